@@ -1,0 +1,136 @@
+"""Builds our C++ and the guest programs. `xpc` runs it when needed; by hand:
+
+    .venv/bin/scons [BUILD=build] [GEM5=PATH] [EXTENSION=FILE.cc ...] TARGET...
+
+Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, unit-tests, and
+commands, which writes compile_commands.json.
+"""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from SCons.Script import ARGLIST, ARGUMENTS, Copy, Dir, Environment
+
+sys.path.insert(0, Dir("#src/python").abspath)
+
+from xpc import gem5, products, toolchain
+from xpc.targets import ISAS
+
+BUILD = Dir(ARGUMENTS.get("BUILD", "build"))
+WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-initializers"]
+
+base = Environment(
+    tools=["gcc", "g++", "gnulink", "ar", "as", "compilation_db"],
+    ENV=toolchain.environment(),
+    ESCAPE=shlex.quote,
+    CCCOMSTR="[CC] $SOURCE",
+    ASPPCOMSTR="[CC] $SOURCE",
+    CXXCOMSTR="[CXX] $SOURCE",
+    ARCOMSTR="[AR] $TARGET.file",
+    LINKCOMSTR="[LINK] $TARGET.file",
+)
+base.SConsignFile(os.fspath(Path(BUILD.abspath) / "signatures"))
+base.Alias("commands", base.CompilationDatabase(BUILD.File("compile_commands.json")))
+
+
+def sources(*folders, pattern="**/*.cc"):
+    return sorted(path for folder in folders for path in Path(folder).glob(pattern))
+
+
+def objects(env, kind, paths, **overrides):
+    return [
+        env.Object(BUILD.File(f"objects/{kind}/{path}.o"), str(path), **overrides) for path in paths
+    ]
+
+
+def system_includes(*folders):
+    """Others' headers: no warnings from them, and SCons need not scan them."""
+    return [word for folder in folders for word in ("-isystem", base.Literal(str(folder)))]
+
+
+host = base.Clone(
+    CXX=products.compiler(),
+    LINK=products.compiler(),
+    CXXFLAGS=["-std=c++17", "-O2", "-fPIC", "-fno-semantic-interposition", *WARNINGS],
+    CPPPATH=["#src"],
+)
+core = objects(host, "host", sources("src/mem/xpc_engine", "src/sim/xpc"))
+extensions = [
+    host.Object(BUILD.File(f"objects/extensions/{number}.o"), host.File(path))
+    for number, path in enumerate(value for key, value in ARGLIST if key == "EXTENSION")
+]
+
+
+def embedded():
+    unicorn, capstone = toolchain.package_dir("unicorn"), toolchain.package_dir("capstone")
+    env = host.Clone(LIBS=["pthread", "m"], RPATH=[base.Literal("$$ORIGIN")])
+    env.Append(CXXFLAGS=system_includes(unicorn / "include", capstone / "include"))
+    library = env.Command(
+        BUILD.File("embedded/libcapstone.so.5"),
+        env.File(str(capstone / "lib/libcapstone.so")),
+        env.Action(Copy("$TARGET", "$SOURCE"), "[LINK] $TARGET.file"),
+    )
+    inputs = [objects(env, "host", sources("src/embedded")), core, extensions, library]
+    inputs.append(env.File(str(unicorn / "lib/libunicorn.a")))
+    env.Alias("embedded", env.Program(BUILD.File("embedded/xpc-embedded"), inputs))
+
+
+def add_on(found):
+    """Compiled as gem5.opt is. Its symbols must stay visible, to merge with gem5's."""
+    others = ("src", "include", "ext", "ext/pybind11/include", "ext/libelf", "ext/softfloat")
+    env = host.Clone(CXXFLAGS=["-std=c++17", "-O2", "-fPIC", "-fno-strict-aliasing", *WARNINGS])
+    env.Append(
+        CPPDEFINES={"TRACING_ON": 1, "MAGIC_ENUM_RANGE_MAX": "0x100"},
+        CXXFLAGS=system_includes(
+            found.binary.parent, *(found.source / name for name in others), found.python_include
+        ),
+        LINKFLAGS=["-shared"],
+    )
+    paths = sources(*(f"src/arch/{name}/xpc" for name in (*found.isas, "generic")))
+    prying = Path("src/arch/generic/xpc/cpu_internals.cc")
+    paths.remove(prying)
+    own = objects(env, "gem5", paths)
+    own += objects(env, "gem5", [prying], CXXFLAGS=[*env["CXXFLAGS"], "-fno-access-control"])
+    env.Depends(own, env.Value(found.sha256))
+    module = env.Program(BUILD.File("add-on/_xpc_gem5.so"), [own, core, extensions], PROGSUFFIX="")
+    env.Alias("add-on", module)
+
+
+def guest(isa):
+    zig = base.Literal(toolchain.zig())
+    env = base.Clone(
+        CC=[zig, "cc"],
+        LINK=[zig, "cc"],
+        AR=[zig, "ar"],
+        ARFLAGS=["rcsD"],
+        RANLIBCOM="",
+        CFLAGS=[*toolchain.flags(isa), *WARNINGS],
+        ASPPFLAGS=toolchain.flags(isa),
+        LINKFLAGS=[*toolchain.flags(isa), "-static"],
+        CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
+    )
+    parts = sources("guest/lib", "guest/lib/mechanisms", f"guest/lib/{isa}", pattern="*.[cS]")
+    library = env.Library(BUILD.File(f"{isa}/libxpc.a"), objects(env, isa, parts))
+    env.Alias(f"libxpc-{isa}", library)
+    # The benchmarks touch a message one word at a time on both ISAs.
+    scalar = [*env["CFLAGS"], "-fno-vectorize", "-fno-slp-vectorize"]
+    for path in sources("guest/bench", pattern="*.c"):
+        inputs = [objects(env, isa, [path], CFLAGS=scalar), library]
+        env.Alias(f"bench-{isa}", env.Program(BUILD.File(f"{isa}/bench/{path.stem}"), inputs))
+
+
+def unit_tests():
+    inputs = [objects(host, "host", sources("tests/xpc/unit")), core]
+    libraries = ["gtest_main", "gtest", "pthread"]
+    host.Alias("unit-tests", host.Program(BUILD.File("unit-tests"), inputs, LIBS=libraries))
+
+
+embedded()
+unit_tests()
+for isa in ISAS:
+    guest(isa)
+if "GEM5" in ARGUMENTS:
+    add_on(gem5.inspect(Path(ARGUMENTS["GEM5"])))
+base.Default("embedded")

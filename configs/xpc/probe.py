@@ -1,0 +1,18 @@
+"""Run by gem5, to tell `xpc` what kind of build it is."""
+
+import json
+import sysconfig
+from pathlib import Path
+
+import _m5.core
+import m5
+from m5.defines import buildEnv
+
+facts = {
+    "version": _m5.core.gem5Version,
+    "tracing": _m5.core.TRACING_ON,
+    "isas": [isa for isa in ("arm", "x86") if buildEnv.get(f"USE_{isa.upper()}_ISA")],
+    "source": m5.instantiate.__code__.co_filename.rpartition("/src/python/")[0],
+    "python_include": sysconfig.get_paths()["include"],
+}
+(Path(m5.options.outdir) / "probe.json").write_text(json.dumps(facts))

@@ -1,0 +1,147 @@
+"""Runs programs in syscall emulation, with the add-on.
+
+    gem5.opt configs/xpc/se.py [OPTIONS] CLIENT [SERVER...] [-- GUEST ARGUMENTS]
+
+gem5's output folder also gets guest.out, and events.jsonl with a line for each region.
+"""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import m5
+from m5 import objects
+
+import xpc_addon
+import xpc_system
+from xpc import elf, folders, machines, params, plan, targets, workload
+from xpc.errors import InputError, choose
+
+_FINISHED = "exiting with last active thread context"
+_LIMIT = "a thread reached the max instruction count"
+_EXITS = ("m5_exit instruction encountered", "m5_fail instruction encountered")
+_IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="se.py", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("programs", nargs="*", type=Path, metavar="ELF")
+    add("--isa", help="default: the ELF's")
+    add("--cpu", help=", ".join(targets.CPUS))
+    add("--machine", default=machines.DEFAULT, metavar="NAME|FILE")
+    add("--set", action="append", default=[], metavar="KEY=VALUE")
+    add("--mechanism", default="xpc", help="for a program that uses ipc.h; default: xpc")
+    add("--iterations", metavar="N")
+    add("--max-instructions", default=workload.DEFAULT_MAX_INSTRUCTIONS, metavar="N")
+    add("--stdin", type=Path, default=Path(os.devnull), metavar="FILE")
+    add("--debug-flags", help="gem5's, and Xpc, XpcKernel and XpcTlb")
+    add("--extension", action="append", default=[], metavar="FILE.cc")
+    add("--stock", action="store_true", help="the same machine, with no add-on")
+    add("--workload", type=Path, help=argparse.SUPPRESS)  # `xpc run` gives these two
+    add("--add-on", type=Path, help=argparse.SUPPRESS)
+    own = words.index("--") if "--" in words else len(words)
+    return parser.parse_args(words[:own], argparse.Namespace(arguments=words[own + 1 :]))
+
+
+def describe(options: argparse.Namespace) -> workload.Workload:
+    if options.workload:
+        return workload.Workload.from_json(options.workload.read_text())
+    if not options.programs:
+        raise InputError("name an ELF to run; see --help")
+    programs = [elf.inspect(path) for path in options.programs]
+    isa = elf.common_isa(programs, options.isa and choose("ISA", options.isa, targets.ISAS))
+    xpc_addon.this_gem5().require(isa)
+    chosen = params.parse_all(params.split_assignments(options.set))
+    values = params.resolve(machines.load(options.machine), chosen)
+    guest = values | {"mechanism": choose("mechanism", options.mechanism, targets.MECHANISMS)}
+    if options.iterations:
+        guest["iterations"] = plan.count("--iterations", options.iterations)
+    return workload.Workload(
+        isa,
+        targets.pick_cpu(isa, "gem5", options.cpu),
+        values,
+        workload.job_processes(0, programs, guest, options.arguments),
+        plan.count("--max-instructions", options.max_instructions),
+        workload.check_input(options.stdin),
+    )
+
+
+def load_processes(system: Any, work: workload.Workload) -> list[xpc_addon.Member]:
+    output = str(Path(m5.options.outdir).absolute() / folders.GUEST_OUTPUT)
+    system.processes = [
+        objects.Process(
+            executable=process.path,
+            cmd=process.arguments,
+            env=process.environment,
+            pid=pid,
+            input=work.input_of(process),
+            output=output,
+            errout=output,
+        )
+        for pid, process in enumerate(work.processes, workload.FIRST_PID)
+    ]
+    system.workload = objects.SEWorkload.init_compatible(work.processes[0].path)
+    for cpu in system.cpu:
+        cpu.workload = system.processes[0]
+        cpu.max_insts_any_thread = work.max_instructions
+    return [
+        xpc_addon.Member(process, described.job, described.client)
+        for process, described in zip(system.processes, work.processes, strict=True)
+    ]
+
+
+def simulate(add_on: Any, work: workload.Workload) -> int:
+    """Returns the exit status."""
+    while True:
+        event = m5.simulate()
+        cause = event.getCause()
+        if cause == _FINISHED or (cause in _EXITS and not add_on):
+            print(f"Exiting @ tick {m5.curTick()} because {cause}")
+            return 1 if event.getCode() else 0
+        if cause in _IGNORED:
+            continue
+        if not add_on:
+            print(f"Stopped @ tick {m5.curTick()} because {cause}")
+            return 1
+        if cause in _EXITS:
+            add_on.exit_job(event.getCode())
+        else:
+            add_on.abandon(work.limit_message if cause == _LIMIT else f"gem5 stopped: {cause}")
+
+
+def main() -> int:
+    options = parse_arguments(sys.argv[1:])
+    work = describe(options)
+    system = xpc_system.make_system(work.isa, work.cpu, work.values)
+    members = load_processes(system, work)
+    add_on = None
+    if not options.stock:
+        add_on = xpc_addon.attach(
+            system,
+            settings={p.name: work.values[p.name] for p in xpc_addon.OWN_PARAMS.values()},
+            events=Path(m5.options.outdir) / folders.EVENTS,
+            counters=xpc_system.counters(system),
+            extensions=options.extension,
+            members=members,
+            built=options.add_on,
+        )
+    elif len(members) > 1:
+        raise InputError("--stock runs one process only")
+    if options.debug_flags:
+        xpc_addon.enable_debug_flags(options.debug_flags)
+    objects.Root(full_system=False, system=system)
+    m5.instantiate()
+    return simulate(add_on, work)
+
+
+if __name__ == "__m5_main__":
+    try:
+        sys.exit(main())
+    except InputError as error:
+        print(f"fatal: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,240 @@
+"""Attaches the add-on to a system, from any gem5 script.
+
+    sys.path.append("XPC/configs/xpc")
+    import xpc_addon
+
+    xpc_addon.attach(board, servers=["server.elf"])
+"""
+
+import importlib.util
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import _m5.param_SimObject
+import m5
+from m5.objects import BaseCache, BaseCPU, Process, SEWorkload
+from m5.params import NULL, Param, VectorRequestPort
+from m5.SimObject import SimObject
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/python"))
+
+from xpc import gem5, params, products
+from xpc.errors import InputError, choose
+
+OWN_PARAMS = {p.name.replace(".", "_"): p for p in params.PARAMS.values() if p.add_on}
+_ISAS = {"ArmISA": "arm", "X86ISA": "x86"}
+_PARAM_TYPES = {"flag": "Bool", "choice": "String", "integer": "Unsigned"}
+
+
+@dataclass(frozen=True)
+class Member:
+    """A process, and its part in the run. See ProcessSpec in src/sim/xpc/process.hh."""
+
+    process: Any
+    job: int = 0
+    client: bool = False
+    core: int = 0
+
+
+def this_gem5() -> gem5.Gem5:
+    return gem5.inspect(Path("/proc/self/exe"))
+
+
+@cache
+def _import(path: Path) -> Any:
+    spec = importlib.util.spec_from_file_location("_xpc_gem5", path)
+    assert spec and spec.loader
+    return importlib.util.module_from_spec(spec)
+
+
+def load(extensions: Iterable[str | Path] = (), built: Path | None = None) -> Any:
+    """The compiled add-on for this gem5. Loading it declares its debug flags."""
+    if not built:
+        paths = [Path(path) for path in extensions]
+        built = products.add_on(this_gem5(), paths).path
+        if not built.exists():
+            more = "".join(f" --extension {path}" for path in paths)
+            raise InputError(
+                f"the add-on is not built yet; run `xpc setup --gem5 {this_gem5().binary}{more}`"
+            )
+    return _import(built)
+
+
+def enable_debug_flags(names: str) -> None:
+    """As gem5's --debug-flags does, but with ours too. `load` must come first."""
+    for name in names.split(","):
+        flag = m5.debug.flags[choose("debug flag", name.lstrip("-"), list(m5.debug.flags))]
+        flag.disable() if name.startswith("-") else flag.enable()
+
+
+def _override(obj: Any, method: str, function: object) -> None:
+    object.__setattr__(obj, method, function)  # past SimObject's own __setattr__
+
+
+def _clock_hz(cpu: Any) -> int:
+    domain, divider = cpu.clk_domain.unproxy(cpu), 1
+    while hasattr(domain, "clk_divider"):
+        domain, divider = domain.clk_domain, divider * int(domain.clk_divider)
+    return round(m5.ticks.fromSeconds(1.0) / (domain.clock[0].getValue() * divider))
+
+
+def _walker_bus(cpu: Any) -> Any:
+    """The crossbar that the CPU's own page walkers reach, past any caches of theirs."""
+    part, _, port = cpu.ArchMMU.walkerPorts()[-1].rpartition(".")
+    owner = cpu
+    for name in part.split("."):
+        owner = getattr(owner, name)
+    peer = getattr(owner, port).peer
+    while peer and isinstance(peer.simobj, BaseCache):
+        peer = peer.simobj.mem_side.peer
+    if not peer or "cpu_side_ports" not in peer.simobj._ports:
+        raise InputError(
+            f"tlb.model needs the page walkers of {cpu.path()} on a classic crossbar; "
+            "connect them, or set tlb.model to false"
+        )
+    return peer.simobj
+
+
+class XpcParameters(SimObject):
+    type = "XpcAddOn"
+    cxx_header = "arch/generic/xpc/add_on.hh"
+    cxx_class = "xpc::AddOn"
+
+    walker = VectorRequestPort("For each core, the page walks of the TLB model")
+
+
+for _name, _param in OWN_PARAMS.items():
+    _declare = getattr(Param, _PARAM_TYPES[_param.kind])
+    setattr(XpcParameters, _name, _declare(_param.default, _param.meaning))
+
+
+class XpcAddOn(XpcParameters):
+    """`system.xpc`. It looks at the system only once m5.instantiate() has completed that."""
+
+    def unproxyParams(self) -> None:
+        super().unproxyParams()
+        system = self._parent
+        self._cpus = [obj for obj in system.descendants() if isinstance(obj, BaseCPU)]
+        self._cores = [cpu for cpu in self._cpus if not cpu.switched_out]
+        self._check(system)
+        self._settings = params.parse_all(
+            {p.name: getattr(self, name) for name, p in OWN_PARAMS.items()}
+        )
+        self._settings |= {"cores": len(self._cores), "clock": _clock_hz(self._cores[0])}
+        self._members = self._members or self._find_members()
+        self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
+        self._substitute(system.workload)
+        for cpu in self._cpus:
+            for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
+                self._substitute(part)
+        resident = {id(cpu.workload[0]) for cpu in self._cores}
+        for member in self._members:
+            if id(member.process) not in resident:  # the add-on loads it, through a lent core
+                _override(member.process, "initState", lambda: None)
+        if self._settings["tlb.model"]:
+            for cpu in self._cores:
+                self.walker = _walker_bus(cpu).cpu_side_ports
+
+    def _check(self, system: Any) -> None:
+        if not isinstance(system.workload, SEWorkload):
+            raise InputError("the add-on needs syscall emulation, and this system has no SEWorkload")
+        cores = params.PARAMS["cores"]
+        if not cores.low <= len(self._cores) <= cores.high:
+            raise InputError(f"the system has {len(self._cores)} cores; xpc runs {cores.range}")
+        for cpu in self._cpus:
+            if "Kvm" in cpu.type or cpu.checker != NULL or int(cpu.numThreads) != 1:
+                raise InputError(f"{cpu.path()}: KVM, checkers and SMT are not supported")
+            if len(cpu.isa) != 1 or cpu.isa[0].type not in _ISAS:
+                raise InputError(f"{cpu.path()} is not an arm or x86 CPU after createThreads()")
+        if not hasattr(self._module, _ISAS[self._cpus[0].isa[0].type]):
+            raise InputError("the add-on was built for a gem5 without this ISA")
+
+    def _find_members(self) -> list[Member]:
+        clients: dict[int, Member] = {}
+        for core, cpu in enumerate(self._cores):
+            clients.setdefault(id(cpu.workload[0]), Member(cpu.workload[0], 0, True, core))
+        return [*clients.values(), *map(Member, self._servers)]
+
+    def _substitute(self, stock: Any) -> None:
+        """Have our subclass made from the stock object's parameters."""
+        factory = getattr(self._factories, stock.type, None)
+        if not factory:
+            raise InputError(f"{stock.path()} is a {stock.type}, which the add-on cannot extend")
+
+        def create() -> Any:
+            if not stock._ccObject:
+                stock._ccObject = factory(stock.getCCParams(), self.getCCObject())
+            return stock._ccObject
+
+        _override(stock, "getCCObject", create)
+
+    def getCCParams(self) -> Any:
+        if not self._ccParams:
+            self._ccParams = _m5.param_SimObject.SimObjectParams()
+            self._ccParams.name = self.path()
+            self._ccParams.eventq_index = int(self.eventq_index)
+        return self._ccParams
+
+    def getCCObject(self) -> Any:
+        if not self._ccObject:
+            self._ccObject = self._factories.add_on(
+                self.getCCParams(), params.as_text(self._settings), self._events
+            )
+        return self._ccObject
+
+    def connectPorts(self) -> None:
+        super().connectPorts()
+        add_on = self.getCCObject()
+        add_on.set_system(self._parent.getCCObject())
+        for cpu in sorted(self._cpus, key=lambda cpu: bool(cpu.switched_out)):
+            add_on.add_cpu(cpu.getCCObject())
+        for m in self._members:
+            name = Path(str(m.process.cmd[0])).name
+            add_on.add_process(m.process.getCCObject(), name, m.job, m.client, m.core)
+        for name, source in self._counters:
+            add_on.add_counter(name, source.getCCObject())
+
+
+def attach(
+    system: Any,
+    servers: Sequence[Any] = (),
+    settings: Mapping[str, object] | None = None,
+    *,
+    events: str | Path = "",
+    counters: Iterable[tuple[str, Any]] = (),
+    extensions: Iterable[str | Path] = (),
+    members: Sequence[Member] = (),
+    built: Path | None = None,
+) -> XpcAddOn:
+    """Add `system.xpc` to a classic System or a standard-library board, before it is run.
+
+    The CPUs' own processes are the clients. Each of `servers`, a Process or an ELF's path, is
+    one more process. `settings` holds values by parameter name. `events` names a file for the
+    results of regions, with the misses of the caches and predictors in `counters`.
+    se.py alone uses `members`, to run several jobs, and `built`.
+    """
+    add_on = XpcAddOn()
+    for name, value in params.parse_all(settings or {}).items():
+        if not params.PARAMS[name].add_on:
+            own = ", ".join(p.name for p in OWN_PARAMS.values())
+            raise InputError(f"{name} is for your script to set; the add-on takes {own}")
+        setattr(add_on, name.replace(".", "_"), value)
+    add_on._module = load(extensions, built)
+    add_on._events = str(events)
+    add_on._counters = list(counters)
+    add_on._members = list(members)
+    add_on._servers = [
+        server if isinstance(server, Process) else Process(cmd=[str(server)]) for server in servers
+    ]
+    # Clear of the numbers that scripts give their own processes.
+    for pid, server in enumerate(add_on._servers, 2000):
+        if "pid" not in server._values.local:
+            server.pid = pid
+    if orphans := [server for server in add_on._servers if not server.has_parent()]:
+        add_on.servers = orphans
+    system.xpc = add_on
+    return add_on

@@ -1,0 +1,133 @@
+/* What the benchmarks share: a message, its echo, and the check of both. */
+
+#ifndef XPC_BENCH_H
+#define XPC_BENCH_H
+
+#include "xpc/ipc.h"
+
+/*
+ * Untimed iterations before a region: enough for the caches, and for the
+ * branch predictors' histories, but fewer where iterations are long.
+ */
+static inline uint64_t
+warmup_for(uint64_t iterations)
+{
+    return iterations < 4 ? 4 : iterations < 100 ? iterations : 100;
+}
+
+/* Time `step(i)` in one region, after warming up the very same loop. */
+#define MEASURE(name, iterations, step)                                 \
+    do {                                                                \
+        const uint64_t timed_ = (iterations);                           \
+        for (int pass_ = 0; pass_ < 2; ++pass_) {                       \
+            uint64_t left_ = pass_ ? timed_ : warmup_for(timed_);       \
+            __asm__ volatile("" : "+r"(pass_)); /* keep it one loop */  \
+            if (pass_)                                                  \
+                xpc_region_begin(name, timed_);                         \
+            _Pragma("nounroll") for (; left_; --left_)                  \
+            {                                                           \
+                step;                                                   \
+            }                                                           \
+        }                                                               \
+        xpc_region_end();                                               \
+    } while (0)
+
+/*
+ * A client stamps the message with the call's number. Each server on the way
+ * adds one to what it reads, and to the number that it returns.
+ */
+struct exchange
+{
+    unsigned char *message;
+    size_t length;
+    int whole;
+    long number;
+};
+
+static inline struct exchange
+new_exchange(void)
+{
+    const size_t length = xpc_param("size", 0);
+    return (struct exchange){ipc_buffer(length), length,
+                             xpc_param_is("bench.touch", "all"), 0};
+}
+
+#define EACH_BYTE 0x0101010101010101
+
+/* Stamps stay below 128 and chains below 128 deep, so bytes never carry. */
+XPC_TRANSFER static void
+stamp(unsigned char *message, size_t length, int whole, unsigned char value)
+{
+    size_t done = whole ? 0 : length - 1;
+    for (; done + 8 <= length; done += 8)
+        *(volatile uint64_t *)(message + done) = value * (uint64_t)EACH_BYTE;
+    for (; done < length; ++done)
+        *(volatile unsigned char *)(message + done) = value;
+}
+
+XPC_TRANSFER static void
+increment(unsigned char *message, size_t length, int whole)
+{
+    size_t done = whole ? 0 : length - 1;
+    for (; done + 8 <= length; done += 8)
+        *(volatile uint64_t *)(message + done) += EACH_BYTE;
+    for (; done < length; ++done)
+        *(volatile unsigned char *)(message + done) += 1;
+}
+
+XPC_TRANSFER static uint64_t
+differences(const unsigned char *message, size_t length, int whole,
+            unsigned char value)
+{
+    uint64_t wrong = 0;
+    size_t done = whole ? 0 : length - 1;
+    for (; done + 8 <= length; done += 8) {
+        wrong |= *(const volatile uint64_t *)(message + done) ^
+                 value * (uint64_t)EACH_BYTE;
+    }
+    for (; done < length; ++done)
+        wrong |= *(const volatile unsigned char *)(message + done) ^ value;
+    return wrong;
+}
+
+static inline void
+prepare(struct exchange *x)
+{
+    ++x->number;
+    if (x->length)
+        stamp(x->message, x->length, x->whole, x->number & 127);
+}
+
+static inline void
+verify(const struct exchange *x, long reply, long hops)
+{
+    if (reply != x->number + hops ||
+        (x->length && differences(x->message, x->length, x->whole,
+                                  (x->number & 127) + hops))) {
+        xpc_fail("wrong reply to call %ld", x->number);
+    }
+}
+
+static inline void
+round_trip(struct ipc_port *port, struct exchange *x, long hops)
+{
+    prepare(x);
+    verify(x, ipc_call(port, x->number, x->message, x->length), hops);
+}
+
+/* An echo server's state is only whether it touches the whole message. */
+static inline void *
+echo_setup(unsigned instance)
+{
+    return (void *)(long)xpc_param_is("bench.touch", "all");
+}
+
+static inline long
+echo(void *whole, long number, void *message, size_t length)
+{
+    if (length)
+        increment(message, length, whole != NULL);
+    return number + 1;
+}
+
+#endif /* XPC_BENCH_H */

@@ -1,0 +1,88 @@
+/* The engine's instructions, one at a time. */
+
+#ifndef XPC_INSN_H
+#define XPC_INSN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "mem/xpc_engine/abi.h"
+
+#define XPC_STRING_(...) #__VA_ARGS__
+#define XPC_STRING(...) XPC_STRING_(__VA_ARGS__)
+
+/*
+ * XPC_ASM(opcode) is the text of an instruction whose operand is the
+ * register XPC_OPERAND. Its second operand, if any, is XPC_AUX.
+ */
+#if defined(__aarch64__)
+#define XPC_OPERAND "x3"
+#define XPC_AUX "x17"
+#define XPC_CALL_CLOBBERS "x15", "x16"
+#define XPC_ASM(opcode) ".inst " XPC_STRING(XPC_ARM_WORD(opcode, 3)) "\n"
+#elif defined(__x86_64__)
+#define XPC_OPERAND "rcx"
+#define XPC_AUX "r11"
+#define XPC_CALL_CLOBBERS "r9", "r10"
+#define XPC_ASM(opcode) ".long " XPC_STRING(XPC_X86_WORD(opcode, 1)) "\n"
+#else
+#error "libxpc is for AArch64 and x86-64"
+#endif
+
+/* Run any instruction, and give what it leaves in its operand. */
+#define XPC_INSTRUCTION(opcode, operand, aux)                       \
+    __extension__({                                                 \
+        const uint64_t first_ = (operand), second_ = (aux);         \
+        register uint64_t operand_ __asm__(XPC_OPERAND) = first_;   \
+        register uint64_t aux_ __asm__(XPC_AUX) = second_;          \
+        __asm__ volatile(XPC_ASM(opcode)                            \
+                         : "+r"(operand_), "+r"(aux_)               \
+                         :                                          \
+                         : "memory", XPC_CALL_CLOBBERS);            \
+        operand_;                                                   \
+    })
+
+/* Read the engine register XPC_REG_... */
+#define XPC_READ(reg)                                                   \
+    __extension__({                                                     \
+        register uint64_t value_ __asm__(XPC_OPERAND);                  \
+        __asm__ volatile(XPC_ASM(XPC_OP_READ + (reg)) : "=r"(value_));  \
+        value_;                                                         \
+    })
+
+/* The active relay segment. A callee sees only the part it was passed. */
+static inline void *
+xpc_relay_base(void)
+{
+    return (void *)XPC_READ(XPC_REG_SEG_VIRTUAL);
+}
+
+static inline size_t
+xpc_relay_size(void)
+{
+    return XPC_READ(XPC_REG_SEG_LENGTH) & XPC_SEG_LENGTH_BITS;
+}
+
+/* Choose the part of the active segment that calls will pass. */
+static inline void
+xpc_set_mask(size_t offset, size_t length)
+{
+    XPC_INSTRUCTION(XPC_OP_SEGMASK, offset, length);
+}
+
+/* Exchange the active segment with a slot of the process's list. */
+static inline void
+xpc_swapseg(size_t slot)
+{
+    XPC_INSTRUCTION(XPC_OP_SWAPSEG, slot, 0);
+}
+
+/* Put an entry in the engine cache, if there is one. Never faults. */
+static inline void
+xpc_prefetch(long id)
+{
+    if (id > 0)
+        XPC_INSTRUCTION(XPC_OP_XCALL, -id, 0);
+}
+
+#endif /* XPC_INSN_H */

@@ -1,0 +1,97 @@
+/* Marking what to measure, and reading the run's parameters. */
+
+#ifndef XPC_MEASURE_H
+#define XPC_MEASURE_H
+
+#include "xpc/m5ops.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* "size", "iterations", "mechanism", or a name from `xpc params`. */
+uint64_t xpc_param(const char *name, uint64_t fallback);
+int xpc_param_is(const char *name, const char *value);
+
+/* Print a line to standard error, and exit with status 1. */
+__attribute__((noreturn, format(printf, 1, 2))) void
+xpc_fail(const char *format, ...);
+
+/* The linker's bounds of the table of marks. */
+extern const char xpc_marks_begin[] __asm__("__start_xpc_marks");
+extern const char xpc_marks_end[] __asm__("__stop_xpc_marks");
+
+/* No instruction: it makes the linker take libxpc's part of the table. */
+#define XPC_LINK_MARKS() \
+    __asm__ volatile(".reloc ., BFD_RELOC_NONE, xpc_code_marks")
+
+/*
+ * A region gives one row of results, and one dump in gem5's stats.txt.
+ * Regions cannot overlap, even on different cores. `name` must stay valid
+ * until the region ends.
+ */
+static inline __attribute__((always_inline)) void
+xpc_region_begin(const char *name, uint64_t iterations)
+{
+    XPC_LINK_MARKS();
+    XPC_M5OP(XPC_M5_RESET_STATS, 0, 0);
+    XPC_M5_BIND(0, 0);
+    XPC_M5_BIND(1, XPC_REGION_TAG);
+    XPC_M5_BIND(2, name);
+    XPC_M5_BIND(3, iterations);
+    XPC_M5_BIND(4, xpc_marks_begin);
+    XPC_M5_BIND(5, xpc_marks_end);
+    register uint64_t result __asm__(XPC_M5_RESULT);
+    __asm__ volatile(XPC_M5_ASM(XPC_M5_WORK_BEGIN)
+                     : "=r"(result)
+                     : "r"(m5_arg0), "r"(m5_arg1), "r"(m5_arg2), "r"(m5_arg3),
+                       "r"(m5_arg4), "r"(m5_arg5)
+                     : "memory");
+}
+
+static inline __attribute__((always_inline)) void
+xpc_region_end(void)
+{
+    XPC_M5OP(XPC_M5_WORK_END, 0, XPC_REGION_TAG);
+    XPC_M5OP(XPC_M5_DUMP_STATS, 0, 0);
+}
+
+/* Assembly text: the phase begins once the next instruction has retired. */
+#define XPC_PHASE_ASM(name)                                    \
+    ".pushsection .rodata\n"                                   \
+    "8: .asciz \"" name "\"\n"                                 \
+    ".popsection\n"                                            \
+    ".pushsection xpc_marks, \"aR\"\n"                         \
+    ".balign 8\n"                                              \
+    ".quad " XPC_STRING(XPC_MARK_PHASE) ", 9f, 8b\n"           \
+    ".popsection\n"                                            \
+    "9:\n"
+
+#if defined(__aarch64__)
+#define XPC_FILLER_ASM "orr x9, xzr, xzr\n"
+#define XPC_FILLER_CLOBBER "x9"
+#else
+#define XPC_FILLER_ASM "mov $0, %%r8d\n"
+#define XPC_FILLER_CLOBBER "r8"
+#endif
+
+/*
+ * Split the open region: it gives one row for each phase instead, summed
+ * over the iterations. The phase "" is left out. A mark works in any
+ * process, on the region's core, and is one independent ALU instruction.
+ */
+#define XPC_PHASE(name)                                 \
+    __asm__ volatile(XPC_PHASE_ASM(name) XPC_FILLER_ASM \
+                     :                                  \
+                     :                                  \
+                     : "memory", XPC_FILLER_CLOBBER)
+
+/* A function whose own cycles count as message transfer, or as trampoline. */
+#define XPC_TRANSFER __attribute__((noinline, section("xpc_transfer")))
+#define XPC_TRAMPOLINE __attribute__((noinline, section("xpc_trampoline")))
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* XPC_MEASURE_H */

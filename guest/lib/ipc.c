@@ -1,0 +1,108 @@
+/* Finds the mechanism and this process's role, and names the services. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mechanism.h"
+
+#define LINE_BYTES 64
+#define NO_SERVER UINT64_MAX
+
+extern const struct ipc_service
+    services[] __asm__("__start_xpc_services") __attribute__((weak)),
+    services_end[] __asm__("__stop_xpc_services") __attribute__((weak));
+
+static const struct ipc_mechanism *const mechanisms[] = {&ipc_call_mechanism,
+                                                         &ipc_xpc_mechanism};
+static const struct ipc_mechanism *mechanism;
+
+/* Server n is instance n % instances of service n / instances. */
+static struct ipc_server *servers;
+
+void *
+ipc_allocate(size_t size)
+{
+    const size_t bytes = (size / LINE_BYTES + 1) * LINE_BYTES;
+    void *const memory = aligned_alloc(LINE_BYTES, bytes);
+    if (!memory)
+        xpc_fail("no memory for %zu bytes", size);
+    return memset(memory, 0, bytes);
+}
+
+unsigned
+ipc_instances(void)
+{
+    return xpc_param("instances", 1);
+}
+
+static const struct ipc_server *
+host(size_t number)
+{
+    struct ipc_server *const server = &servers[number];
+    if (!server->service) {
+        server->service = &services[number / ipc_instances()];
+        if (server->service->setup)
+            server->state = server->service->setup(number % ipc_instances());
+    }
+    return server;
+}
+
+static void
+name_server(char name[XPC_NAME_MAX + 1], size_t number)
+{
+    snprintf(name, XPC_NAME_MAX + 1, "ipc/%zu/%s", number,
+             services[number / ipc_instances()].name);
+}
+
+void
+ipc_start(void)
+{
+    mechanism = &ipc_call_mechanism;
+    for (size_t i = 0; i < sizeof(mechanisms) / sizeof(mechanisms[0]); ++i) {
+        if (xpc_param_is("mechanism", mechanisms[i]->name))
+            mechanism = mechanisms[i];
+    }
+
+    const size_t count = (size_t)(services_end - services) * ipc_instances();
+    servers = ipc_allocate(count * sizeof(*servers));
+    if (!mechanism->serve) {
+        for (size_t number = 0; number < count; ++number)
+            host(number);
+        return;
+    }
+
+    const uint64_t number = xpc_param("server", NO_SERVER);
+    if (number == NO_SERVER)
+        return;
+    if (number >= count)
+        xpc_fail("there is no server %lu", (unsigned long)number);
+    char name[XPC_NAME_MAX + 1];
+    name_server(name, number);
+    mechanism->serve(name, host(number));
+}
+
+struct ipc_port *
+ipc_connect(const char *service, unsigned instance)
+{
+    if (!mechanism)
+        xpc_fail("ipc_start must come before ipc_connect");
+    const struct ipc_service *found = services;
+    while (found < services_end && strcmp(found->name, service) != 0)
+        ++found;
+    if (found == services_end || instance >= ipc_instances())
+        xpc_fail("there is no instance %u of '%s'", instance, service);
+
+    const size_t number = (size_t)(found - services) * ipc_instances() + instance;
+    char name[XPC_NAME_MAX + 1];
+    name_server(name, number);
+    return mechanism->connect(name, mechanism->serve ? NULL : host(number));
+}
+
+void *
+ipc_buffer(size_t size)
+{
+    if (!mechanism)
+        xpc_fail("ipc_start must come before ipc_buffer");
+    return mechanism->buffer(size ? size : 1);
+}

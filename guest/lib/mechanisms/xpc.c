@@ -1,0 +1,144 @@
+/* xcall, with the message in the relay segment and marked out by the mask. */
+
+#include "internal.h"
+#include "mechanism.h"
+
+struct port
+{
+    struct ipc_port base;
+    long id;
+};
+
+/* A segment for messages that lie elsewhere, kept in a seg-list slot. */
+struct bounce
+{
+    int taken;
+    int slot;
+    char *base;
+    size_t size;
+};
+
+#define BOUNCES 64
+
+static struct bounce bounces[BOUNCES];
+
+static long
+checked(long result, const char *doing)
+{
+    if (result < 0)
+        xpc_fail("xpc: %s: %s", doing, xpc_strerror(result));
+    return result;
+}
+
+static void *
+allocate(size_t size, int slot)
+{
+    void *const segment = xpc_alloc_relay_slot(size, slot);
+    if (!segment)
+        xpc_fail("xpc: no relay segment of %zu bytes to be had", size);
+    return segment;
+}
+
+static inline __attribute__((always_inline)) long
+enter(const struct port *port, long op, size_t offset, size_t length)
+{
+    xpc_set_mask(offset, length);
+    const struct xpc_reply reply = xpc_enter(op, 0, 0, port->id);
+    checked(reply.status, "call");
+    return reply.value;
+}
+
+/* Not memcpy, whose cycles would not count as message transfer. */
+XPC_TRANSFER __attribute__((no_builtin)) static void
+copy(char *to, const char *from, size_t length)
+{
+    size_t done = 0;
+    for (; done + 16 <= length; done += 16)
+        __builtin_memcpy(to + done, from + done, 16);
+    for (; done < length; ++done)
+        to[done] = from[done];
+}
+
+static struct bounce *
+take_bounce(size_t length)
+{
+    struct bounce *bounce = bounces;
+    while (__atomic_exchange_n(&bounce->taken, 1, __ATOMIC_ACQUIRE)) {
+        if (++bounce == bounces + BOUNCES)
+            xpc_fail("xpc: over %d copied messages at once", BOUNCES);
+    }
+    if (bounce->size < length) {
+        /* A slot is empty while in use, so each bounce has one of its own. */
+        bounce->slot = XPC_SLOTS - 1 - (int)(bounce - bounces);
+        if (bounce->base)
+            checked(xpc_free_relay_mem(bounce->base), "free");
+        bounce->base = allocate(length, bounce->slot);
+        bounce->size = length;
+    }
+    return bounce;
+}
+
+XPC_TRAMPOLINE static long
+call_with_copy(const struct port *port, long op, void *message, size_t length)
+{
+    struct bounce *const bounce = take_bounce(length);
+    xpc_swapseg(bounce->slot);
+    copy(bounce->base, message, length);
+    const long value = enter(port, op, 0, length);
+    copy(message, bounce->base, length);
+    xpc_swapseg(bounce->slot);
+    __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
+    return value;
+}
+
+XPC_TRAMPOLINE static long
+call(struct ipc_port *base, long op, void *message, size_t length)
+{
+    const struct port *const port = (struct port *)base;
+    const size_t offset =
+        length ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
+    if (offset > xpc_relay_size())
+        return call_with_copy(port, op, message, length);
+    return enter(port, op, offset, length);
+}
+
+/* The message's bounds come from the engine, not from the caller's word. */
+XPC_TRAMPOLINE static long
+dispatch(long op, long a1, long a2, void *state)
+{
+    const struct ipc_server *const server = state;
+    return server->service->handle(server->state, op, xpc_relay_base(),
+                                   xpc_relay_size());
+}
+
+static void
+serve(const char *name, const struct ipc_server *server)
+{
+    const struct xpc_entry entry = {.function = dispatch,
+                                    .state = (void *)server,
+                                    .contexts = xpc_param("cores", 1),
+                                    .wait = 1};
+    const long id = checked(xpc_register(&entry), "register (see xpc.entries)");
+    checked(xpc_publish(name, (int)id), "publish");
+    xpc_serve();
+}
+
+static struct ipc_port *
+connect(const char *name, const struct ipc_server *local)
+{
+    struct port *const port = ipc_allocate(sizeof(*port));
+    *port = (struct port){{call}, checked(xpc_acquire(name), "acquire")};
+    xpc_prefetch(port->id);
+    return &port->base;
+}
+
+static void *
+buffer(size_t size)
+{
+    static _Thread_local void *current;
+    if (current)
+        checked(xpc_free_relay_mem(current), "free");
+    return current = allocate(size, XPC_SLOT_ACTIVE);
+}
+
+const struct ipc_mechanism ipc_xpc_mechanism = {"xpc", serve, connect, buffer};

@@ -1,0 +1,93 @@
+/*
+ * Both ends of a call on x86-64. Arguments are rdi, rsi and rdx; rdx returns
+ * status.
+ */
+
+#include "layout.h"
+
+#define XCALL(reg) .long XPC_X86_WORD(XPC_OP_XCALL, reg)
+#define XRET .long XPC_X86_WORD(XPC_OP_XRET, 0)
+
+.macro function name
+    .globl \name
+    .type \name, @function
+    .balign 16
+\name:
+.endm
+
+    .section xpc_trampoline, "ax"
+
+/* Saves every register that the call does not itself use. */
+function xpc_enter_full
+    .irp reg, rbx, rbp, r8, r12, r13, r14, r15
+    push %\reg
+    .endr
+    XCALL(1)
+    .irp reg, r15, r14, r13, r12, r8, rbp, rbx
+    pop %\reg
+    .endr
+    ret
+
+function xpc_enter_partial
+    XCALL(1)
+    cmp $XPC_EDEAD, %rdx
+    jle xpc_context_lost
+    ret
+
+/* From the engine: r9 the call's id, r10 the caller, r11 the gate. */
+function xpc_gate
+    mov GATE_CREDITS(%r11), %r8
+    test %r8, %r8
+    jnz .Lfind_credit
+.Lfind_context:
+    mov GATE_LOCKS(%r11), %r8
+.Llock:
+    xor %eax, %eax
+    lock cmpxchg %r9, (%r8)
+    jnz .Ltaken
+
+    mov LOCK_CONTEXT(%r8), %rsp
+    mov GATE_STATE(%r11), %rcx
+    mov %r10, CONTEXT_CALLER(%rsp)
+    call *GATE_FUNCTION(%r11)
+
+    mov CONTEXT_LOCK(%rsp), %r8
+    xor %edx, %edx
+    mov %rdx, (%r8)
+    XRET
+
+.Ltaken:
+    add $XPC_LOCK_STRIDE, %r8
+    cmp GATE_LOCKS_END(%r11), %r8
+    jb .Llock
+    cmpq $0, GATE_WAIT(%r11)
+    je .Lbusy
+    mov %r11, %r8
+    mov $XPC_SYS_BASE + XPC_SYS_YIELD, %eax
+    syscall
+    mov %r8, %r11
+    jmp .Lfind_context
+.Lbusy:
+    mov $XPC_EBUSY, %rdx
+    jmp .Lrefuse
+
+.Lfind_credit:
+    mov (%r8), %rax
+    test %rax, %rax
+    jz .Lno_credit
+    add $CREDIT_BYTES, %r8
+    cmp %rax, %r10
+    jne .Lfind_credit
+    mov CREDIT_CALLS - CREDIT_BYTES(%r8), %rax
+.Lspend:
+    test %rax, %rax
+    jle .Lno_credit
+    lea -1(%rax), %rcx
+    lock cmpxchg %rcx, CREDIT_CALLS - CREDIT_BYTES(%r8)
+    jnz .Lspend
+    jmp .Lfind_context
+.Lno_credit:
+    mov $XPC_ENOCREDIT, %rdx
+.Lrefuse:
+    xor %eax, %eax
+    XRET

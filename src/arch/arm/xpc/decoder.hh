@@ -1,0 +1,56 @@
+#ifndef XPC_ARCH_ARM_DECODER_HH
+#define XPC_ARCH_ARM_DECODER_HH
+
+#include "arch/arm/decoder.hh"
+#include "arch/arm/isa.hh"
+#include "arch/generic/xpc/subclasses.hh"
+#include "arch/generic/xpc/substitutes.hh"
+#include "params/ArmDecoder.hh"
+
+namespace xpc::arm
+{
+
+using OurIsa = IsaObject<gem5::ArmISA::ISA>;
+
+class Decoder : public gem5::ArmISA::Decoder
+{
+  public:
+    Decoder(const gem5::ArmDecoderParams &params, AddOn &add_on)
+        : gem5::ArmISA::Decoder(params),
+          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
+    {}
+
+    gem5::StaticInstPtr
+    decode(gem5::PCStateBase &pc) override
+    {
+        const gem5::StaticInstPtr stock = gem5::ArmISA::Decoder::decode(pc);
+        if (!stock)
+            return stock;
+        const gem5::ArmISA::ExtMachInst bits = stock->getEMI();
+        if (bits.decoderFault)
+            return substitutes.of(stock, isa.context(), 0, Cause::Fetch);
+        const auto word = static_cast<std::uint32_t>(bits);
+        return substitutes.of(stock, isa.context(), word, risk(*stock, word));
+    }
+
+  private:
+    /** Undefined encodings, and the exception and system groups. */
+    static std::optional<Cause>
+    risk(const gem5::StaticInst &inst, std::uint32_t word)
+    {
+        const bool suspect = inst.isInvalid() || inst.opClass() == gem5::No_OpClass ||
+                             word >> 25 == 0xd4 >> 1;
+        if (!suspect || inst.isMacroop() || inst.isMemRef() || inst.isNop() ||
+            inst.isSyscall()) {
+            return {};
+        }
+        return Cause::Illegal;
+    }
+
+    OurIsa &isa;
+    Substitutes substitutes;
+};
+
+} // namespace xpc::arm
+
+#endif // XPC_ARCH_ARM_DECODER_HH

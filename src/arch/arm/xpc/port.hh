@@ -1,0 +1,78 @@
+#ifndef XPC_ARCH_ARM_PORT_HH
+#define XPC_ARCH_ARM_PORT_HH
+
+#include "arch/arm/pcstate.hh"
+#include "arch/arm/regs/cc.hh"
+#include "arch/arm/regs/int.hh"
+#include "arch/arm/regs/misc.hh"
+#include "arch/arm/regs/vec.hh"
+#include "arch/generic/xpc/isa_port.hh"
+#include "mem/xpc_engine/registers.hh"
+
+namespace xpc::arm
+{
+
+namespace stock = gem5::ArmISA;
+
+class Port : public IsaPort
+{
+  public:
+    Isa isa() const override { return Isa::Arm; }
+
+    gem5::RegId
+    gpr(unsigned number) const override
+    {
+        if (number == ZeroRegister)
+            return {};
+        return number == ArmStackPointer ? stock::int_reg::Spx
+                                         : stock::int_reg::x(number);
+    }
+
+    /** gem5's three, and three that only AArch32 can name. */
+    gem5::RegId
+    temporary(unsigned index) const override
+    {
+        using namespace stock::int_reg;
+        constexpr std::array slots{_Ureg0Idx, _Ureg1Idx,  _Ureg2Idx,
+                                   _R15Idx,   _R13MonIdx, _R14MonIdx};
+        return stock::flatIntRegClass[slots.at(index)];
+    }
+
+    std::vector<gem5::RegId>
+    otherRegisters() const override
+    {
+        std::vector<gem5::RegId> all{stock::miscRegClass[stock::MISCREG_FPSCR]};
+        for (const auto *kind : {&stock::ccRegClass, &stock::vecRegClass,
+                                 &stock::vecPredRegClass}) {
+            for (const gem5::RegId &reg : *kind)
+                all.push_back(reg);
+        }
+        return all;
+    }
+
+    Word
+    threadPointer(gem5::ThreadContext *tc) const override
+    {
+        return tc->readMiscRegNoEffect(stock::MISCREG_TPIDR_EL0);
+    }
+
+    void
+    setThreadPointer(gem5::ThreadContext *tc, Word value) const override
+    {
+        tc->setMiscRegNoEffect(stock::MISCREG_TPIDR_EL0, value);
+    }
+
+    /** Each access looks in the Process's table, and no TLB is involved. */
+    void followProcess(gem5::ThreadContext *) const override {}
+
+    void
+    advance(gem5::PCStateBase &pc, bool last) const override
+    {
+        auto &state = pc.as<stock::PCState>();
+        last ? state.uEnd() : state.uAdvance();
+    }
+};
+
+} // namespace xpc::arm
+
+#endif // XPC_ARCH_ARM_PORT_HH

@@ -1,0 +1,304 @@
+#include "arch/generic/xpc/add_on.hh"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "arch/generic/mmu.hh"
+#include "cpu/base.hh"
+#include "mem/cache/base.hh"
+#include "mem/page_table.hh"
+#include "sim/fd_array.hh"
+#include "sim/process.hh"
+#include "sim/se_workload.hh"
+#include "sim/sim_exit.hh"
+#include "sim/system.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+template <typename Arg, typename Action>
+class Listener : public gem5::ProbeListenerArgBase<Arg>
+{
+  public:
+    Listener(gem5::SimObject *source, const std::string &point, Action action)
+        : gem5::ProbeListenerArgBase<Arg>(source->getProbeManager(), point),
+          action(action)
+    {}
+
+    void notify(const Arg &arg) override { action(arg); }
+
+  private:
+    Action action;
+};
+
+template <typename Arg, typename Action>
+std::unique_ptr<gem5::ProbeListener>
+listen(gem5::SimObject *source, const std::string &point, Action action)
+{
+    return std::make_unique<Listener<Arg, Action>>(source, point, action);
+}
+
+} // anonymous namespace
+
+AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
+             const Settings &settings, const std::string &events_path)
+    : SimObject(params), port(port),
+      sim(port.isa(), settings, events_path, *this),
+      traps(*this, sim.harts.size()), stats(this, sim.harts)
+{
+    for (CoreId id = 0; id < sim.harts.size(); ++id)
+        cores.emplace_back(*this, id);
+}
+
+void
+AddOn::addProcess(gem5::Process *process, const ProcessSpec &spec)
+{
+    processes.push_back(process);
+    initialRegisters.push_back(&sim.kernel.addProcess(spec));
+}
+
+void
+AddOn::addCounter(const std::string &name, gem5::SimObject *source)
+{
+    counterSources.emplace_back(name, source);
+}
+
+gem5::Port &
+AddOn::getPort(const std::string &name, gem5::PortID index)
+{
+    if (name == "walker")
+        return cores.at(index).walker;
+    return SimObject::getPort(name, index);
+}
+
+void
+AddOn::init()
+{
+    // A requestor adds a column to gem5's stats, so take one only if needed.
+    if (cores.front().walker.isConnected())
+        _requestor = _system->getRequestorId(this, "walker");
+}
+
+void
+AddOn::regProbeListeners()
+{
+    if (!sim.recorder.enabled())
+        return;
+    for (gem5::BaseCPU *cpu : cpus) {
+        listeners.push_back(listen<Word>(
+            cpu, "RetiredInstsPC", [this, cpu, kind = pipelineOf(cpu)](Word pc) {
+                core(cpu->getContext(0)).retired(pc, kind);
+            }));
+    }
+    for (const auto &[name, source] : counterSources) {
+        const auto count = [&total = sim.recorder.counter(name)](const auto &) {
+            ++total;
+        };
+        listeners.push_back(
+            dynamic_cast<gem5::BaseCache *>(source)
+                ? listen<gem5::CacheAccessProbeArg>(source, "Miss", count)
+                : listen<Word>(source, "Misses", count));
+    }
+}
+
+void
+AddOn::startup()
+{
+    started = true;
+    shareOutputFiles();
+    if (!checkpoint) {
+        loadProcesses();
+        sim.kernel.start();
+        return traps.start(false);
+    }
+
+    // Not in unserialize(): the kernel needs the clock and its memory back.
+    transfer(*checkpoint);
+    checkpoint.reset();
+    stats.resetStats();
+    for (Core &core : cores) {
+        core.bindProcess();
+        // Restored x86 TLB entries have lost their process's tag.
+        if (processes.size() > 1)
+            core.tc()->getMMUPtr()->flushAll();
+    }
+    traps.start(true);
+}
+
+void
+AddOn::loadProcesses()
+{
+    for (std::size_t index = processes.size(); index-- > 0;) {
+        const auto &contexts = processes[index]->contextIds;
+        for (const gem5::ContextID id : contexts)
+            cores[id].hart.regs[Reg::Root] = index + 1;
+        if (!contexts.empty())
+            cores[contexts.front()].save(*initialRegisters[index]);
+    }
+
+    // gem5 loads a process through a context, so the others borrow one.
+    Core &lender = cores.front();
+    Registers own;
+    lender.save(own);
+    for (std::size_t index = 0; index < processes.size(); ++index) {
+        if (!initialRegisters[index]->rest.empty())
+            continue;
+        lender.hart.regs[Reg::Root] = index + 1;
+        lender.bindProcess();
+        processes[index]->initState();
+        lender.save(*initialRegisters[index]);
+        lender.load(own);
+    }
+    lender.hart.counters = {};
+}
+
+// Each Process opens its output by name, and would overwrite the others'.
+void
+AddOn::shareOutputFiles()
+{
+    for (gem5::Process *process : processes) {
+        for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+            const auto file = std::dynamic_pointer_cast<gem5::FileFDEntry>(
+                (*process->fds)[fd]);
+            if (file && file->getSimFD() > STDERR_FILENO)
+                fcntl(file->getSimFD(), F_SETFL, O_APPEND);
+        }
+    }
+}
+
+// gem5 insists that both contexts have the same Process.
+void
+AddOn::prepareTakeOver(gem5::ThreadContext *tc)
+{
+    if (!started)
+        return;
+    for (Core &core : cores) {
+        if (core.tc()->cpuId() != tc->cpuId())
+            continue;
+        core.flushRetirement();
+        tc->setProcessPtr(core.tc()->getProcessPtr());
+    }
+}
+
+gem5::DrainState
+AddOn::drain()
+{
+    const bool busy = std::any_of(cores.begin(), cores.end(), [](Core &core) {
+        return core.walker.busy();
+    });
+    return busy ? gem5::DrainState::Draining : gem5::DrainState::Drained;
+}
+
+void
+AddOn::walkerIdle()
+{
+    if (drain() == gem5::DrainState::Drained)
+        signalDrainDone();
+}
+
+void
+AddOn::transfer(Archive &archive)
+{
+    try {
+        traps.transfer(archive);
+        sim.transfer(archive);
+    } catch (const std::runtime_error &error) {
+        fatal("xpc: %s", error.what());
+    }
+}
+
+void
+AddOn::serialize(gem5::CheckpointOut &cp) const
+{
+    auto &self = const_cast<AddOn &>(*this); // saving changes no guest state
+    for (Core &core : self.cores)
+        core.flushRetirement();
+    Archive archive;
+    self.transfer(archive);
+    gem5::paramOut(cp, "version", Archive::Version);
+    gem5::arrayParamOut(cp, "state", archive.bytes());
+}
+
+void
+AddOn::unserialize(gem5::CheckpointIn &cp)
+{
+    unsigned version = 0;
+    gem5::paramIn(cp, "version", version);
+    fatal_if(version != Archive::Version,
+             "xpc: the checkpoint has version %d, and this xpc reads %d",
+             version, Archive::Version);
+    Archive::Bytes bytes;
+    gem5::arrayParamIn(cp, "state", bytes);
+    checkpoint.emplace(std::move(bytes));
+}
+
+gem5::Tick
+AddOn::tickOf(Cycle cycle) const
+{
+    return cycle * cpus.front()->clockPeriod();
+}
+
+Cycle
+AddOn::now() const
+{
+    return gem5::curTick() / tickOf(1);
+}
+
+std::optional<PhysAddr>
+AddOn::allocatePages(Word count)
+{
+    auto *workload = static_cast<gem5::SEWorkload *>(_system->workload);
+    if (count * PageBytes >= workload->freeMemSize())
+        return {};
+    return PhysAddr{workload->allocPhysPages(static_cast<int>(count))};
+}
+
+void
+AddOn::readPhysical(PhysAddr from, void *to, Word size)
+{
+    _system->physProxy.readBlob(raw(from), to, size);
+}
+
+void
+AddOn::writePhysical(PhysAddr to, const void *from, Word size)
+{
+    _system->physProxy.writeBlob(raw(to), from, size);
+}
+
+std::optional<PhysAddr>
+AddOn::translate(ProcessId id, VirtAddr address)
+{
+    gem5::Process *owner = process(id);
+    gem5::Addr physical = 0;
+    if (!owner->pTable->lookup(raw(address)))
+        owner->fixupFault(raw(address));
+    if (!owner->pTable->translate(raw(address), physical))
+        return {};
+    return PhysAddr{physical};
+}
+
+void
+AddOn::setAlarm(std::optional<Cycle> when)
+{
+    traps.setAlarm(when ? std::optional(tickOf(*when)) : std::nullopt);
+}
+
+void
+AddOn::report(const std::string &text)
+{
+    warn("xpc: %s", text);
+}
+
+void
+AddOn::halt(int status)
+{
+    traps.halt();
+    // gem5's own words, which users' scripts look for.
+    gem5::exitSimLoop("exiting with last active thread context", status);
+}
+
+} // namespace xpc

@@ -1,0 +1,85 @@
+#ifndef XPC_ARCH_GENERIC_ADD_ON_HH
+#define XPC_ARCH_GENERIC_ADD_ON_HH
+
+#include "arch/generic/xpc/core.hh"
+#include "arch/generic/xpc/stats.hh"
+#include "arch/generic/xpc/traps.hh"
+#include "sim/probe/probe.hh"
+#include "sim/sim_object.hh"
+
+namespace gem5
+{
+class Process;
+class System;
+} // namespace gem5
+
+namespace xpc
+{
+
+/** The SimObject `system.xpc`: it holds all of the add-on's state. */
+class AddOn : public gem5::SimObject, public Machine
+{
+  public:
+    AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
+          const Settings &settings, const std::string &events_path);
+
+    // configs/xpc/xpc_addon.py calls these before init().
+    void setSystem(gem5::System *system) { _system = system; }
+    void addProcess(gem5::Process *process, const ProcessSpec &spec);
+    void addCpu(gem5::BaseCPU *cpu) { cpus.push_back(cpu); }
+    /** Report a cache's misses, or a predictor's, with every region. */
+    void addCounter(const std::string &name, gem5::SimObject *source);
+
+    gem5::System &system() const { return *_system; }
+    gem5::RequestorID requestor() const { return _requestor; }
+    Core &core(CoreId id) { return cores[id]; }
+    Core &core(gem5::ThreadContext *tc) { return cores[tc->contextId()]; }
+    gem5::Process *process(ProcessId id) { return processes[indexOf(id)]; }
+    gem5::Tick tickOf(Cycle cycle) const;
+
+    /** A context is about to take over from one of another CPU model. */
+    void prepareTakeOver(gem5::ThreadContext *tc);
+    void walkerIdle();
+
+    gem5::Port &getPort(const std::string &name, gem5::PortID index) override;
+    void init() override;
+    void regProbeListeners() override;
+    void startup() override;
+    gem5::DrainState drain() override;
+    void serialize(gem5::CheckpointOut &cp) const override;
+    void unserialize(gem5::CheckpointIn &cp) override;
+
+    Cycle now() const override;
+    std::optional<PhysAddr> allocatePages(Word count) override;
+    void readPhysical(PhysAddr from, void *to, Word size) override;
+    void writePhysical(PhysAddr to, const void *from, Word size) override;
+    std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
+    void setAlarm(std::optional<Cycle> when) override;
+    void report(const std::string &text) override;
+    void halt(int status) override;
+
+    const IsaPort &port;
+    Simulation sim;
+    Traps traps;
+
+  private:
+    void loadProcesses();
+    void shareOutputFiles();
+    void transfer(Archive &archive);
+
+    gem5::System *_system = nullptr;
+    gem5::RequestorID _requestor = 0;
+    std::deque<Core> cores;
+    std::vector<gem5::Process *> processes;
+    std::vector<Registers *> initialRegisters;
+    std::vector<gem5::BaseCPU *> cpus;
+    std::vector<std::pair<std::string, gem5::SimObject *>> counterSources;
+    std::vector<std::unique_ptr<gem5::ProbeListener>> listeners;
+    Stats stats;
+    bool started = false;
+    std::optional<Archive> checkpoint;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_ADD_ON_HH

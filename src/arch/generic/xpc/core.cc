@@ -1,0 +1,208 @@
+#include "arch/generic/xpc/core.hh"
+
+#include "arch/generic/isa.hh"
+#include "arch/generic/xpc/add_on.hh"
+#include "arch/generic/xpc/debug.hh"
+#include "sim/process.hh"
+#include "sim/system.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+void
+readRegister(gem5::ThreadContext *tc, const gem5::RegId &id, void *to)
+{
+    if (!id.is(gem5::MiscRegClass))
+        return tc->getReg(id, to);
+    const Word value = tc->readMiscRegNoEffect(id.index());
+    std::memcpy(to, &value, sizeof(value));
+}
+
+void
+writeRegister(gem5::ThreadContext *tc, const gem5::RegId &id, const void *from)
+{
+    if (!id.is(gem5::MiscRegClass))
+        return tc->setReg(id, from);
+    Word value = 0;
+    std::memcpy(&value, from, sizeof(value));
+    tc->setMiscRegNoEffect(id.index(), value);
+}
+
+} // anonymous namespace
+
+Core::Core(AddOn &add_on, CoreId id)
+    : addOn(add_on), id(id), hart(add_on.sim.harts[id]),
+      walker(add_on, id, add_on.sim.tlbs[id])
+{}
+
+std::string
+Core::name() const
+{
+    return addOn.name() + ".core" + std::to_string(id);
+}
+
+gem5::ThreadContext *
+Core::tc() const
+{
+    return addOn.system().threads[static_cast<gem5::ContextID>(id)];
+}
+
+void
+Core::describe(Frame &frame, Word pc) const
+{
+    gem5::ThreadContext *context = tc();
+    frame.hart = &hart;
+    frame.nextPc = pc + XPC_INSTRUCTION_BYTES;
+    frame.threadPointer = addOn.port.threadPointer(context);
+    frame.privileged = !context->getIsaPtr()->inUserMode();
+}
+
+void
+Core::writeLatch(unsigned index, Word value)
+{
+    if (index < latch::Gpr)
+        staged.values[index - latch::Value] = value;
+    else if (index < latch::Commit)
+        staged.gprs[index - latch::Gpr] = value;
+    else
+        commit(addOn.sim.instructions[value]);
+}
+
+void
+Core::commit(const Program &program)
+{
+    gem5::ThreadContext *context = tc();
+    const Word pc = context->pcState().instAddr();
+    const ProcessId before = process();
+    const auto kind = program.commit.redirects
+                          ? Retirement::Kind::EngineRedirect
+                          : Retirement::Kind::Engine;
+    if (held)
+        held->kind = kind;
+    else
+        committed = {before, pc, 0, kind};
+
+    describe(staged, pc);
+    const Transfer transfer = program.commit.apply(hart, staged);
+    DPRINTF(Xpc, "%s at %#x in process %d; next %#x in process %d\n",
+            program.mnemonic, pc, indexOf(before), transfer.pc,
+            indexOf(process()));
+    if (!program.commit.redirects)
+        return;
+
+    if (process() != before)
+        spaceChanged();
+    addOn.port.setThreadPointer(context, transfer.threadPointer);
+    const std::unique_ptr<gem5::PCStateBase> next(context->pcState().clone());
+    next->as<gem5::GenericISA::PCStateWithNext>().npc(transfer.pc);
+    context->pcState(*next);
+}
+
+void
+Core::bindProcess()
+{
+    gem5::ThreadContext *context = tc();
+    gem5::Process *old = context->getProcessPtr();
+    gem5::Process *next = addOn.process(process());
+    // gem5 fills a file-backed page through every context that a process
+    // lists, so the lists must follow the switch.
+    if (old != next) {
+        old->revokeThreadContext(context->contextId());
+        next->assignThreadContext(context->contextId());
+        context->setProcessPtr(next);
+    }
+    addOn.port.followProcess(context);
+}
+
+void
+Core::spaceChanged()
+{
+    bindProcess();
+    forgetFetchedBytes(tc()->getCpuPtr());
+    addOn.sim.tlbs[id].switchSpace();
+}
+
+void
+Core::save(Registers &registers) const
+{
+    gem5::ThreadContext *context = tc();
+    const IsaPort &port = addOn.port;
+    for (unsigned n = 0; n < conventionOf(port.isa()).gprs; ++n)
+        registers.gprs[n] = context->getReg(port.gpr(n));
+    registers.pc = context->pcState().instAddr();
+    registers.threadPointer = port.threadPointer(context);
+    registers.engine = hart.regs;
+    registers.rest.clear();
+    for (const gem5::RegId &reg : port.otherRegisters()) {
+        const std::size_t at = registers.rest.size();
+        registers.rest.resize(at + reg.regClass().regBytes());
+        readRegister(context, reg, &registers.rest[at]);
+    }
+}
+
+void
+Core::load(const Registers &registers)
+{
+    Registers now;
+    save(now);
+    if (now == registers)
+        return;
+
+    gem5::ThreadContext *context = tc();
+    const IsaPort &port = addOn.port;
+    for (unsigned n = 0; n < conventionOf(port.isa()).gprs; ++n)
+        context->setReg(port.gpr(n), registers.gprs[n]);
+    port.setThreadPointer(context, registers.threadPointer);
+    if (now.rest != registers.rest) {
+        std::size_t at = 0;
+        for (const gem5::RegId &reg : port.otherRegisters()) {
+            writeRegister(context, reg, &registers.rest[at]);
+            at += reg.regClass().regBytes();
+        }
+    }
+    hart.regs = registers.engine;
+    if (now.process() != process())
+        spaceChanged();
+    restartAt(registers.pc);
+}
+
+void
+Core::restartAt(Word pc) const
+{
+    const std::unique_ptr<gem5::PCStateBase> state(tc()->pcState().clone());
+    state->set(pc);
+    tc()->pcState(*state);
+}
+
+void
+Core::retired(Word pc, Pipeline pipeline)
+{
+    flushRetirement();
+    if (faultedAt == gem5::curTick())
+        return;
+    Retirement retirement = std::exchange(committed, {}).value_or(
+        Retirement{process(), pc, 0, Retirement::Kind::Ordinary});
+    retirement.cycle = addOn.now();
+    held = retirement;
+    if (pipeline != Pipeline::O3)
+        flushRetirement();
+}
+
+void
+Core::faulted()
+{
+    flushRetirement();
+    faultedAt = gem5::curTick();
+}
+
+void
+Core::flushRetirement()
+{
+    if (const auto retirement = std::exchange(held, {}))
+        addOn.sim.recorder.retire(id, *retirement);
+}
+
+} // namespace xpc

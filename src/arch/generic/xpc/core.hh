@@ -1,0 +1,82 @@
+#ifndef XPC_ARCH_GENERIC_CORE_HH
+#define XPC_ARCH_GENERIC_CORE_HH
+
+#include "arch/generic/xpc/cpu_internals.hh"
+#include "arch/generic/xpc/isa_port.hh"
+#include "arch/generic/xpc/walker.hh"
+#include "sim/xpc/simulation.hh"
+
+namespace xpc
+{
+
+class AddOn;
+
+/**
+ * Micro-ops change the engine by writing these private misc registers. Every
+ * CPU model applies such a write only as the micro-op retires, so nothing on
+ * a mispredicted path can change XPC state.
+ */
+namespace latch
+{
+
+constexpr unsigned Value = 0x7000;
+constexpr unsigned Gpr = Value + MaxValues;
+/** Takes an opcode, and applies that instruction's commit. */
+constexpr unsigned Commit = Gpr + NumGprs;
+
+} // namespace latch
+
+/**
+ * The add-on's side of one thread context. It goes by context id, so it
+ * stays the same when gem5 switches CPU models.
+ */
+class Core
+{
+  public:
+    Core(AddOn &add_on, CoreId id);
+
+    std::string name() const;
+    gem5::ThreadContext *tc() const;
+    ProcessId process() const { return ProcessId{hart.regs[Reg::Root]}; }
+
+    void writeLatch(unsigned index, Word value);
+
+    /** Fill in what a micro-op sees of the ISA's state. */
+    void describe(Frame &frame, Word pc) const;
+
+    void save(Registers &registers) const;
+    /** Touches only what differs, so loading what was saved is free. */
+    void load(const Registers &registers);
+    /** Start the instruction at `pc` afresh, from its first micro-op. */
+    void restartAt(Word pc) const;
+    /** Point the context at the Process that the engine's root names. */
+    void bindProcess();
+
+    /** Called from the CPU's probe point. */
+    void retired(Word pc, Pipeline pipeline);
+    /** The instruction retiring in this tick has faulted. */
+    void faulted();
+    /** Report a retirement that is being held back. */
+    void flushRetirement();
+
+    AddOn &addOn;
+    const CoreId id;
+    Hart &hart;
+    Walker walker;
+    /** While set, the decoder puts an interrupt in every instruction's place. */
+    bool interruptPending = false;
+
+  private:
+    void commit(const Program &program);
+    void spaceChanged();
+
+    Frame staged;
+    /** O3 tells of a retirement before it applies the commit; others after. */
+    std::optional<Retirement> held;
+    std::optional<Retirement> committed;
+    gem5::Tick faultedAt = gem5::MaxTick;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_CORE_HH

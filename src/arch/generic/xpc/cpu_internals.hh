@@ -1,0 +1,33 @@
+#ifndef XPC_ARCH_GENERIC_CPU_INTERNALS_HH
+#define XPC_ARCH_GENERIC_CPU_INTERNALS_HH
+
+#include <cstdint>
+
+namespace gem5
+{
+class BaseCPU;
+} // namespace gem5
+
+namespace xpc
+{
+
+/** HPI is a Minor. Atomic and Timing are Simple. */
+enum class Pipeline : std::uint8_t { Simple, Minor, O3 };
+
+Pipeline pipelineOf(gem5::BaseCPU *cpu);
+
+/**
+ * O3 tags its fetch buffer by virtual address alone, and keeps it through a
+ * squash. Without this it would run the caller's bytes in the callee.
+ */
+void forgetFetchedBytes(gem5::BaseCPU *cpu);
+
+/**
+ * Whether functional reads see all committed stores. Minor takes faults and
+ * system calls with stores still in its buffer.
+ */
+bool storesVisible(gem5::BaseCPU *cpu);
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_CPU_INTERNALS_HH

@@ -1,0 +1,41 @@
+#ifndef XPC_ARCH_GENERIC_ISA_PORT_HH
+#define XPC_ARCH_GENERIC_ISA_PORT_HH
+
+#include <vector>
+
+#include "arch/generic/pcstate.hh"
+#include "cpu/reg_class.hh"
+#include "cpu/thread_context.hh"
+#include "mem/xpc_engine/types.hh"
+
+namespace xpc
+{
+
+/** All that the shared binding needs to know about one of gem5's ISAs. */
+class IsaPort
+{
+  public:
+    virtual ~IsaPort() = default;
+
+    virtual Isa isa() const = 0;
+
+    /** A general register, numbered as by gprNumber(). */
+    virtual gem5::RegId gpr(unsigned number) const = 0;
+    /** One of InstructionSet::Temporaries renamed scratch registers. */
+    virtual gem5::RegId temporary(unsigned index) const = 0;
+    /** The rest of a thread's user state: flags, vectors, FP control. */
+    virtual std::vector<gem5::RegId> otherRegisters() const = 0;
+
+    virtual Word threadPointer(gem5::ThreadContext *tc) const = 0;
+    virtual void setThreadPointer(gem5::ThreadContext *tc, Word) const = 0;
+
+    /** Make the stock MMU follow the context's new Process. */
+    virtual void followProcess(gem5::ThreadContext *tc) const = 0;
+
+    /** Step to the next micro-op, or past the last one. */
+    virtual void advance(gem5::PCStateBase &pc, bool last) const = 0;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_ISA_PORT_HH

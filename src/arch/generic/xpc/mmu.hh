@@ -1,0 +1,104 @@
+#ifndef XPC_ARCH_GENERIC_MMU_HH
+#define XPC_ARCH_GENERIC_MMU_HH
+
+#include "arch/generic/xpc/add_on.hh"
+#include "arch/generic/xpc/faults.hh"
+#include "arch/generic/xpc/macro_op.hh"
+#include "sim/system.hh"
+
+namespace xpc
+{
+
+/**
+ * A stock MMU, behind the engine's physical accesses and the relay segment,
+ * and followed by the TLB model.
+ */
+template <typename Stock>
+class Mmu : public Stock
+{
+  public:
+    using Mode = gem5::BaseMMU::Mode;
+    using Stock::translateAtomic;
+    using Stock::translateFunctional;
+    using Stock::translateTiming;
+
+    template <typename Params>
+    Mmu(const Params &params, AddOn &add_on) : Stock(params), addOn(add_on)
+    {}
+
+    gem5::Fault
+    translateAtomic(const gem5::RequestPtr &request, gem5::ThreadContext *tc,
+                    Mode mode) override
+    {
+        Core &core = addOn.core(tc);
+        if (const auto own = translateOwn(core, request, mode))
+            return *own;
+        if (Stock::translateAtomic(request, tc, mode))
+            return missing(core, request, mode);
+        core.walker.translateAtomic(request, mode, core.process());
+        return gem5::NoFault;
+    }
+
+    void
+    translateTiming(const gem5::RequestPtr &request, gem5::ThreadContext *tc,
+                    gem5::BaseMMU::Translation *translation, Mode mode) override
+    {
+        Core &core = addOn.core(tc);
+        if (const auto own = translateOwn(core, request, mode))
+            return translation->finish(*own, request, tc, mode);
+        // In syscall emulation, the stock MMU never has anything to wait for.
+        if (Stock::translateAtomic(request, tc, mode)) {
+            return translation->finish(missing(core, request, mode), request, tc,
+                                       mode);
+        }
+        core.walker.translateTiming(
+            {request, tc, translation, mode, core.process()});
+    }
+
+    gem5::Fault
+    translateFunctional(const gem5::RequestPtr &request,
+                        gem5::ThreadContext *tc, Mode mode) override
+    {
+        if (const auto own = translateOwn(addOn.core(tc), request, mode))
+            return *own;
+        return Stock::translateFunctional(request, tc, mode);
+    }
+
+  private:
+    static gem5::Fault
+    missing(Core &core, const gem5::RequestPtr &request, Mode mode)
+    {
+        return pageFault(core, accessOf(mode), VirtAddr{request->getVaddr()});
+    }
+
+    /** Nothing, if the access is for the page table to decide. */
+    std::optional<gem5::Fault>
+    translateOwn(Core &core, const gem5::RequestPtr &request, Mode mode) const
+    {
+        const VirtAddr address{request->getVaddr()};
+        const Access access = accessOf(mode);
+        PhysAddr physical{};
+        bool allowed = false;
+        if (request->getFlags().isSet(gem5::Request::PHYSICAL)) {
+            // On a mispredicted path, this can be any address at all.
+            physical = PhysAddr{raw(address) ^ PhysicalTag};
+            allowed = addOn.system().isMemAddr(raw(physical));
+        } else {
+            const RelaySegment segment = RelaySegment::of(core.hart.regs);
+            if (!segment.touches(address, request->getSize()))
+                return {};
+            physical = segment.translate(address);
+            allowed = segment.allows(address, request->getSize(), access);
+        }
+        if (!allowed)
+            return kernelFault(core, causeOf(access), raw(address));
+        request->setPaddr(raw(physical));
+        return gem5::NoFault;
+    }
+
+    AddOn &addOn;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_MMU_HH

@@ -1,0 +1,84 @@
+// The entry point of the Python extension module that gem5 loads.
+
+#include "arch/generic/xpc/module.hh"
+
+#include <pybind11/stl.h>
+
+#include "cpu/base.hh"
+#include "sim/process.hh"
+#include "sim/system.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+namespace py = pybind11;
+
+struct Registration
+{
+    const char *name;
+    const IsaPort *port;
+    IsaModule::Bind bind;
+};
+
+std::vector<Registration> &
+isas()
+{
+    static std::vector<Registration> all;
+    return all;
+}
+
+void
+bindAddOn(py::module_ &module)
+{
+    using Holder = std::unique_ptr<AddOn, py::nodelete>;
+    py::class_<AddOn, gem5::SimObject, Holder>(module, "AddOn",
+                                               py::multiple_inheritance())
+        .def("set_system", &AddOn::setSystem)
+        .def("add_cpu", &AddOn::addCpu)
+        .def("add_counter", &AddOn::addCounter)
+        .def("add_process",
+             [](AddOn &self, gem5::Process *process, const std::string &name,
+                unsigned job, bool client, CoreId core) {
+                 self.addProcess(process,
+                                 {name, process->pid(), job, client, core});
+             })
+        .def("exit_job",
+             [](AddOn &self, int status) { self.traps.requestExit(status); })
+        .def("abandon", [](AddOn &self, const std::string &why) {
+            self.sim.kernel.abandon(why);
+        });
+}
+
+void
+bindIsa(py::module_ &parent, const Registration &isa)
+{
+    py::module_ module = parent.def_submodule(isa.name);
+    module.def(
+        "add_on",
+        [port = isa.port](const gem5::SimObjectParams &params,
+                          const Settings::Values &values,
+                          const std::string &events_path) {
+            return new AddOn(params, *port, Settings(values), events_path);
+        },
+        py::return_value_policy::reference);
+    isa.bind(module);
+}
+
+} // anonymous namespace
+
+IsaModule::IsaModule(const char *name, const IsaPort &port, Bind bind)
+{
+    isas().push_back({name, &port, bind});
+}
+
+} // namespace xpc
+
+PYBIND11_MODULE(_xpc_gem5, module)
+{
+    xpc::bindAddOn(module);
+    for (const auto &isa : xpc::isas())
+        xpc::bindIsa(module, isa);
+}

@@ -1,0 +1,157 @@
+#include "arch/generic/xpc/substitutes.hh"
+
+#include "arch/generic/xpc/faults.hh"
+#include "arch/generic/xpc/macro_op.hh"
+#include "arch/generic/xpc/static_inst.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+using gem5::ExecContext;
+using gem5::trace::InstRecord;
+
+class Interrupt : public StaticInst
+{
+  public:
+    explicit Interrupt(AddOn &add_on)
+        : StaticInst(add_on, "xpc interrupt", gem5::IntAluOp, 0)
+    {}
+
+    gem5::Fault
+    execute(ExecContext *xc, InstRecord *) const override
+    {
+        return interruptFault(coreOf(xc));
+    }
+};
+
+/**
+ * A stock instruction with something done around its execution. It has the
+ * same flags, class and operands, so it takes exactly the same time.
+ */
+class Wrapper : public StaticInst
+{
+  public:
+    using Execute = std::function<gem5::Fault(Core &, const gem5::StaticInst &,
+                                              ExecContext *, InstRecord *)>;
+
+    Wrapper(AddOn &add_on, const gem5::StaticInstPtr &inner, Execute around)
+        : StaticInst(add_on, inner->getName(), inner->opClass(),
+                     inner->getEMI()),
+          inner(inner), around(std::move(around))
+    {
+        flags = (*inner).*(&Wrapper::flags);
+        _size = (*inner).*(&Wrapper::_size);
+        for (int i = 0; i < inner->numSrcRegs(); ++i)
+            addSource(inner->srcRegIdx(i));
+        for (int i = 0; i < inner->numDestRegs(); ++i)
+            addDest(inner->destRegIdx(i));
+        _numTypedDestRegs = (*inner).*(&Wrapper::_numTypedDestRegs);
+    }
+
+    gem5::Fault
+    execute(ExecContext *xc, InstRecord *trace) const override
+    {
+        return around(coreOf(xc), *inner, xc, trace);
+    }
+
+    gem5::StaticInstPtr
+    fetchMicroop(gem5::MicroPC upc) const override
+    {
+        gem5::StaticInstPtr &micro = microOps[upc];
+        if (!micro) {
+            micro = inner->fetchMicroop(upc);
+            if (!micro->isMemRef())
+                micro = new Wrapper(addOn, micro, around);
+        }
+        return micro;
+    }
+
+    void advancePC(gem5::PCStateBase &pc) const override { inner->advancePC(pc); }
+    void advancePC(gem5::ThreadContext *tc) const override { inner->advancePC(tc); }
+
+    std::unique_ptr<gem5::PCStateBase>
+    branchTarget(const gem5::PCStateBase &pc) const override
+    {
+        return inner->branchTarget(pc);
+    }
+
+    using StaticInst::branchTarget;
+
+    const std::string &
+    disassemble(gem5::Addr pc,
+                const gem5::loader::SymbolTable *symbols) const override
+    {
+        return inner->disassemble(pc, symbols);
+    }
+
+  private:
+    const gem5::StaticInstPtr inner;
+    const Execute around;
+    mutable std::map<gem5::MicroPC, gem5::StaticInstPtr> microOps;
+};
+
+Wrapper::Execute
+reportingFaults(Cause cause)
+{
+    return [cause](Core &core, const auto &inner, auto *xc, auto *trace) {
+        const gem5::Fault fault = inner.execute(xc, trace);
+        return fault ? kernelFault(core, cause, 0) : fault;
+    };
+}
+
+/** Work items are not speculative, so the context's registers are current. */
+Wrapper::Execute
+recordingWork(bool begin)
+{
+    return [begin](Core &core, const auto &inner, auto *xc, auto *trace) {
+        Simulation &sim = core.addOn.sim;
+        Arguments args{};
+        for (std::size_t i = 0; i < args.size(); ++i) {
+            args[i] = core.tc()->getReg(
+                core.addOn.port.gpr(conventionOf(sim.isa).functionArguments[i]));
+        }
+        core.flushRetirement();
+        if (begin)
+            sim.recorder.beginWork(core.id, core.process(), args);
+        else
+            sim.recorder.endWork(args);
+        return inner.execute(xc, trace);
+    };
+}
+
+} // anonymous namespace
+
+const gem5::StaticInstPtr &
+Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
+                std::uint32_t word, std::optional<Cause> risk)
+{
+    if (addOn.core(tc).interruptPending) {
+        if (!interrupt)
+            interrupt = new Interrupt(addOn);
+        return interrupt;
+    }
+
+    const auto encoding = decode(addOn.sim.isa, word);
+    const auto m5op = decodeM5op(addOn.sim.isa, word);
+    const bool work = m5op == XPC_M5_WORK_BEGIN || m5op == XPC_M5_WORK_END;
+    if (!encoding && !work && !risk)
+        return stock;
+
+    gem5::StaticInstPtr &ours = known[stock.get()];
+    if (ours)
+        return ours;
+    if (encoding) {
+        ours = makeMacroOp(addOn, pipelineOf(tc->getCpuPtr()), *encoding,
+                           stock->getEMI());
+    } else {
+        ours = new Wrapper(addOn, stock,
+                           work ? recordingWork(m5op == XPC_M5_WORK_BEGIN)
+                                : reportingFaults(*risk));
+    }
+    return ours;
+}
+
+} // namespace xpc

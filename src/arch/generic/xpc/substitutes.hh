@@ -1,0 +1,39 @@
+#ifndef XPC_ARCH_GENERIC_SUBSTITUTES_HH
+#define XPC_ARCH_GENERIC_SUBSTITUTES_HH
+
+#include <unordered_map>
+
+#include "arch/generic/xpc/cpu_internals.hh"
+#include "cpu/static_inst.hh"
+#include "mem/xpc_engine/encoding.hh"
+#include "mem/xpc_engine/faults.hh"
+
+namespace xpc
+{
+
+class AddOn;
+
+/** What one decoder gives the CPU in place of stock instructions. */
+class Substitutes
+{
+  public:
+    explicit Substitutes(AddOn &add_on) : addOn(add_on) {}
+
+    /**
+     * `word` is the instruction's four bytes, or 0 if it has another length.
+     * `risk` is the cause to report if it faults, where gem5 would panic.
+     */
+    const gem5::StaticInstPtr &of(const gem5::StaticInstPtr &stock,
+                                  gem5::ThreadContext *tc, std::uint32_t word,
+                                  std::optional<Cause> risk);
+
+  private:
+    AddOn &addOn;
+    gem5::StaticInstPtr interrupt;
+    /** gem5 keeps every instruction that it decodes, so the keys last. */
+    std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_SUBSTITUTES_HH

@@ -1,0 +1,248 @@
+#include "arch/generic/xpc/traps.hh"
+
+#include "arch/generic/isa.hh"
+#include "arch/generic/xpc/add_on.hh"
+#include "arch/generic/xpc/debug.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+/**
+ * A core that has just been suspended is still squashing towards its old PC.
+ * It gets another thread only after this long.
+ */
+constexpr Cycle SettleCycles = 32;
+
+} // anonymous namespace
+
+Traps::Traps(AddOn &add_on, unsigned cores)
+    : addOn(add_on), states(cores), parkedRegisters(cores),
+      alarmEvent([this] { stopAll({Request::Kind::Alarm, 0, {}, 0}); },
+                 add_on.name() + ".alarm"),
+      wakeEvent([this] { wakeIdleCores(); }, add_on.name() + ".wake")
+{}
+
+std::string
+Traps::name() const
+{
+    return addOn.name();
+}
+
+void
+Traps::start(bool restored)
+{
+    for (CoreId id = 0; id < states.size() && !restored; ++id) {
+        Core &core = addOn.core(id);
+        if (core.tc()->status() != gem5::ThreadContext::Active)
+            continue;
+        states[id].started = true;
+        states[id].idle = false;
+        const Registers *first = addOn.sim.kernel.resume(id);
+        if (!first || first->process() != core.process())
+            states[id].parked = core.interruptPending = true;
+    }
+    wakeIdleCores();
+}
+
+bool
+Traps::mustRetry(Core &core)
+{
+    return halted || core.interruptPending ||
+           (addOn.sim.kernel.inUse() && !storesVisible(core.tc()->getCpuPtr()));
+}
+
+bool
+Traps::syscall(Core &core)
+{
+    gem5::ThreadContext *tc = core.tc();
+    const Convention &convention = conventionOf(addOn.sim.isa);
+    const Word number = tc->getReg(addOn.port.gpr(convention.syscallNumber));
+    core.flushRetirement();
+    if (mustRetry(core)) {
+        core.restartAt(tc->pcState().instAddr() - convention.syscallBytes);
+        interrupt(core);
+        return true;
+    }
+    const auto scope = addOn.sim.kernel.scopeOf(number, core.process());
+    if (scope == Kernel::Scope::NotOurs)
+        return false;
+    DPRINTF(XpcKernel, "core %d: system call %#x in process %d\n", core.id,
+            number, indexOf(core.process()));
+    enter(core, {Request::Kind::Syscall, core.id, {}, 0}, scope);
+    return true;
+}
+
+void
+Traps::fault(Core &core, Cause cause, Word detail)
+{
+    const Word pc = core.tc()->pcState().instAddr();
+    core.restartAt(pc);
+    if (mustRetry(core))
+        return interrupt(core);
+    DPRINTF(XpcKernel, "core %d: %s (%#x) at %#x in process %d\n", core.id,
+            describe(cause), detail, pc, indexOf(core.process()));
+    enter(core, {Request::Kind::Fault, core.id, cause, detail},
+          Kernel::Scope::AllCores);
+}
+
+void
+Traps::enter(Core &core, const Request &request, Kernel::Scope scope)
+{
+    park(core);
+    if (scope == Kernel::Scope::AllCores)
+        stopAll(request);
+    else
+        handle(request);
+    if (pending.empty())
+        resume(core);
+    wakeIdleCores();
+}
+
+void
+Traps::interrupt(Core &core)
+{
+    if (!core.interruptPending || halted)
+        return;
+    if (!states[core.id].parked) {
+        if (!storesVisible(core.tc()->getCpuPtr()))
+            return;
+        park(core);
+    }
+    handleIfStopped();
+    if (pending.empty())
+        resume(core);
+}
+
+void
+Traps::requestExit(int status)
+{
+    stopAll({Request::Kind::Exit, 0, {}, static_cast<Word>(status)});
+}
+
+void
+Traps::stopAll(const Request &request)
+{
+    pending.push_back(request);
+    for (CoreId id = 0; id < states.size(); ++id)
+        addOn.core(id).interruptPending = !states[id].idle;
+    handleIfStopped();
+}
+
+void
+Traps::handleIfStopped()
+{
+    for (const State &state : states) {
+        if (!state.idle && !state.parked)
+            return;
+    }
+    // Only the first can be a core's own: after it, every core is retrying.
+    for (const Request &request : std::exchange(pending, {})) {
+        if (!halted)
+            handle(request);
+    }
+    wakeIdleCores();
+}
+
+void
+Traps::handle(const Request &request)
+{
+    Kernel &kernel = addOn.sim.kernel;
+    try {
+        switch (request.kind) {
+          case Request::Kind::Syscall:
+            return kernel.syscall(request.core);
+          case Request::Kind::Fault:
+            return kernel.fault(request.core, request.cause, request.detail);
+          case Request::Kind::Alarm:
+            return kernel.alarm();
+          case Request::Kind::Exit:
+            return kernel.exitJob(static_cast<int>(request.detail));
+        }
+    } catch (const OutOfMemory &error) {
+        kernel.abandon(error.what());
+    }
+}
+
+void
+Traps::park(Core &core)
+{
+    Registers &registers = addOn.sim.kernel.park(core.id);
+    core.save(registers);
+    parkedRegisters[core.id] = &registers;
+    states[core.id].parked = true;
+}
+
+void
+Traps::resume(Core &core)
+{
+    State &state = states[core.id];
+    state.parked = core.interruptPending = false;
+    if (halted)
+        return core.tc()->halt();
+    if (const Registers *next = addOn.sim.kernel.resume(core.id))
+        return core.load(*next);
+
+    // Leave the sleeper in place, so that waking it needs no change.
+    const Registers *last = parkedRegisters[core.id];
+    if (last && last->process() == core.process())
+        core.load(*last);
+    state.idle = true;
+    state.idleSince = addOn.now();
+    core.tc()->suspend();
+}
+
+void
+Traps::wakeIdleCores()
+{
+    if (halted || !pending.empty())
+        return;
+    for (CoreId id = 0; id < states.size(); ++id) {
+        const Registers *next =
+            states[id].idle ? addOn.sim.kernel.resume(id) : nullptr;
+        if (next && !wake(addOn.core(id), *next) && !wakeEvent.scheduled())
+            addOn.schedule(wakeEvent, addOn.tickOf(addOn.now() + SettleCycles));
+    }
+}
+
+bool
+Traps::wake(Core &core, const Registers &registers)
+{
+    State &state = states[core.id];
+    if (!state.started) {
+        // As gem5's clone does, for the ISA's system registers.
+        core.tc()->getIsaPtr()->copyRegsFrom(addOn.core(0).tc());
+        core.bindProcess();
+        state.started = true;
+    } else if (addOn.now() < state.idleSince + SettleCycles) {
+        Registers now;
+        core.save(now);
+        if (!(now == registers))
+            return false;
+    }
+    core.load(registers);
+    state.idle = false;
+    core.tc()->activate();
+    return true;
+}
+
+void
+Traps::setAlarm(std::optional<gem5::Tick> when)
+{
+    if (when)
+        addOn.reschedule(alarmEvent, std::max(*when, gem5::curTick()), true);
+    else if (alarmEvent.scheduled())
+        addOn.deschedule(alarmEvent);
+}
+
+void
+Traps::transfer(Archive &archive)
+{
+    archive(states, pending, halted);
+    for (CoreId id = 0; id < states.size(); ++id)
+        archive(addOn.core(id).interruptPending);
+}
+
+} // namespace xpc

@@ -1,0 +1,79 @@
+#ifndef XPC_ARCH_X86_DECODER_HH
+#define XPC_ARCH_X86_DECODER_HH
+
+#include "arch/generic/xpc/subclasses.hh"
+#include "arch/generic/xpc/substitutes.hh"
+#include "arch/x86/decoder.hh"
+#include "arch/x86/isa.hh"
+#include "params/X86Decoder.hh"
+
+namespace xpc::x86
+{
+
+using OurIsa = IsaObject<gem5::X86ISA::ISA>;
+
+class Decoder : public gem5::X86ISA::Decoder
+{
+  public:
+    Decoder(const gem5::X86DecoderParams &params, AddOn &add_on)
+        : gem5::X86ISA::Decoder(params),
+          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
+    {}
+
+    gem5::StaticInstPtr
+    decode(gem5::PCStateBase &pc) override
+    {
+        const gem5::StaticInstPtr stock = gem5::X86ISA::Decoder::decode(pc);
+        if (!stock)
+            return stock;
+        const auto length = pc.as<gem5::X86ISA::PCState>().size();
+        return substitutes.of(stock, isa.context(),
+                              length == XPC_INSTRUCTION_BYTES ? word() : 0,
+                              risk(*stock));
+    }
+
+  private:
+    /** The bytes of a four-byte 0F instruction, in the two forms we claim. */
+    std::uint32_t
+    word() const
+    {
+        if (emi.opcode.type != gem5::X86ISA::TwoByteOpcode || emi.legacy ||
+            emi.vex.present) {
+            return 0;
+        }
+        const std::uint32_t opcode = emi.opcode.op << 8 | 0x0f;
+        if (emi.rex.present)
+            return static_cast<std::uint32_t>(emi.modRM) << 24 | opcode << 8 | emi.rex;
+        return emi.immediate << 16 | opcode;
+    }
+
+    static bool
+    onlyFaults(gem5::StaticInst &first)
+    {
+        return first.isLastMicroop() && first.getName() == "fault";
+    }
+
+    std::optional<Cause>
+    risk(const gem5::StaticInst &inst) const
+    {
+        constexpr unsigned Hlt = 0xf4, Group3 = 0xf6, Div = 6;
+        if (emi.opcode.type == gem5::X86ISA::OneByteOpcode) {
+            if ((emi.opcode.op & ~1U) == Group3 && emi.modRM.reg >= Div)
+                return Cause::Arithmetic;
+            if (emi.opcode.op == Hlt)
+                return Cause::Illegal;
+        }
+        // ud2 and privileged opcodes are macro-ops whose one step is to fault.
+        const bool undefined = inst.isMacroop()
+                                   ? onlyFaults(*inst.fetchMicroop(0))
+                                   : inst.isInvalid();
+        return undefined ? std::optional(Cause::Illegal) : std::nullopt;
+    }
+
+    OurIsa &isa;
+    Substitutes substitutes;
+};
+
+} // namespace xpc::x86
+
+#endif // XPC_ARCH_X86_DECODER_HH

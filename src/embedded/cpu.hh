@@ -1,0 +1,96 @@
+#ifndef XPC_EMBEDDED_CPU_HH
+#define XPC_EMBEDDED_CPU_HH
+
+#include "embedded/isa/decoder.hh"
+#include "embedded/linux/process.hh"
+#include "embedded/timing/pipeline.hh"
+#include "embedded/unicorn.hh"
+#include "sim/xpc/simulation.hh"
+
+namespace xpc
+{
+
+/** What all cores share. */
+struct Board
+{
+    Simulation &sim;
+    PhysicalMemory &memory;
+    MemorySystem &caches;
+    Decoder &decoder;
+    std::deque<LinuxProcess> &processes;
+    CoreDescription description;
+    Word maxInstructions;
+};
+
+/** One core: Unicorn runs its instructions, and the pipeline times them. */
+class Cpu : private Unicorn::Hooks
+{
+  public:
+    struct Stop
+    {
+        enum class Kind : std::uint8_t { Time, Limit, Syscall, M5op, Fault };
+
+        Kind kind;
+        Cause cause = Cause::Illegal;
+        /** For a fault, as Kernel::fault has it; for an m5op, its function. */
+        Word detail = 0;
+    };
+
+    Cpu(const Board &board, CoreId id);
+
+    /** After a system call or an m5op, the PC is the next instruction's. */
+    Stop run(Cycle until);
+
+    void save(Registers &registers) const;
+    void load(const Registers &registers);
+
+    ProcessId process() const { return ProcessId{hart.regs[Reg::Root]}; }
+
+    const CoreId id;
+    Unicorn unicorn;
+    Pipeline pipeline;
+
+  private:
+    /** Bytes hidden from a denied access, to be put back. */
+    struct Undo
+    {
+        PhysAddr address;
+        std::vector<std::uint8_t> bytes;
+    };
+
+    bool instruction(Word next) override;
+    void access(PhysAddr address, unsigned size, bool store) override;
+    PhysAddr mapPage(VirtAddr page, bool fetch) override;
+    void exception(Cause cause) override;
+
+    AddressSpace &space() { return board.processes[indexOf(process())].space; }
+    const Op *fetch();
+    void deny(Access access, VirtAddr address);
+    void retire(Retirement::Kind kind, ProcessId in);
+    std::optional<Stop> runSpecial(const Op &op);
+    std::optional<Stop> runEngine(const Op &op);
+    void forgetTranslations();
+
+    const Board &board;
+    Hart &hart;
+    Word pc = 0;
+    Word retired = 0;
+    Cycle deadline = 0;
+
+    /** The native instruction that Unicorn is running, and what it has done. */
+    const Op *current = nullptr;
+    std::vector<DataAccess> accesses;
+    std::vector<Undo> undo;
+    /** Why Unicorn stopped: for a Stop, or at an instruction of ours. */
+    std::optional<Stop> stop;
+    const Op *special = nullptr;
+
+    std::optional<VirtAddr> codePage;
+    PhysAddr codeFrame{};
+    VirtAddr voidPage{};
+    Word spaceVersion = 0;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_CPU_HH

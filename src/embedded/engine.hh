@@ -1,0 +1,57 @@
+#ifndef XPC_EMBEDDED_ENGINE_HH
+#define XPC_EMBEDDED_ENGINE_HH
+
+#include "embedded/cpu.hh"
+#include "embedded/run_file.hh"
+
+namespace xpc
+{
+
+/** The whole simulated machine. Its cores take turns, the earliest first. */
+class Engine : public Machine
+{
+  public:
+    explicit Engine(const RunFile &run);
+
+    /** Returns 0 if every job passed. */
+    int run();
+
+    Cycle now() const override { return time; }
+    std::optional<PhysAddr> allocatePages(Word count) override;
+    void readPhysical(PhysAddr from, void *to, Word size) override;
+    void writePhysical(PhysAddr to, const void *from, Word size) override;
+    std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
+    void setAlarm(std::optional<Cycle> when) override { alarm = when; }
+    void report(const std::string &text) override;
+    void halt(int code) override { status = code; }
+
+  private:
+    void step();
+    void handle(Cpu &cpu, const Cpu::Stop &stop);
+    void syscall(Cpu &cpu);
+    void m5op(Cpu &cpu, Word function);
+
+    /** Run `body` with one core parked, or with all if `cpu` is null. */
+    template <typename Body>
+    void inKernel(const Cpu *cpu, Body body);
+
+    Word nanoseconds() const;
+
+    const Settings settings;
+    PhysicalMemory memory;
+    Simulation sim;
+    MemorySystem caches;
+    Decoder decoder;
+    std::deque<LinuxProcess> processes;
+    const Board board;
+    std::deque<Cpu> cpus;
+    std::vector<bool> running;
+
+    Cycle time = 0;
+    std::optional<Cycle> alarm;
+    std::optional<int> status;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_ENGINE_HH

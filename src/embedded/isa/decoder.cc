@@ -1,0 +1,80 @@
+#include "embedded/isa/decoder.hh"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "mem/xpc_engine/encoding.hh"
+
+namespace xpc
+{
+
+Decoder::Decoder(Isa isa) : isa(isa), guest(guestIsa(isa))
+{
+    if (cs_open(guest.capstoneArch, guest.capstoneMode, &capstone) != CS_ERR_OK)
+        throw std::runtime_error("Capstone does not support this ISA");
+    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
+    insn = cs_malloc(capstone);
+
+    const unsigned count = isa == Isa::Arm ? unsigned{ARM64_REG_ENDING}
+                                           : unsigned{X86_REG_ENDING};
+    slots.assign(count, -1);
+    for (unsigned reg = 1; reg < count; ++reg) {
+        const char *name = cs_reg_name(capstone, reg);
+        if (const auto slot = name && *name ? guest.slotOf(name) : std::nullopt)
+            slots[reg] = static_cast<int>(*slot);
+    }
+}
+
+Decoder::~Decoder()
+{
+    cs_free(insn, 1);
+    cs_close(&capstone);
+}
+
+const Op &
+Decoder::decode(const std::string &bytes)
+{
+    const Op op = describe(bytes);
+    return ops.try_emplace(bytes.substr(0, op.length), op).first->second;
+}
+
+Op
+Decoder::describe(const std::string &bytes)
+{
+    Op op;
+    std::memcpy(&op.word, bytes.data(), std::min(bytes.size(), sizeof(op.word)));
+    if (xpc::decode(isa, op.word)) {
+        op.kind = Op::Kind::Engine;
+        return op;
+    }
+    if (decodeM5op(isa, op.word)) {
+        op.kind = Op::Kind::M5op;
+        return op;
+    }
+
+    const auto *code = reinterpret_cast<const std::uint8_t *>(bytes.data());
+    std::size_t size = bytes.size();
+    Word address = 0;
+    if (!cs_disasm_iter(capstone, &code, &size, &address, insn)) {
+        op.kind = Op::Kind::Illegal;
+        op.length = bytes.size();
+        return op;
+    }
+    op.length = insn->size;
+
+    cs_regs read{}, written{};
+    std::uint8_t reads = 0, writes = 0;
+    cs_regs_access(capstone, insn, read, &reads, written, &writes);
+    const auto collect = [&](const cs_regs &regs, unsigned count, SlotList &to) {
+        for (unsigned i = 0; i < count; ++i) {
+            if (slots[regs[i]] >= 0)
+                to.add(slots[regs[i]]);
+        }
+    };
+    collect(read, reads, op.reads);
+    collect(written, writes, op.writes);
+    guest.classify(*insn, slots, op);
+    return op;
+}
+
+} // namespace xpc

@@ -1,0 +1,35 @@
+#ifndef XPC_EMBEDDED_ISA_DECODER_HH
+#define XPC_EMBEDDED_ISA_DECODER_HH
+
+#include <unordered_map>
+
+#include "embedded/isa/guest_isa.hh"
+
+namespace xpc
+{
+
+/** Turns bytes into Ops, which last as long as the decoder does. */
+class Decoder
+{
+  public:
+    explicit Decoder(Isa isa);
+    ~Decoder();
+    Decoder(const Decoder &) = delete;
+    Decoder &operator=(const Decoder &) = delete;
+
+    const Op &decode(const std::string &bytes);
+
+  private:
+    Op describe(const std::string &bytes);
+
+    const Isa isa;
+    const GuestIsa &guest;
+    csh capstone = 0;
+    cs_insn *insn = nullptr;
+    std::vector<int> slots; // by Capstone's register; -1 for none
+    std::unordered_map<std::string, Op> ops;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_ISA_DECODER_HH

@@ -1,0 +1,51 @@
+#ifndef XPC_EMBEDDED_PHYSICAL_MEMORY_HH
+#define XPC_EMBEDDED_PHYSICAL_MEMORY_HH
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "embedded/timing/op.hh"
+
+namespace xpc
+{
+
+/** The simulated RAM, and what is known about each of its pages. */
+class PhysicalMemory
+{
+  public:
+    struct Page
+    {
+        /** Where a process maps it. Kernel and relay pages have none. */
+        std::optional<VirtAddr> virt;
+        /** The instructions decoded so far, by offset. */
+        std::unique_ptr<std::array<const Op *, PageBytes>> ops;
+    };
+
+    /** Stands in for every page that is not mapped. Never allocated. */
+    static constexpr PhysAddr Void{0};
+
+    explicit PhysicalMemory(Word size);
+    ~PhysicalMemory();
+    PhysicalMemory(const PhysicalMemory &) = delete;
+    PhysicalMemory &operator=(const PhysicalMemory &) = delete;
+
+    Word size() const { return _size; }
+    std::uint8_t *host(PhysAddr address) { return bytes + raw(address); }
+
+    /** The page must have been allocated, or be the void. */
+    Page &page(PhysAddr address) { return pages[raw(address) >> PageShift]; }
+
+    std::optional<PhysAddr> allocate(Word count);
+    void release(PhysAddr address);
+
+  private:
+    Word _size;
+    std::uint8_t *bytes;
+    std::vector<Page> pages;
+    std::vector<PhysAddr> spare;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_PHYSICAL_MEMORY_HH

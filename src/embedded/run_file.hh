@@ -1,0 +1,25 @@
+#ifndef XPC_EMBEDDED_RUN_FILE_HH
+#define XPC_EMBEDDED_RUN_FILE_HH
+
+#include "embedded/linux/process.hh"
+#include "sim/xpc/settings.hh"
+
+namespace xpc
+{
+
+/**
+ * A run, as xpc/engines/embedded.py writes it: keys and values in turn, each
+ * ended by a NUL. "process" begins a process, whose own keys follow. The
+ * settings come first.
+ */
+struct RunFile
+{
+    explicit RunFile(const std::string &path);
+
+    Settings::Values settings;
+    std::vector<ProcessLaunch> processes;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_RUN_FILE_HH

@@ -1,0 +1,73 @@
+#ifndef XPC_EMBEDDED_TIMING_CACHE_HH
+#define XPC_EMBEDDED_TIMING_CACHE_HH
+
+#include <algorithm>
+#include <vector>
+
+#include "mem/xpc_engine/types.hh"
+
+namespace xpc
+{
+
+/** The tags of a set-associative LRU cache. Lines go by their number. */
+class Cache
+{
+  public:
+    struct Line
+    {
+        Word number = ~Word{0};
+        /** No other cache at this level has it. */
+        bool exclusive = false;
+    };
+
+    Cache(Word lines, Word ways) : ways(ways), sets(lines / ways), tags(lines) {}
+
+    /** The line, made the most recent of its set, or null. */
+    Line *
+    touch(Word number)
+    {
+        Line *first = setOf(number);
+        Line *line = find(number);
+        if (line && line != first)
+            std::rotate(first, line, line + 1);
+        return line ? first : nullptr;
+    }
+
+    Line *
+    find(Word number)
+    {
+        Line *first = setOf(number);
+        for (Line *line = first; line < first + ways; ++line) {
+            if (line->number == number)
+                return line;
+        }
+        return nullptr;
+    }
+
+    Line *
+    fill(Word number)
+    {
+        Line *first = setOf(number);
+        std::rotate(first, first + ways - 1, first + ways);
+        *first = {number, false};
+        return first;
+    }
+
+    void
+    invalidate(Line *line)
+    {
+        Line *end = setOf(line->number) + ways;
+        *line = {};
+        std::rotate(line, line + 1, end);
+    }
+
+  private:
+    Line *setOf(Word number) { return &tags[(number & (sets - 1)) * ways]; }
+
+    Word ways, sets;
+    std::vector<Line> tags;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_TIMING_CACHE_HH

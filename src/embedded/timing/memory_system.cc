@@ -1,0 +1,121 @@
+#include "embedded/timing/memory_system.hh"
+
+#include <cmath>
+
+namespace xpc
+{
+
+namespace
+{
+
+// Request and response together, through gem5's L2XBar and SystemXBar.
+constexpr Cycle L2BusCycles = 3;
+constexpr Cycle MemoryBusCycles = 10;
+constexpr double ControllerNs = 20;
+
+struct DramTiming
+{
+    double casNs, activateNs, prechargeNs, nsPer64Bytes;
+    Word rowBytes, banks;
+};
+
+Cache
+makeCache(const Settings &settings, const std::string &name)
+{
+    return {settings.number(name + ".size") / settings.number("line_size"),
+            settings.number(name + ".assoc")};
+}
+
+} // anonymous namespace
+
+MemorySystem::Dram
+MemorySystem::describeDram(const Settings &settings)
+{
+    static const std::map<std::string, DramTiming> types{
+        {"LPDDR3_1600_1x32", {15, 18, 18, 10, 4096, 8}},
+        {"DDR3_1600_8x8", {13.75, 13.75, 13.75, 5, 8192, 16}},
+        {"DDR4_2400_8x8", {14.16, 14.16, 14.16, 3.332, 8192, 32}},
+    };
+    const DramTiming &type = types.at(settings.text("memory.type"));
+    const Word line = settings.number("line_size");
+    const auto cycles = [hz = settings.number("clock")](double ns) {
+        return static_cast<Cycle>(std::ceil(ns * 1e-9 * static_cast<double>(hz)));
+    };
+    const double hit = ControllerNs + type.casNs +
+                       type.nsPer64Bytes * static_cast<double>(line) / 64;
+    return {cycles(hit), cycles(hit + type.prechargeNs + type.activateNs),
+            type.rowBytes / line, std::vector<Word>(type.banks, ~Word{0})};
+}
+
+MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
+    : lineShift(__builtin_ctzll(settings.number("line_size"))),
+      l1iLatency(settings.number("l1i.latency")),
+      l1dLatency(settings.number("l1d.latency")),
+      l2Latency(settings.number("l2.latency")),
+      l2Response(settings.number("l2.response_latency")),
+      l1i(settings.number("cores"), makeCache(settings, "l1i")),
+      l1d(settings.number("cores"), makeCache(settings, "l1d")),
+      l2(makeCache(settings, "l2")), dram(describeDram(settings)),
+      l1iMisses(recorder.counter("l1i_misses")),
+      l1dMisses(recorder.counter("l1d_misses")),
+      l2Misses(recorder.counter("l2_misses"))
+{}
+
+Cycle
+MemorySystem::fromL2(Word line)
+{
+    if (l2.touch(line))
+        return L2BusCycles + l2Latency;
+    ++l2Misses;
+    l2.fill(line);
+    const Word row = line / dram.rowLines;
+    const bool open =
+        std::exchange(dram.openRows[row % dram.openRows.size()], row) == row;
+    return L2BusCycles + l2Latency + MemoryBusCycles + l2Response +
+           (open ? dram.rowHit : dram.rowMiss);
+}
+
+// A miss pays the L1's latency twice: for the tags, and for the response.
+Cycle
+MemorySystem::fetch(CoreId core, PhysAddr address)
+{
+    const Word line = lineOf(address);
+    if (l1i[core].touch(line))
+        return l1iLatency;
+    ++l1iMisses;
+    l1i[core].fill(line);
+    return 2 * l1iLatency + fromL2(line);
+}
+
+bool
+MemorySystem::snoop(CoreId core, Word line, bool store)
+{
+    bool shared = false;
+    for (CoreId other = 0; other < l1d.size(); ++other) {
+        Cache::Line *copy = other == core ? nullptr : l1d[other].find(line);
+        if (!copy)
+            continue;
+        shared = true;
+        copy->exclusive = false;
+        if (store)
+            l1d[other].invalidate(copy);
+    }
+    return shared;
+}
+
+Cycle
+MemorySystem::access(CoreId core, PhysAddr address, bool store)
+{
+    const Word number = lineOf(address);
+    Cache::Line *line = l1d[core].touch(number);
+    if (line && (line->exclusive || !store))
+        return l1dLatency;
+    ++l1dMisses;
+    const bool shared = snoop(core, number, store);
+    if (!line)
+        line = l1d[core].fill(number);
+    line->exclusive = store || !shared;
+    return 2 * l1dLatency + (shared ? L2BusCycles + l1dLatency : fromL2(number));
+}
+
+} // namespace xpc

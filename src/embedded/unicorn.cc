@@ -1,0 +1,170 @@
+#include "embedded/unicorn.hh"
+
+#include <cstring>
+
+namespace xpc
+{
+
+namespace
+{
+
+constexpr std::uint32_t TranslationBufferBytes = 64 << 20;
+
+void
+check(uc_err error)
+{
+    if (error != UC_ERR_OK)
+        throw std::runtime_error(std::string("Unicorn: ") + uc_strerror(error));
+}
+
+} // anonymous namespace
+
+Unicorn::Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks)
+    : guest(guestIsa(isa)), hooks(hooks)
+{
+    check(uc_open(guest.unicornArch, guest.unicornMode, &uc));
+    check(uc_ctl_set_tcg_buffer_size(uc, TranslationBufferBytes));
+    guest.configure(uc);
+    check(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
+    check(uc_ctl_exits_enable(uc)); // with none listed: only a hook stops it
+    check(uc_mem_map_ptr(uc, 0, memory.size(), UC_PROT_ALL,
+                         memory.host(PhysAddr{0})));
+    addHooks();
+    check(uc_context_alloc(uc, &context));
+    Registers initial;
+    save(initial);
+    initialContext = initial.rest;
+}
+
+Unicorn::~Unicorn()
+{
+    uc_context_free(context);
+    uc_close(uc);
+}
+
+// An exception must not unwind through generated code.
+template <typename Body>
+void
+Unicorn::guard(void *self, Body body)
+{
+    auto &unicorn = *static_cast<Unicorn *>(self);
+    try {
+        if (unicorn.thrown || !body(unicorn))
+            uc_emu_stop(unicorn.uc);
+    } catch (...) {
+        unicorn.thrown = std::current_exception();
+        uc_emu_stop(unicorn.uc);
+    }
+}
+
+void
+Unicorn::addHooks()
+{
+    const uc_cb_hookcode_t code = [](uc_engine *, Word pc, std::uint32_t,
+                                     void *self) {
+        guard(self, [&](Unicorn &u) { return u.hooks.instruction(pc); });
+    };
+    const uc_cb_hookmem_t memory = [](uc_engine *, uc_mem_type type, Word address,
+                                      int size, std::int64_t, void *self) {
+        guard(self, [&](Unicorn &u) {
+            u.hooks.access(PhysAddr{address}, size, type == UC_MEM_WRITE);
+            return true;
+        });
+    };
+    const uc_cb_tlbevent_t fill = [](uc_engine *, Word page, uc_mem_type type,
+                                     uc_tlb_entry *entry, void *self) {
+        *entry = {raw(PhysicalMemory::Void), UC_PROT_ALL};
+        guard(self, [&](Unicorn &u) {
+            entry->paddr = raw(u.hooks.mapPage(VirtAddr{page & ~(PageBytes - 1)},
+                                               type == UC_MEM_FETCH));
+            return true;
+        });
+        return true;
+    };
+    const uc_cb_hookintr_t interrupt = [](uc_engine *, std::uint32_t number,
+                                          void *self) {
+        guard(self, [&](Unicorn &u) {
+            u.hooks.exception(u.guest.causeOfException(number));
+            return false;
+        });
+    };
+
+    const auto add = [&](int type, auto callback) {
+        uc_hook handle = 0;
+        check(uc_hook_add(uc, &handle, type, reinterpret_cast<void *>(callback),
+                          this, 1, 0));
+    };
+    add(UC_HOOK_CODE, code);
+    add(UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, memory);
+    add(UC_HOOK_TLB_FILL, fill);
+    add(UC_HOOK_INTR, interrupt);
+}
+
+void
+Unicorn::run(Word pc)
+{
+    const uc_err error = uc_emu_start(uc, pc, 0, 0, 0);
+    if (thrown)
+        std::rethrow_exception(std::exchange(thrown, nullptr));
+    if (error == UC_ERR_INSN_INVALID)
+        hooks.exception(Cause::Illegal);
+    else
+        check(error);
+}
+
+void
+Unicorn::flushTlb()
+{
+    check(uc_ctl_flush_tlb(uc));
+}
+
+Word
+Unicorn::read(int reg) const
+{
+    Word value = 0;
+    check(uc_reg_read(uc, reg, &value));
+    return value;
+}
+
+void
+Unicorn::write(int reg, Word value)
+{
+    check(uc_reg_write(uc, reg, &value));
+}
+
+Word
+Unicorn::gpr(unsigned number) const
+{
+    return number == ZeroRegister ? 0 : read(guest.gprs[number]);
+}
+
+void
+Unicorn::setGpr(unsigned number, Word value)
+{
+    if (number != ZeroRegister)
+        write(guest.gprs[number], value);
+}
+
+void
+Unicorn::save(Registers &registers) const
+{
+    for (unsigned number = 0; number < guest.gprs.size(); ++number)
+        registers.gprs[number] = gpr(number);
+    registers.threadPointer = threadPointer();
+    check(uc_context_save(uc, context));
+    registers.rest.resize(uc_context_size(uc));
+    std::memcpy(registers.rest.data(), context, registers.rest.size());
+}
+
+void
+Unicorn::load(const Registers &registers)
+{
+    const auto &rest = registers.rest.empty() ? initialContext : registers.rest;
+    std::memcpy(context, rest.data(), rest.size());
+    check(uc_context_restore(uc, context));
+    for (unsigned number = 0; number < guest.gprs.size(); ++number)
+        setGpr(number, registers.gprs[number]);
+    setThreadPointer(registers.threadPointer);
+}
+
+} // namespace xpc

@@ -1,0 +1,65 @@
+#ifndef XPC_EMBEDDED_UNICORN_HH
+#define XPC_EMBEDDED_UNICORN_HH
+
+#include <exception>
+
+#include "embedded/isa/guest_isa.hh"
+#include "embedded/physical_memory.hh"
+#include "sim/xpc/thread.hh"
+
+namespace xpc
+{
+
+/** One instance of Unicorn, with our page tables in place of its MMU. */
+class Unicorn
+{
+  public:
+    /** These may throw: run() passes the exception on. */
+    class Hooks
+    {
+      public:
+        virtual ~Hooks() = default;
+        /** Before each instruction. Return false to stop without it. */
+        virtual bool instruction(Word pc) = 0;
+        /** Before each access, with its physical address. */
+        virtual void access(PhysAddr address, unsigned size, bool store) = 0;
+        virtual PhysAddr mapPage(VirtAddr page, bool fetch) = 0;
+        virtual void exception(Cause cause) = 0;
+    };
+
+    Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks);
+    ~Unicorn();
+    Unicorn(const Unicorn &) = delete;
+    Unicorn &operator=(const Unicorn &) = delete;
+
+    void run(Word pc);
+    void flushTlb();
+
+    Word gpr(unsigned number) const;
+    void setGpr(unsigned number, Word value);
+    Word threadPointer() const { return read(guest.threadPointer); }
+    void setThreadPointer(Word value) { write(guest.threadPointer, value); }
+
+    /** All but the PC and the engine's registers, which Unicorn lacks. */
+    void save(Registers &registers) const;
+    void load(const Registers &registers);
+
+  private:
+    Word read(int reg) const;
+    void write(int reg, Word value);
+    void addHooks();
+
+    template <typename Body>
+    static void guard(void *self, Body body);
+
+    const GuestIsa &guest;
+    Hooks &hooks;
+    uc_engine *uc = nullptr;
+    uc_context *context = nullptr;
+    std::vector<std::uint8_t> initialContext;
+    std::exception_ptr thrown;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_UNICORN_HH

@@ -1,0 +1,96 @@
+#ifndef XPC_ENGINE_BUILDER_HH
+#define XPC_ENGINE_BUILDER_HH
+
+#include "mem/xpc_engine/program.hh"
+
+namespace xpc
+{
+
+/**
+ * Writes an instruction's Program. Loads and checks come first, then stores.
+ * Everything from write() on belongs to the single commit, and reads the
+ * state as it was before the instruction. A program that breaks these rules
+ * throws std::logic_error when it is built.
+ */
+class Builder
+{
+  public:
+    using Pair = std::array<Expr, 2>;
+
+    Builder(const std::string &mnemonic, const Config &config);
+
+    const Config &config() const { return _config; }
+
+    /** Raise `cause` unless `condition` holds. */
+    void check(const std::string &name, const Expr &condition, Cause cause);
+
+    /** Read one or two aligned words. Where disabled, give `otherwise`. */
+    Expr load(const std::string &name, const Expr &address,
+              const Expr &otherwise = 0);
+    Pair loadPair(const std::string &name, const Expr &address,
+                  const Pair &otherwise = {});
+
+    void storePair(const std::string &name, const Expr &address,
+                   const Pair &words);
+
+    /** Make the commit wait until the last store has reached the cache. */
+    void awaitStores();
+
+    /** Swap up to four words with memory, atomically. Never disabled. */
+    std::vector<Expr> exchange(const std::string &name, const Expr &address,
+                               const std::vector<Expr> &words);
+
+    void write(Reg which, const Expr &value);
+    void write(Gpr role, const Expr &value);
+    void writeThreadPointer(const Expr &value);
+    void count(Counter counter);
+
+    /** Change other state of the hart, from the values of `inputs`. */
+    using Effect = std::function<void(Hart &, const std::vector<Word> &)>;
+    void effect(const std::vector<Expr> &inputs, const Effect &action);
+
+    /** Fetch what follows again, because translation may have changed. */
+    void redirect();
+    void jump(const Expr &target);
+
+    /** Whatever `body` adds has an effect only where `condition` holds. */
+    template <typename Body>
+    auto
+    when(const Expr &condition, Body body)
+    {
+        const Scope scope(*this, condition);
+        return body();
+    }
+
+    Program finish() { return std::move(program); }
+
+  private:
+    class Scope
+    {
+      public:
+        Scope(Builder &builder, const Expr &condition);
+        ~Scope() { builder.conditions.pop_back(); }
+        Scope(const Scope &) = delete;
+        Scope &operator=(const Scope &) = delete;
+
+      private:
+        Builder &builder;
+    };
+
+    std::vector<Expr> add(Step::Kind kind, const std::string &name,
+                          const Expr &subject, const std::vector<Expr> &data);
+    Expr enabled() const;
+    Expr guarded(const Expr &value, const Expr &otherwise) const;
+    Expr atRetirement(const Expr &value);
+    void require(bool rule, const std::string &broken) const;
+
+    const Config &_config;
+    Program program;
+    std::vector<Expr> conditions;
+    unsigned values = 0;
+    bool wroteMemory = false;
+};
+
+} // namespace xpc
+
+#endif // XPC_ENGINE_BUILDER_HH

@@ -1,0 +1,67 @@
+#ifndef XPC_ENGINE_COUNTERS_HH
+#define XPC_ENGINE_COUNTERS_HH
+
+#include <array>
+
+#include "mem/xpc_engine/types.hh"
+
+namespace xpc
+{
+
+enum class Counter : std::uint8_t
+{
+    Calls,
+    Returns,
+    Swaps,
+    MaskWrites,
+    Prefetches,
+    CacheHits,
+    CacheMisses,
+    Faults,
+    SpaceSwitches,
+    ItlbMisses,
+    DtlbMisses,
+    TlbFlushes,
+    WalkReads,
+    WalkCycles,
+    Count,
+};
+
+constexpr std::size_t NumCounters = raw(Counter::Count);
+
+struct CounterInfo
+{
+    const char *name;
+    const char *meaning;
+};
+
+/** In the order of Counter. The names are those of results and of stats. */
+constexpr std::array<CounterInfo, NumCounters> CounterTable = {{
+    {"xcalls", "xcall instructions that made a call"},
+    {"xrets", "xret instructions completed"},
+    {"swapsegs", "swapseg instructions completed"},
+    {"mask_writes", "writes to seg-mask"},
+    {"prefetches", "xcall instructions with a negative id"},
+    {"engine_cache_hits", "calls whose x-entry was in the engine cache"},
+    {"engine_cache_misses", "calls whose x-entry was not in the engine cache"},
+    {"faults", "faults taken to the kernel"},
+    {"space_switches", "changes of address space"},
+    {"itlb_misses", "page walks for instruction fetch"},
+    {"dtlb_misses", "page walks for loads and stores"},
+    {"tlb_flushes", "flushes of the untagged TLBs"},
+    {"walk_reads", "memory reads made by page walks"},
+    {"walk_cycles", "cycles with a page walk under way"},
+}};
+
+/** One core's event counts, which only ever grow. */
+struct Counters
+{
+    std::array<Word, NumCounters> values{};
+
+    Word &operator[](Counter c) { return values[raw(c)]; }
+    Word operator[](Counter c) const { return values[raw(c)]; }
+};
+
+} // namespace xpc
+
+#endif // XPC_ENGINE_COUNTERS_HH

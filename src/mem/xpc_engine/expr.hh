@@ -1,0 +1,93 @@
+#ifndef XPC_ENGINE_EXPR_HH
+#define XPC_ENGINE_EXPR_HH
+
+#include <array>
+#include <bitset>
+#include <functional>
+
+#include "mem/xpc_engine/hart.hh"
+
+namespace xpc
+{
+
+/** The most words that one instruction may load or compute. */
+constexpr unsigned MaxValues = 24;
+
+/** Everything that a micro-op can see. */
+struct Frame
+{
+    const Hart *hart = nullptr;
+    std::array<Word, NumGprs> gprs{};
+    std::array<Word, MaxValues> values{};
+    Word nextPc = 0;
+    Word threadPointer = 0;
+    bool privileged = false;
+};
+
+/** The parts of a frame that something reads: its dependences. */
+struct Uses
+{
+    std::bitset<NumGprs> gprs;
+    std::bitset<MaxValues> values;
+    std::bitset<XPC_REGS + 1> regs;
+
+    Uses &
+    operator|=(const Uses &other)
+    {
+        gprs |= other.gprs;
+        values |= other.values;
+        regs |= other.regs;
+        return *this;
+    }
+};
+
+/**
+ * Combinational logic inside a micro-op: an unsigned 64-bit function of the
+ * frame. It takes no time of its own. Comparisons give 0 or 1.
+ */
+class Expr
+{
+  public:
+    using Function = std::function<Word(const Frame &)>;
+
+    // NOLINTNEXTLINE(google-explicit-constructor): constants are expressions
+    Expr(Word constant = 0);
+    Expr(Function function, const Uses &uses);
+
+    Word operator()(const Frame &frame) const { return function(frame); }
+    const Uses &uses() const { return _uses; }
+
+  private:
+    Function function;
+    Uses _uses;
+};
+
+Expr reg(Reg which);
+Expr gpr(Gpr role);
+Expr nextPc();
+Expr threadPointer();
+Expr privileged();
+Expr select(const Expr &condition, const Expr &yes, const Expr &no);
+
+Expr operator+(const Expr &a, const Expr &b);
+Expr operator-(const Expr &a, const Expr &b);
+Expr operator*(const Expr &a, const Expr &b);
+/** Division by zero gives zero. */
+Expr operator/(const Expr &a, const Expr &b);
+Expr operator&(const Expr &a, const Expr &b);
+Expr operator|(const Expr &a, const Expr &b);
+Expr operator^(const Expr &a, const Expr &b);
+/** Shifts use the low six bits of the amount. */
+Expr operator<<(const Expr &a, const Expr &b);
+Expr operator>>(const Expr &a, const Expr &b);
+Expr operator==(const Expr &a, const Expr &b);
+Expr operator!=(const Expr &a, const Expr &b);
+Expr operator<(const Expr &a, const Expr &b);
+Expr operator<=(const Expr &a, const Expr &b);
+Expr operator&&(const Expr &a, const Expr &b);
+Expr operator||(const Expr &a, const Expr &b);
+Expr operator!(const Expr &a);
+
+} // namespace xpc
+
+#endif // XPC_ENGINE_EXPR_HH

@@ -1,0 +1,37 @@
+#include "mem/xpc_engine/faults.hh"
+
+namespace xpc
+{
+
+const char *
+describe(Cause cause)
+{
+    switch (cause) {
+      case Cause::InvalidEntry: return "invalid x-entry";
+      case Cause::InvalidCap: return "invalid xcall-cap";
+      case Cause::InvalidLinkage: return "invalid linkage";
+      case Cause::Swapseg: return "swapseg error";
+      case Cause::InvalidMask: return "invalid seg-mask";
+      case Cause::LinkOverflow: return "link stack overflow";
+      case Cause::LinkUnderflow: return "link stack underflow";
+      case Cause::Privilege: return "privileged register";
+      case Cause::Illegal: return "illegal instruction";
+      case Cause::Fetch: return "invalid fetch";
+      case Cause::Load: return "invalid load";
+      case Cause::Store: return "invalid store";
+      case Cause::Arithmetic: return "arithmetic error";
+      case Cause::Signal: return "fatal signal";
+      case Cause::Exit: return "failing exit status";
+    }
+    return "unknown fault";
+}
+
+Cause
+causeOf(Access access)
+{
+    if (access == Access::Fetch)
+        return Cause::Fetch;
+    return access == Access::Load ? Cause::Load : Cause::Store;
+}
+
+} // namespace xpc

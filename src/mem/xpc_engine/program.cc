@@ -1,0 +1,87 @@
+#include "mem/xpc_engine/program.hh"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace xpc
+{
+
+Words
+Step::evaluateData(const Frame &frame) const
+{
+    Words words{};
+    for (std::size_t i = 0; i < data.size(); ++i)
+        words[i] = data[i](frame);
+    return words;
+}
+
+Transfer
+Commit::apply(Hart &hart, const Frame &frame) const
+{
+    const Transfer transfer{pc(frame), threadPointer(frame)};
+    EngineRegisters next = hart.regs;
+    for (const auto &[which, value] : writes)
+        next[which] = value(frame);
+    for (const Effect &effect : effects)
+        effect(hart, frame);
+    hart.regs = next;
+    return transfer;
+}
+
+bool
+Program::hasOperand() const
+{
+    Uses uses = commit.resultUses;
+    uses |= commit.retireUses;
+    for (const Step &step : steps)
+        uses |= step.uses;
+    for (const auto &result : commit.results)
+        uses.gprs.set(raw(result.first));
+    return uses.gprs[raw(Gpr::Operand)];
+}
+
+bool
+Program::blocks() const
+{
+    return std::any_of(steps.begin(), steps.end(),
+                       [](const Step &step) { return step.blocking; });
+}
+
+Program::Temporaries
+Program::allocateTemporaries(unsigned available) const
+{
+    // The values still to be read once each step has run.
+    std::vector<std::bitset<MaxValues>> liveAfter(steps.size());
+    std::bitset<MaxValues> live = commit.resultUses.values;
+    for (std::size_t i = steps.size(); i-- > 0;) {
+        liveAfter[i] = live;
+        live |= steps[i].uses.values;
+    }
+
+    Temporaries assigned;
+    std::vector<std::optional<unsigned>> holds(available);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        for (unsigned n = 0; n < steps[i].numValues; ++n) {
+            const unsigned value = steps[i].firstValue + n;
+            if (!liveAfter[i][value])
+                continue;
+            // A step's own sources stay intact: a load that is disabled
+            // reads them again when it completes.
+            const auto busy = liveAfter[i] | steps[i].uses.values;
+            const auto spare =
+                std::find_if(holds.begin(), holds.end(), [&](auto held) {
+                    return !held || !busy[*held];
+                });
+            if (spare == holds.end()) {
+                throw std::logic_error(mnemonic + " keeps more than " +
+                                       std::to_string(available) +
+                                       " values live at " + steps[i].name);
+            }
+            *spare = value;
+            assigned[value] = spare - holds.begin();
+        }
+    }
+    return assigned;
+}
+
+} // namespace xpc

@@ -1,0 +1,3 @@
+from xpc.cli import main
+
+main()

@@ -1,0 +1,71 @@
+"""Runs SConstruct for the products that are not yet in the cache."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+
+from filelock import FileLock, Timeout
+
+from xpc import children, progress
+from xpc.errors import BuildError
+from xpc.paths import ROOT, cache_dir
+from xpc.products import Product, needs_compiler
+
+_STEP = re.compile(r"\[(?:CC|CXX|AR|LINK)\] (.*)")
+
+
+def _scons(products: Sequence[Product]) -> None:
+    objects = cache_dir() / "objects"
+    variables = dict.fromkeys(v for product in products for v in product.variables)
+    command = [sys.executable, "-m", "SCons", "-Q", f"-j{len(os.sched_getaffinity(0))}"]
+    command += [f"BUILD={objects}", *variables, *(product.target for product in products)]
+    title = " and ".join(product.title for product in products)
+    started = time.monotonic()
+    log = []
+    with (
+        progress.task(f"building {title}") as update,
+        children.start(
+            command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as scons,
+    ):
+        assert scons.stdout
+        for line in (raw.decode(errors="replace") for raw in scons.stdout):
+            if step := _STEP.match(line):
+                update(step[1])
+            else:
+                log.append(line)
+        if scons.wait():
+            raise BuildError(f"could not build {title}", "".join(log))
+    for product in products:
+        partial = product.path.parent.with_suffix(".partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
+        built = objects / product.output
+        (shutil.copytree if built.is_dir() else shutil.copy)(built, partial / built.name)
+        shutil.rmtree(product.path.parent, ignore_errors=True)
+        partial.rename(product.path.parent)
+    progress.say(f"built in {time.monotonic() - started:.0f} s")
+
+
+def ensure(*products: Product) -> None:
+    """Afterwards each product's `path` exists. Safe beside any other command."""
+    if all(product.path.exists() for product in products):
+        return
+    cache_dir().mkdir(parents=True, exist_ok=True)
+    lock = FileLock(cache_dir() / "build.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        progress.say("waiting for another command's build")
+        lock.acquire()
+    try:
+        if missing := [product for product in products if not product.path.exists()]:
+            for product in missing:
+                needs_compiler(product)
+            _scons(missing)
+    finally:
+        lock.release()

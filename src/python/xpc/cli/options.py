@@ -1,0 +1,38 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Isa = Annotated[str | None, typer.Option(metavar="arm|x86", help="[default: arm, or the ELF's]")]
+Engine = Annotated[
+    str | None, typer.Option(metavar="gem5|embedded", help="[default: gem5 if one is known]")
+]
+Cpu = Annotated[
+    str | None,
+    typer.Option(metavar="hpi|minor|o3|timing|atomic", help="[default: hpi on arm, minor on x86]"),
+]
+Machine = Annotated[str, typer.Option(metavar="NAME|FILE", help="A set of parameter values.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a parameter; see `xpc params`."),
+]
+Iterations = Annotated[str | None, typer.Option(metavar="N", help="Timed iterations of a region.")]
+Gem5 = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="A gem5.opt, in the folder it was built in.")
+]
+Extensions = Annotated[
+    list[Path] | None,
+    typer.Option("--extension", metavar="FILE.cc", help="Build in a file that adds instructions."),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A new or empty folder. [default: xpc-out/NNNN-NAME]"),
+]
+
+
+def split(lists: list[str] | None) -> list[str]:
+    """The items of an option that takes A,B and may be repeated."""
+    return [item for text in lists or () for item in text.split(",")]

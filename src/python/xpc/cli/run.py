@@ -1,0 +1,114 @@
+"""xpc run"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from xpc import folders, machines, params, progress, runner, tables
+from xpc.cli import options as shared
+from xpc.plan import NO_MECHANISM, Options, Plan, make_plan
+from xpc.workload import DEFAULT_MAX_INSTRUCTIONS
+
+_ECHO_BYTES = 4096
+
+
+class Command(TyperCommand):
+    """Keeps what follows `--` apart from the ELFs."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        own = args.index("--") if "--" in args else len(args)
+        ctx.meta["guest"] = args[own + 1 :]
+        return super().parse_args(ctx, args[:own])
+
+
+def _echo_guest(path: Path) -> None:
+    with path.open("rb") as file:
+        skipped = file.seek(max(0, os.fstat(file.fileno()).st_size - _ECHO_BYTES))
+        text = file.read().decode(errors="replace")
+    if skipped:
+        progress.say(f"the end of {path}:")
+    for line in text.splitlines():
+        print(progress.printable(line.expandtabs()), file=sys.stderr)
+
+
+def run_plan(plan: Plan, out: Path | None, as_json: bool) -> int:
+    """Build, simulate and print. Returns the exit status."""
+    if out:
+        folders.check_unused(out)
+    prepared = runner.prepare(plan)
+    folder = folders.claim(out) if out else folders.claim_next(plan.name)
+    with progress.task(f"running {plan.name} on {plan.engine} ({plan.isa}, {plan.cpu})"):
+        result = runner.execute(prepared, folder)
+    _echo_guest(folder / folders.GUEST_OUTPUT)
+    progress.say(f"results are in {folder}")
+    if as_json:
+        sys.stdout.write(result.to_json())
+    elif result.rows:
+        tables.show_rows(result.rows)
+    for failure in result.failures:
+        progress.say(failure)
+    return 1 if result.failures else 0
+
+
+def run(
+    context: typer.Context,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BENCHMARK | ELF...] [-- GUEST ARGUMENTS]", show_default=False),
+    ] = None,
+    isa: shared.Isa = None,
+    engine: shared.Engine = None,
+    mode: Annotated[str, typer.Option(metavar="se|fs", help="Syscall emulation.")] = "se",
+    cpu: shared.Cpu = None,
+    mechanism: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="[default: every one that fits]")
+    ] = None,
+    size: Annotated[
+        list[str] | None, typer.Option(metavar="0,64,4KiB", help="Message sizes.")
+    ] = None,
+    machine: shared.Machine = machines.DEFAULT,
+    settings: shared.Settings = None,
+    iterations: shared.Iterations = None,
+    max_instructions: Annotated[
+        str, typer.Option(metavar="N", help="Fail once a core has run this many.")
+    ] = str(DEFAULT_MAX_INSTRUCTIONS),
+    stdin: Annotated[Path | None, typer.Option(metavar="FILE", help="The client's input.")] = None,
+    debug_flags: Annotated[
+        str | None, typer.Option(metavar="GEM5_FLAGS", help="Trace to debug.log in the run folder.")
+    ] = None,
+    gem5: shared.Gem5 = None,
+    extensions: shared.Extensions = None,
+    out: shared.Out = None,
+    as_json: shared.Json = False,
+) -> int:
+    """Run a benchmark, or programs of your own, and print their cycles.
+
+    Several ELFs are several processes, and the first is the client.
+    """
+    plan = make_plan(
+        Options(
+            targets=targets or (),
+            isa=isa,
+            engine=engine,
+            mode=mode,
+            cpu=cpu,
+            mechanisms=shared.split(mechanism),
+            sizes=shared.split(size),
+            machine=machine,
+            settings=params.split_assignments(settings or ()),
+            iterations=iterations,
+            max_instructions=max_instructions,
+            stdin=stdin,
+            debug_flags=debug_flags,
+            gem5=gem5,
+            extensions=extensions or (),
+            arguments=context.meta["guest"],
+        )
+    )
+    if mechanism and plan.jobs[0].mechanism == NO_MECHANISM:
+        progress.say(f"{plan.name} declares no IPC_SERVICE, so --mechanism has no effect on it")
+    return run_plan(plan, out, as_json)

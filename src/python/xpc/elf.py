@@ -1,0 +1,77 @@
+"""Checks that a file is a program that the engines can run.
+
+gem5's interpreter uses this module, so it cannot use an ELF library.
+"""
+
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+
+from xpc.errors import InputError
+
+MAX_BYTES = 1 << 30
+_MACHINES = {183: "arm", 62: "x86"}
+_EXECUTABLE, _SHARED = 2, 3
+_PT_LOAD, _PT_INTERP = 1, 3
+_SERVICE_BYTES = 24  # struct ipc_service
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    isa: str
+    services: int
+    """How many times it uses IPC_SERVICE."""
+
+
+def _table(data: bytes, form: str, offset: int, count: int) -> list[tuple[int, ...]]:
+    return [struct.unpack_from(form, data, offset + i * struct.calcsize(form)) for i in range(count)]
+
+
+def _describe(path: Path, data: bytes) -> Program:
+    if data[:4] != b"\x7fELF":
+        source = path.suffix in (".c", ".cc", ".cpp", ".S")
+        raise InputError(f"{path} is not an ELF file" + "; compile it with `xpc cc`" * source)
+    kind, machine, segments_at, sections_at, segments, sections, names = struct.unpack_from(
+        "<16xHH12xQQ8xH2xHH", data
+    )
+    if data[4:6] != b"\2\1" or machine not in _MACHINES:
+        raise InputError(f"{path} is for another ISA; xpc runs 64-bit arm (AArch64) and x86")
+    if kind not in (_EXECUTABLE, _SHARED):
+        raise InputError(f"{path} is not an executable; link it with `xpc cc`")
+    headers = _table(data, "<I4xQ16xQ16x", segments_at, segments)
+    if any(form == _PT_INTERP for form, _, _ in headers):
+        raise InputError(f"{path} is dynamically linked; link it with -static, or with `xpc cc`")
+    loads = [offset + size for form, offset, size in headers if form == _PT_LOAD]
+    if max(loads) > len(data):
+        raise ValueError
+    table = _table(data, "<I20xQQ24x", sections_at, sections)
+    services = sum(
+        size for name, _, size in table if data.startswith(b"xpc_services\0", table[names][1] + name)
+    )
+    return Program(path.absolute(), _MACHINES[machine], services // _SERVICE_BYTES)
+
+
+def inspect(path: Path) -> Program:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than the limit of 1 GiB")
+        if not path.is_file():
+            raise InputError(f"{path} is not an ELF file")
+        return _describe(path, path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (struct.error, ValueError, IndexError, OverflowError):
+        raise InputError(f"{path} is an ELF file that is damaged or cut short") from None
+
+
+def common_isa(programs: list[Program], asked: str | None) -> str:
+    isa = asked or programs[0].isa
+    for program in programs:
+        if program.isa != isa:
+            remedy = f"use --isa {program.isa}, or" if len(programs) == 1 else "so"
+            raise InputError(
+                f"{program.path.name} is for {program.isa}, and this run is for {isa}; "
+                f"{remedy} build it with `xpc cc --isa {isa}`"
+            )
+    return isa

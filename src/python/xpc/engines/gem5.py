@@ -1,0 +1,37 @@
+"""Starts the user's gem5 on configs/xpc/se.py."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from xpc import digests, gem5, products
+from xpc.paths import ROOT
+from xpc.workload import Workload
+
+
+class Gem5Engine:
+    def __init__(self, found: gem5.Gem5, extensions: Sequence[Path], debug_flags: str | None):
+        self.gem5 = found
+        self.debug_flags = debug_flags
+        self.product = products.add_on(found, extensions)
+
+    def command(self, workload: Workload, folder: Path, scratch: Path) -> list[str]:
+        (scratch / "workload.json").write_text(workload.to_json())
+        return [
+            *gem5.command(self.gem5.binary, folder),
+            *(["--debug-file=debug.log"] if self.debug_flags else []),
+            str(ROOT / "configs/xpc/se.py"),
+            f"--workload={scratch / 'workload.json'}",
+            f"--add-on={self.product.path}",
+            *([f"--debug-flags={self.debug_flags}"] if self.debug_flags else []),
+        ]
+
+    def provenance(self) -> dict[str, object]:
+        hpi = self.gem5.source / "configs/common/cores/arm/HPI.py"
+        return {
+            "gem5": {
+                "version": self.gem5.version,
+                "path": str(self.gem5.binary),
+                "sha256": self.gem5.sha256,
+                "hpi_sha256": digests.of_file(hpi) if hpi.is_file() else None,
+            }
+        }

@@ -1,0 +1,35 @@
+"""The ways in which a command fails, and help with misspelt names."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+
+class InputError(Exception):
+    """Bad input, or something missing: exit status 2. The message is one line."""
+
+
+class UnfitError(InputError):
+    """Choices that are each valid, but cannot run together."""
+
+
+class BuildError(InputError):
+    """A compiler failed. `log` is what it said."""
+
+    def __init__(self, message: str, log: str = "") -> None:
+        super().__init__(message)
+        self.log = log
+
+
+def nearest(name: str, choices: Iterable[str]) -> str:
+    return max(choices, key=lambda c: SequenceMatcher(None, name.lower(), c.lower()).ratio())
+
+
+def choose(what: str, name: str, choices: Iterable[str]) -> str:
+    """The choice that `name` spells, in any letter case."""
+    known = {choice.lower(): choice for choice in choices}
+    if found := known.get(name.strip().lower()):
+        return found
+    listed = f" (choices: {', '.join(known.values())})" if len(known) <= 12 else ""
+    raise InputError(
+        f"unknown {what} {name!r}; the nearest is {nearest(name, known.values())!r}{listed}"
+    )

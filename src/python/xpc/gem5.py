@@ -1,0 +1,130 @@
+"""Finds the user's gem5, and checks that the add-on can be built against it."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xpc import digests
+from xpc.errors import InputError, UnfitError
+from xpc.paths import ROOT, cache_dir, config_dir, write_atomically
+
+SUPPORTED = "24.0"
+CONFIG_VERSION = 1
+_PROBE = "configs/xpc/probe.py"
+_PROBE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Gem5:
+    binary: Path
+    sha256: str
+    version: str
+    isas: tuple[str, ...]
+    source: Path
+    python_include: Path
+
+    def require(self, isa: str) -> None:
+        if isa not in self.isas:
+            raise UnfitError(
+                f"{self.binary} was built without the ISA {isa}; it has {', '.join(self.isas)}"
+            )
+
+
+def command(binary: Path, outdir: Path) -> list[str]:
+    """The start of every gem5 command line of ours."""
+    return [str(binary), "--listener-mode=off", "--quiet", "--dot-config=", f"--outdir={outdir}"]
+
+
+def environment() -> dict[str, str]:
+    """gem5 has an interpreter of its own, which the settings for ours would mislead."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def _config_file() -> Path:
+    return config_dir() / "config.json"
+
+
+def register(binary: Path | None) -> None:
+    stored = {"version": CONFIG_VERSION, "gem5": binary and str(binary)}
+    write_atomically(_config_file(), json.dumps(stored, indent=2) + "\n")
+
+
+def locate(option: Path | None = None) -> Path | None:
+    """The option, then $GEM5, then what `xpc setup` stored."""
+    if chosen := option or os.environ.get("GEM5"):
+        return Path(chosen)
+    try:
+        stored = json.loads(_config_file().read_text())["gem5"]
+        return None if stored is None else Path(stored)
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{_config_file()} is damaged; run `xpc setup --gem5 PATH`") from None
+
+
+def _probe(binary: Path) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        with suppress(OSError, ValueError, subprocess.TimeoutExpired):
+            subprocess.run(
+                [*command(binary, Path(folder)), str(ROOT / _PROBE)],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=environment(),
+                timeout=_PROBE_SECONDS,
+            )
+            facts: dict[str, Any] = json.loads((Path(folder) / "probe.json").read_text())
+            return facts | {"sha256": digests.of_file(binary)}
+        raise InputError(f"{binary} does not run as a gem5; name a gem5.opt")
+
+
+def _facts(binary: Path) -> dict[str, Any]:
+    """What the binary says of itself. Remembered for as long as the file is untouched."""
+    stat = binary.stat()
+    identity = [str(binary), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
+    key = digests.of_value([identity, digests.of_sources([_PROBE])])
+    memo = cache_dir() / "gem5" / f"{key[:24]}.json"
+    if not memo.exists():
+        write_atomically(memo, json.dumps(_probe(binary)))
+    return dict(json.loads(memo.read_text()))
+
+
+def _source_tree(binary: Path, built_from: str) -> Path:
+    for tree in (*binary.parents[1:3], Path(built_from)):
+        version = tree / "src/base/version.cc"
+        if version.is_file():
+            return tree
+    raise InputError(f"{binary}: the source tree that it was built from ({built_from}) is gone")
+
+
+def inspect(path: Path) -> Gem5:
+    """Raises InputError, with the reason, for a gem5 that does not fit."""
+    if not path.is_file():
+        beside = sorted([*path.glob("gem5.opt"), *path.glob("build/*/gem5.opt")])
+        hint = f"the nearest is {beside[0]}" if beside else "`xpc setup --gem5` names another"
+        raise InputError(f"there is no gem5 binary at {path}; {hint}")
+    binary = path.resolve()
+    facts = _facts(binary)
+    version = facts["version"]
+    if not version.startswith(SUPPORTED + "."):
+        raise InputError(f"{binary} is gem5 version {version}; xpc supports v{SUPPORTED}")
+    if not facts["tracing"]:
+        raise InputError(f"{binary} is a fast build, without tracing; xpc needs gem5.opt")
+    if not facts["isas"]:
+        raise InputError(f"{binary} has neither of the ISAs arm and x86")
+    if not (binary.parent / "params/SimObject.hh").is_file():
+        raise InputError(
+            f"{binary} is not in its build folder; the add-on needs the headers generated there"
+        )
+    source = _source_tree(binary, facts["source"])
+    if not re.search(f'"{re.escape(version)}"', (source / "src/base/version.cc").read_text()):
+        raise InputError(f"{source} is no longer the source of version {version}; rebuild {binary}")
+    include = Path(facts["python_include"])
+    if not (include / "Python.h").is_file():
+        raise InputError(f"{binary} uses a Python whose headers are not in {include}")
+    return Gem5(binary, facts["sha256"], version, tuple(facts["isas"]), source, include)

@@ -1,0 +1,27 @@
+"""Machine files: named sets of parameter values."""
+
+from pathlib import Path
+
+from xpc import params, tomlfile
+from xpc.errors import InputError, choose
+from xpc.paths import ROOT
+
+VERSION = 1
+DEFAULT = "isca19"
+
+
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((ROOT / "configs/xpc/machines").glob("*.toml"))}
+
+
+def load(name_or_file: str) -> params.Values:
+    """The values that a machine sets. A shipped name wins over a file of that name."""
+    path = Path(name_or_file)
+    known = shipped()
+    if name_or_file in known or not (path.suffix or "/" in name_or_file or path.is_file()):
+        path = known[choose("machine", name_or_file, known)]
+    tables = tomlfile.read(path, VERSION)
+    try:
+        return params.parse_all(tomlfile.flatten(tables))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

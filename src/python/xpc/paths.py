@@ -1,0 +1,37 @@
+"""Where xpc keeps things, and how it writes them."""
+
+import os
+import uuid
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+"""Holds SConstruct, src, guest and configs."""
+
+
+def _user_folder(own: str, xdg: str, fallback: str) -> Path:
+    if chosen := os.environ.get(own):
+        return Path(chosen).absolute()
+    return Path(os.environ.get(xdg) or Path.home() / fallback) / "xpc"
+
+
+def cache_dir() -> Path:
+    """Builds. All of it can be made again."""
+    return _user_folder("XPC_CACHE", "XDG_CACHE_HOME", ".cache")
+
+
+def config_dir() -> Path:
+    return _user_folder("XPC_CONFIG", "XDG_CONFIG_HOME", ".config")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader, or a crash, finds the old contents or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        with partial.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,173 @@
+"""Turns a run's options into one checked description. Nothing is built or run here."""
+
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xpc import benchmarks, elf, gem5, machines, params, units, workload
+from xpc.benchmarks import Benchmark
+from xpc.errors import InputError, UnfitError, choose, nearest
+from xpc.targets import ENGINES, ISAS, MECHANISMS, MODES, pick_cpu
+
+NO_MECHANISM = "none"
+"""For a program that does not use ipc.h, and so makes its calls in its own way."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `xpc run` takes, as the user gave it."""
+
+    targets: Sequence[str] = ()
+    """A benchmark's name, or the paths of ELFs."""
+    isa: str | None = None
+    engine: str | None = None
+    mode: str = "se"
+    cpu: str | None = None
+    mechanisms: Sequence[str] = ()
+    sizes: Sequence[int | str] = ()
+    machine: str = machines.DEFAULT
+    settings: Mapping[str, object] = field(default_factory=dict)
+    iterations: int | str | None = None
+    max_instructions: int | str = workload.DEFAULT_MAX_INSTRUCTIONS
+    stdin: Path | None = None
+    debug_flags: str | None = None
+    gem5: Path | None = None
+    extensions: Sequence[Path] = ()
+    arguments: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    mechanism: str
+    values: params.Values
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    benchmark: Benchmark | None
+    programs: list[elf.Program]
+    """Empty for a benchmark, which is yet to be built."""
+    isa: str
+    cpu: str
+    mode: str
+    gem5: gem5.Gem5 | None
+    machine: str
+    jobs: list[Job]
+    iterations: int | None
+    max_instructions: int
+    stdin: str
+    debug_flags: str | None
+    extensions: Sequence[Path]
+    arguments: Sequence[str]
+
+    @property
+    def engine(self) -> str:
+        return "gem5" if self.gem5 else "embedded"
+
+
+def count(option: str, given: int | str) -> int:
+    number = units.parse(given)
+    if number is None or not 1 <= number < 1 << 62:
+        raise InputError(f"{option} must be a whole number from 1 to 2^62, not {given!r}")
+    return number
+
+
+def _find_targets(targets: Sequence[str]) -> tuple[Benchmark | None, list[elf.Program]]:
+    known = benchmarks.all_benchmarks()
+    first = targets[0] if targets else benchmarks.DEFAULT
+    if len(targets) <= 1 and first in known:
+        return known[first], []
+    for target in targets:
+        if "/" not in target and not Path(target).exists():
+            if len(targets) == 1 and target.lower() in known:
+                return known[target.lower()], []
+            if target in known:
+                raise InputError(f"the benchmark {target} runs alone; guest arguments follow --")
+            raise InputError(
+                f"{target!r} is no benchmark and no file; "
+                f"the nearest benchmark is {nearest(target, known)!r}"
+            )
+    return None, [elf.inspect(Path(target)) for target in targets]
+
+
+def _pick_gem5(options: Options) -> gem5.Gem5 | None:
+    engine = options.engine and choose("engine", options.engine, ENGINES)
+    binary = None if engine == "embedded" else gem5.locate(options.gem5)
+    if engine == "gem5" and not binary:
+        raise InputError(
+            "no gem5 is known; name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`, "
+            "or use --engine embedded"
+        )
+    if options.debug_flags and not binary:
+        raise UnfitError("--debug-flags is for gem5, and the engine is embedded; use --engine gem5")
+    return gem5.inspect(binary) if binary else None
+
+
+def pick_mechanisms(asked: Sequence[str], name: str, possible: Sequence[str]) -> list[str]:
+    chosen = [choose("mechanism", mechanism, MECHANISMS) for mechanism in asked]
+    if not possible:
+        return [NO_MECHANISM]
+    for mechanism in chosen:
+        if mechanism not in possible:
+            raise UnfitError(f"{name} cannot run over {mechanism}; use {', '.join(possible)}")
+    return list(dict.fromkeys(chosen or possible))
+
+
+def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values]:
+    """The parameters of each job under one mechanism."""
+    chosen = machines.load(options.machine) | params.parse_all(options.settings)
+    usual = benchmark.vary if benchmark else {}
+    vary = {name: values for name, values in usual.items() if name not in chosen}
+    if options.sizes:
+        vary["size"] = list(dict.fromkeys(map(params.PARAMS["size"].parse, options.sizes)))
+    if benchmark and "size" not in usual and any(vary.get("size", [chosen.get("size")])):
+        raise UnfitError(f"{benchmark.name} sends no message, so it takes no size; see roundtrip")
+    own = benchmark.params if benchmark else {}
+    return [
+        params.resolve(own, chosen, dict(zip(vary, point, strict=True)))
+        for point in itertools.product(*vary.values())
+    ]
+
+
+def make_plan(options: Options) -> Plan:
+    """Raises InputError; UnfitError if only the combination is at fault."""
+    mode = choose("mode", options.mode, MODES)
+    if mode != "se":
+        raise UnfitError("this release has no full-system mode; use --mode se")
+    benchmark, programs = _find_targets(options.targets)
+    isa = options.isa and choose("ISA", options.isa, ISAS)
+    if benchmark:
+        isa, name, possible = isa or ISAS[0], benchmark.name, benchmark.mechanisms
+    else:
+        isa, name = elf.common_isa(programs, isa), programs[0].path.name
+        possible = tuple(MECHANISMS) if programs[0].services else ()
+    mechanisms = pick_mechanisms(options.mechanisms, name, possible)
+    points = _points(options, benchmark)
+    iterations = benchmark.iterations if benchmark else None
+    if options.iterations is not None:
+        iterations = count("--iterations", options.iterations)
+    max_instructions = count("--max-instructions", options.max_instructions)
+    stdin = workload.check_input(options.stdin or Path(os.devnull))
+    simulator = _pick_gem5(options)
+    if simulator:
+        simulator.require(isa)
+    return Plan(
+        name=name,
+        benchmark=benchmark,
+        programs=programs,
+        isa=isa,
+        cpu=pick_cpu(isa, "gem5" if simulator else "embedded", options.cpu),
+        mode=mode,
+        gem5=simulator,
+        machine=options.machine,
+        jobs=[Job(mechanism, values) for values in points for mechanism in mechanisms],
+        iterations=iterations,
+        max_instructions=max_instructions,
+        stdin=stdin,
+        debug_flags=options.debug_flags,
+        extensions=options.extensions,
+        arguments=options.arguments,
+    )

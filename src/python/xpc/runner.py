@@ -1,0 +1,109 @@
+"""Takes a plan through its builds and its simulation to a result."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any, cast
+
+from xpc import __version__, build, digests, elf, folders, params, products, workload
+from xpc.engines import Engine, make_engine
+from xpc.paths import write_atomically
+from xpc.plan import NO_MECHANISM, Job, Plan
+from xpc.results import Result, Row
+from xpc.simulator import simulate
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A plan with everything built."""
+
+    plan: Plan
+    engine: Engine
+    workload: workload.Workload
+    provenance: dict[str, Any]
+
+
+def _guest_values(plan: Plan, job: Job) -> params.Values:
+    values = {"mechanism": job.mechanism, **job.values}
+    if plan.iterations:
+        values["iterations"] = plan.iterations
+    if plan.benchmark and plan.benchmark.instances:
+        values["instances"] = job.values[plan.benchmark.instances]
+    return values
+
+
+def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict[str, Any]:
+    first = plan.jobs[0].values
+    return {
+        "xpc": __version__,
+        "engine": plan.engine,
+        "engine_sha256": engine.product.digest,
+        "scripts_sha256": digests.of_sources(["src/python", "configs/xpc"]),
+        **engine.provenance(),
+        "machine": plan.machine,
+        "params": {k: v for k, v in first.items() if all(j.values[k] == v for j in plan.jobs)},
+        "guests": [{"name": p.path.name, "sha256": digests.of_file(p.path)} for p in programs],
+        "extensions": [{"name": p.name, "sha256": digests.of_file(p)} for p in plan.extensions],
+        "arguments": list(plan.arguments),
+        "stdin_sha256": digests.of_file(Path(plan.stdin)),
+        "max_instructions": plan.max_instructions,
+    }
+
+
+def prepare(plan: Plan) -> Prepared:
+    engine = make_engine(plan.gem5, plan.extensions, plan.debug_flags)
+    if plan.benchmark:
+        guests = products.benchmarks(plan.isa)
+        build.ensure(guests, engine.product)
+        programs = [elf.inspect(guests.path / plan.benchmark.program)]
+    else:
+        build.ensure(engine.product)
+        programs = plan.programs
+    processes = [
+        process
+        for number, job in enumerate(plan.jobs)
+        for process in workload.job_processes(
+            number, programs, _guest_values(plan, job), plan.arguments
+        )
+    ]
+    # Jobs differ only in what the guest reads, so any one's values describe the machine.
+    whole = workload.Workload(
+        plan.isa, plan.cpu, plan.jobs[0].values, processes, plan.max_instructions, plan.stdin
+    )
+    return Prepared(plan, engine, whole, _provenance(plan, engine, programs))
+
+
+def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:
+    labels = {"benchmark": plan.name, "mechanism": job.mechanism, "isa": plan.isa}
+    labels |= {"engine": plan.engine, "cpu": plan.cpu, "mode": plan.mode}
+    return cast(Row, {**labels, "params": job.values, "assumed_cycles": 0, **region})
+
+
+def _label(plan: Plan, job: Job) -> str:
+    """What tells a job from the others of its run."""
+    words = [] if job.mechanism == NO_MECHANISM else [job.mechanism]
+    for name, value in job.values.items():
+        if any(other.values[name] != value for other in plan.jobs):
+            words.append(f"{name}={params.PARAMS[name].show(value)}")
+    return ", ".join([plan.name, *words])
+
+
+def execute(prepared: Prepared, folder: Path, timeout: float | None = None) -> Result:
+    """Simulate into a folder that has been claimed, and leave result.json there."""
+    plan = prepared.plan
+    date, started = datetime.now(timezone.utc), time.monotonic()
+    records = simulate(prepared.engine, prepared.workload, folder, timeout)
+    timing = {
+        "date": date.isoformat(timespec="seconds"),
+        "host_seconds": round(time.monotonic() - started, 3),
+    }
+    result = Result(prepared.provenance | timing, [], [])
+    for job, record in zip(plan.jobs, records, strict=False):
+        if record.passed:
+            result.rows.extend(_row(plan, job, region) for region in record.regions)
+        result.failures.extend(f"{_label(plan, job)}: {problem}" for problem in record.problems)
+    if left := len(plan.jobs) - len(records):
+        result.failures.append(f"{left} more of the run's {len(plan.jobs)} jobs never started")
+    write_atomically(folder / folders.RESULT, result.to_json())
+    return result

@@ -1,0 +1,62 @@
+"""Runs one workload on one engine."""
+
+import signal
+import subprocess
+import tempfile
+from collections import deque
+from pathlib import Path
+
+from xpc import children, events, folders, gem5
+from xpc.engines import Engine
+from xpc.errors import InputError
+from xpc.workload import Workload
+
+
+def _last_words(log: Path) -> str | None:
+    with log.open(errors="replace") as lines:
+        marked = (line for line in lines if any(w in line for w in ("fatal: ", "panic: ", "Assert")))
+        return next(iter(deque(marked, 1)), "").strip() or None
+
+
+def simulate(
+    engine: Engine, workload: Workload, folder: Path, timeout: float | None = None
+) -> list[events.JobRecord]:
+    """A record for each job, up to the one in which the simulator stopped.
+
+    Raises InputError if the simulator refuses its input.
+    """
+    folder = folder.absolute()
+    (folder / folders.GUEST_OUTPUT).touch()
+    with (
+        tempfile.TemporaryDirectory(prefix="xpc-") as scratch,
+        (folder / folders.LOG).open("wb") as log,
+        children.start(
+            engine.command(workload, folder, Path(scratch)),
+            stdout=log,
+            stderr=log,
+            env=gem5.environment(),
+        ) as child,
+    ):
+        try:
+            status = child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            status = None
+    words = _last_words(folder / folders.LOG) if status else None
+    if status == 2 and words:
+        raise InputError(words.partition("fatal: ")[2])
+
+    found = events.read(folder / folders.EVENTS)
+    jobs = [found[job] for job in range(workload.processes[-1].job + 1)]
+    ended = [job for job in jobs if job.ended]
+    finished = status == 0 and len(ended) == len(jobs)
+    guest_failed = status == 1 and not words and not all(job.passed for job in ended)
+    if finished or guest_failed:
+        return ended
+    if status is None:
+        cause = f"timed out after {timeout:g} s"
+    else:
+        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        cause = f"the simulator failed: {words or how}"
+    jobs = jobs[: len(ended) + 1]
+    jobs[-1].problems.append(cause)
+    return jobs

@@ -1,0 +1,43 @@
+"""ISAs, CPU models, engines and mechanisms, and which of them go together."""
+
+from dataclasses import dataclass
+
+from xpc.errors import UnfitError, choose
+
+ISAS = ("arm", "x86")
+ENGINES = ("gem5", "embedded")
+MODES = ("se", "fs")
+CPUS = {"hpi": ("arm",), "minor": ISAS, "o3": ISAS, "timing": ISAS, "atomic": ISAS}
+DEFAULT_CPU = {"arm": "hpi", "x86": "minor"}
+"""Also the only CPU that the embedded engine models on each ISA."""
+
+ZIG_TARGET = {"arm": "aarch64-linux-musl", "x86": "x86_64-linux-musl"}
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    name: str
+    summary: str
+    own_processes: bool
+    """Whether each server runs in a process of its own."""
+
+
+MECHANISMS = {
+    mechanism.name: mechanism
+    for mechanism in (
+        Mechanism("call", "A plain function call: the floor", own_processes=False),
+        Mechanism("xpc", "xcall and xret, with the message in a relay segment", own_processes=True),
+    )
+}
+
+
+def pick_cpu(isa: str, engine: str, name: str | None) -> str:
+    cpu = DEFAULT_CPU[isa] if name is None else choose("CPU", name, CPUS)
+    if isa not in CPUS[cpu]:
+        raise UnfitError(f"the CPU {cpu} does not exist on {isa}; the nearest is {DEFAULT_CPU[isa]}")
+    if engine == "embedded" and cpu != DEFAULT_CPU[isa]:
+        raise UnfitError(
+            f"the embedded engine has no model of the CPU {cpu} on {isa}; "
+            f"use --cpu {DEFAULT_CPU[isa]}, or --engine gem5"
+        )
+    return cpu

@@ -1,0 +1,51 @@
+"""Reads a TOML file of settings, however an editor has saved it."""
+
+import codecs
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from xpc.errors import InputError
+
+MAX_BYTES = 1 << 20
+
+
+def read(path: Path, version: int) -> dict[str, Any]:
+    """The file's tables. Its own `version`, 1 if absent, is checked and left out."""
+    try:
+        import tomllib
+    except ImportError:
+        raise InputError(f"{path}: reading TOML needs Python 3.11 or later") from None
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of 1 MiB")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # No key or value needs more than ASCII, so a comment in a legacy encoding may pass.
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    try:
+        tables = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    for key in [key for key in tables if key.lower() == "version"]:
+        found = tables.pop(key)
+        if str(found) not in map(str, range(1, version + 1)):
+            raise InputError(f"{path}: has version {found!r}, and this xpc reads up to {version}")
+    return tables
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as dotted names in lower case, so `[L2] size` and `"l2.size"` are one key."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        name = prefix + key.strip().lower()
+        for inner, item in (
+            flatten(value, name + ".") if isinstance(value, dict) else {name: value}
+        ).items():
+            if inner in flat:
+                raise InputError(f"{inner} is given twice")
+            flat[inner] = item
+    return flat

@@ -1,0 +1,50 @@
+"""The guest compiler: clang with static musl, from the package ziglang."""
+
+import os
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from xpc.errors import InputError
+from xpc.paths import ROOT, cache_dir
+from xpc.targets import ZIG_TARGET
+
+INCLUDES = ("guest/lib/include", "src")
+
+
+def package_dir(name: str) -> Path:
+    spec = find_spec(name)
+    if not spec or not spec.origin:
+        raise InputError(f"the Python package {name} is missing")
+    return Path(spec.origin).parent
+
+
+def zig() -> str:
+    return str(package_dir("ziglang") / "zig")
+
+
+def environment() -> dict[str, str]:
+    cache = str(cache_dir() / "zig")
+    return {**os.environ, "ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
+
+
+def flags(isa: str) -> list[str]:
+    """With no debug information, a binary does not depend on where it was built."""
+    return ["-target", ZIG_TARGET[isa], "-O2", "-UNDEBUG", "-g0", "-fno-sanitize=undefined"]
+
+
+def links(arguments: Sequence[str]) -> bool:
+    return not {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--version"} & set(arguments)
+
+
+def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[str]:
+    """A user's compilation. Their flags come after ours, and so win."""
+    cxx = any(argument.endswith((".cc", ".cpp", ".cxx")) for argument in arguments)
+    return [
+        zig(),
+        "c++" if cxx else "cc",
+        *flags(isa),
+        *(f"-I{ROOT / include}" for include in INCLUDES),
+        *arguments,
+        *(["-static", "-x", "none", str(library)] if library else []),
+    ]

@@ -1,0 +1,104 @@
+"""What one simulation runs: jobs one after another, each a client and its servers."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from xpc import params
+from xpc.elf import Program
+from xpc.errors import InputError, UnfitError
+from xpc.targets import MECHANISMS
+
+MAX_PROCESSES = 1024
+DEFAULT_MAX_INSTRUCTIONS = 10**10
+FIRST_PID = 100
+_ENVIRONMENT_BYTES = 1024
+
+
+@dataclass(frozen=True)
+class Process:
+    path: str
+    arguments: list[str]
+    environment: list[str]
+    job: int
+    client: bool
+
+    @property
+    def name(self) -> str:
+        return self.arguments[0]
+
+
+@dataclass(frozen=True)
+class Workload:
+    """All that an engine needs. Processes are in order of job, each job's client first."""
+
+    isa: str
+    cpu: str
+    values: params.Values
+    processes: list[Process]
+    max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
+    stdin: str = os.devnull
+
+    def __post_init__(self) -> None:
+        if len(self.processes) > MAX_PROCESSES:
+            raise UnfitError(
+                f"this run needs {len(self.processes)} processes, and the limit is "
+                f"{MAX_PROCESSES}; ask for fewer sizes, mechanisms or servers"
+            )
+
+    @property
+    def limit_message(self) -> str:
+        return f"stopped at the limit of {self.max_instructions} instructions (--max-instructions)"
+
+    def input_of(self, process: Process) -> str:
+        return self.stdin if process.client else os.devnull
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @staticmethod
+    def from_json(text: str) -> "Workload":
+        fields = json.loads(text)
+        return Workload(**fields | {"processes": [Process(**p) for p in fields["processes"]]})
+
+
+def guest_environment(values: Mapping[str, params.Value]) -> list[str]:
+    """What xpc_param reads. It is padded, so that no value moves the guest's stack."""
+    variables = [f"xpc:{name}={text}" for name, text in params.as_text(values).items()]
+    padding = -sum(len(variable) + 1 for variable in variables) % _ENVIRONMENT_BYTES
+    return [*variables, "xpc:=" + "." * padding]
+
+
+def job_processes(
+    job: int,
+    programs: Sequence[Program],
+    values: Mapping[str, params.Value],
+    arguments: Sequence[str] = (),
+) -> list[Process]:
+    """One process for each program, then one for each server that the mechanism keeps apart.
+
+    `values` holds the parameters, and may hold `mechanism`, `iterations` and `instances`.
+    """
+
+    def process(program: Program, client: bool = False, **more: int) -> Process:
+        environment = guest_environment({**values, **more})
+        return Process(str(program.path), [program.path.name, *arguments], environment, job, client)
+
+    first, *others = programs
+    mechanism = MECHANISMS.get(str(values.get("mechanism")))
+    apart = mechanism is not None and mechanism.own_processes
+    servers = first.services * int(values.get("instances", 1)) if apart else 0
+    return [
+        process(first, client=True),
+        *map(process, others),
+        *(process(first, server=number) for number in range(servers)),
+    ]
+
+
+def check_input(path: Path) -> str:
+    """A file that every client can open as its standard input."""
+    if not (path.is_file() or str(path) == os.devnull) or not os.access(path, os.R_OK):
+        raise InputError(f"--stdin: {path} is not a file that can be read")
+    return str(path.absolute())

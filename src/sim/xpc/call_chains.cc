@@ -1,0 +1,172 @@
+#include "sim/xpc/call_chains.hh"
+
+#include <algorithm>
+
+namespace xpc
+{
+
+namespace
+{
+
+/** How soon to look again at a deadline that passed outside any call. */
+constexpr Cycle DeadlinePoll = 256;
+
+template <typename Item, typename Predicate>
+void
+eraseIf(std::vector<Item> &items, Predicate predicate)
+{
+    items.erase(std::remove_if(items.begin(), items.end(), predicate),
+                items.end());
+}
+
+} // anonymous namespace
+
+void
+CallChains::cutOut(ProcessId dead)
+{
+    for (Thread &thread : threads) {
+        if (!thread.alive())
+            continue;
+        LinkStack(memory, thread.registers).forEach([&](LinkRecord &record) {
+            if (record.process != dead)
+                return false;
+            record.capAndValid &= ~Word{XPC_VALID};
+            return true;
+        });
+        if (thread.registers.process() == dead)
+            unwind(thread, XPC_EDEAD);
+    }
+    segments.collect();
+}
+
+bool
+CallChains::callerIsDead(Thread &thread)
+{
+    LinkStack stack(memory, thread.registers);
+    return !stack.empty() && !stack.top().valid();
+}
+
+// A trampoline locks a context by storing the call's id in a lock word.
+void
+CallChains::releaseContexts(ProcessId server, Word call_id)
+{
+    const Process &process = processes[indexOf(server)];
+    if (process.dead)
+        return;
+    for (const LockWords &locks : process.locks) {
+        for (Word i = 0; i < locks.count; ++i) {
+            const VirtAddr lock = locks.first + i * XPC_LOCK_STRIDE;
+            if (memory.read<Word>(server, lock) == call_id)
+                memory.write(server, lock, Word{0});
+        }
+    }
+}
+
+void
+CallChains::unwind(Thread &thread, Answer status, Word link)
+{
+    Registers &registers = thread.registers;
+    LinkStack stack(memory, registers);
+    std::vector<RelaySegment> dropped;
+    bool returned = false;
+    registers.gprs = {};
+    while (!returned && !stack.empty()) {
+        dropped.push_back(RelaySegment::of(registers.engine));
+        const ProcessId callee = registers.process();
+        const bool valid = stack.pop(convention.stackPointer).valid();
+        releaseContexts(callee, registers.engine[Reg::Link]);
+        returned = valid && registers.engine[Reg::Link] <= link;
+    }
+
+    if (returned) {
+        const auto left = [&](const auto &item) {
+            return item.level.link > registers.engine[Reg::Link];
+        };
+        eraseIf(thread.deadlines, left);
+        eraseIf(thread.catchers, left);
+        registers.gprs[convention.callStatus] = status;
+        segments.reclaim(thread);
+        scheduler.makeReady(thread);
+    } else {
+        endThread(thread);
+    }
+    for (const RelaySegment &segment : dropped)
+        segments.rehome(segment, thread);
+    segments.collect();
+}
+
+void
+CallChains::endThread(Thread &thread)
+{
+    scheduler.stop(thread, Thread::State::Dead);
+    const EngineRegisters &engine = thread.registers.engine;
+    if (engine[Reg::LinkBase]) {
+        memory.releasePages(PhysAddr{engine[Reg::LinkBase]},
+                            engine[Reg::LinkLimit] - engine[Reg::LinkBase]);
+    }
+    segments.rehome(RelaySegment::of(engine), thread);
+    thread.deadlines = {};
+    thread.catchers = {};
+}
+
+void
+CallChains::setDeadline(Thread &thread, std::optional<Cycle> expires)
+{
+    const CallLevel here = thread.level();
+    eraseIf(thread.deadlines, [&](const Deadline &deadline) {
+        return deadline.level.link >= here.link;
+    });
+    if (expires)
+        thread.deadlines.push_back({here, *expires});
+}
+
+// A callee may return and leave its deadline behind. That must not strike
+// another process that later runs at the same depth.
+bool
+CallChains::stillOpen(Thread &thread, const CallLevel &level)
+{
+    const CallLevel here = thread.level();
+    if (level.link >= here.link)
+        return level.link == here.link && level.process == here.process;
+    return LinkStack(memory, thread.registers).at(level.link).process ==
+           level.process;
+}
+
+void
+CallChains::expireDeadlines(Cycle now)
+{
+    for (Thread &thread : threads) {
+        eraseIf(thread.deadlines, [&](const Deadline &deadline) {
+            return !stillOpen(thread, deadline.level);
+        });
+        const auto due = std::find_if(
+            thread.deadlines.begin(), thread.deadlines.end(),
+            [now](const Deadline &deadline) { return deadline.expires <= now; });
+        if (due == thread.deadlines.end())
+            continue;
+        const Word link = due->level.link;
+        if (link == thread.level().link) {
+            due->expires = now + DeadlinePoll;
+        } else {
+            thread.deadlines.erase(due);
+            unwind(thread, XPC_ETIMEOUT, link);
+        }
+    }
+}
+
+std::optional<Cycle>
+CallChains::nextDeadline() const
+{
+    std::optional<Cycle> next;
+    for (const Thread &thread : threads) {
+        for (const Deadline &deadline : thread.deadlines) {
+            const bool can_strike = thread.state == Thread::State::Ready ||
+                                    deadline.level.link < thread.level().link;
+            if (can_strike && (!next || deadline.expires < *next))
+                next = deadline.expires;
+        }
+    }
+    return next;
+}
+
+} // namespace xpc

@@ -1,0 +1,24 @@
+#ifndef XPC_SIM_FAULT_REPORT_HH
+#define XPC_SIM_FAULT_REPORT_HH
+
+#include <string>
+
+#include "mem/xpc_engine/types.hh"
+
+namespace xpc
+{
+
+/** Laid out as libxpc's struct xpc_fault. */
+struct FaultReport
+{
+    Word cause, pc, detail;
+    /** The process's place in its job. */
+    Word process;
+};
+
+/** One line, with the process, the PC and the cause. */
+std::string describeCrash(const FaultReport &report, const std::string &name);
+
+} // namespace xpc
+
+#endif // XPC_SIM_FAULT_REPORT_HH

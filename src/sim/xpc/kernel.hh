@@ -1,0 +1,119 @@
+#ifndef XPC_SIM_KERNEL_HH
+#define XPC_SIM_KERNEL_HH
+
+#include "mem/xpc_engine/faults.hh"
+#include "sim/xpc/call_chains.hh"
+#include "sim/xpc/futexes.hh"
+#include "sim/xpc/recorder.hh"
+
+namespace xpc
+{
+
+/**
+ * The operating system's part in syscall emulation, for both engines. It
+ * owns processes, threads and the XPC objects; files and memory maps stay
+ * with the engine. It runs on the host and takes no simulated time.
+ *
+ * It never touches a running core. An engine parks a core, by copying its
+ * registers into park(), makes one call, and loads what resume() returns.
+ * A call that reaches beyond its own thread needs all cores parked, which
+ * makes it atomic.
+ */
+class Kernel
+{
+  public:
+    enum class Scope : std::uint8_t { NotOurs, ThisCore, AllCores };
+
+    Kernel(Isa isa, const Config &config, Word clock_hz, Machine &machine,
+           KernelMemory &memory, std::vector<Hart> &harts, Recorder &recorder);
+
+    /** Add every process, then start or restore. Fill in the result. */
+    Registers &addProcess(const ProcessSpec &spec);
+    void start();
+
+    Registers &park(CoreId core);
+    /**
+     * The thread to run, or null if the core is to idle. Any call into the
+     * kernel may give work to idle cores, so ask for those again after each.
+     */
+    const Registers *resume(CoreId core);
+
+    /** What must be parked for a system call made in a process. */
+    Scope scopeOf(Word number, ProcessId process) const;
+
+    /** The parked PC is the one after the system call. */
+    void syscall(CoreId core);
+
+    /**
+     * The parked PC is the faulting instruction's. `detail` is the address
+     * of a denied access, or an XPC instruction's operand. All cores.
+     */
+    void fault(CoreId core, Cause cause, Word detail);
+
+    void alarm();
+
+    /** End the current job, as m5_exit does. All cores. */
+    void exitJob(int status);
+
+    /** End the whole run as a failure. */
+    void abandon(const std::string &why);
+
+    /** Whether any program has used XPC yet. */
+    bool inUse() const { return booted; }
+
+    void transfer(Archive &archive);
+
+  private:
+    friend class KernelCalls;
+    friend class LinuxCalls;
+
+    Process &process(ProcessId id) { return processes[indexOf(id)]; }
+    Word indexInJob(ProcessId id) const;
+    Thread &addThread(ProcessId home, CoreId core, Word tid);
+
+    void boot();
+    void provision(Thread &thread);
+
+    void startJob();
+    void finishJob(int status, std::string failure);
+
+    bool deliver(Thread &thread, const FaultReport &report);
+    FaultReport reportOf(const Thread &thread, Cause cause, Word detail) const;
+    void crash(Thread &thread, Cause cause, Word detail);
+    void exitProcess(Thread &thread, int status);
+    void kill(Process &victim, int status);
+
+    void settle();
+    std::string describeDeadlock() const;
+
+    Isa isa;
+    const Config &config;
+    const Convention &convention;
+    Machine &machine;
+    KernelMemory &memory;
+    std::vector<Hart> &harts;
+    Recorder &recorder;
+
+    Threads threads;
+    Processes processes;
+    Scheduler scheduler;
+    Entries entries;
+    Segments segments;
+    CallChains chains;
+    Futexes futexes;
+
+    /**
+     * The tables are allocated on first use. A program that never uses XPC
+     * thus gets the physical pages, and the cycles, of stock gem5.
+     */
+    bool booted = false;
+    bool finished = false;
+    unsigned job = 0;
+    int runStatus = 0;
+    /** Crashes that no program has collected. Each fails the job. */
+    std::deque<FaultReport> crashes;
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_KERNEL_HH

@@ -1,0 +1,91 @@
+#include "sim/xpc/kernel_memory.hh"
+
+#include <algorithm>
+#include <array>
+
+namespace xpc
+{
+
+namespace
+{
+
+constexpr Word BlockAlignment = 64;
+
+Word
+pagesFor(Word size)
+{
+    return alignUp(size, PageBytes) / PageBytes;
+}
+
+} // anonymous namespace
+
+PhysAddr
+KernelMemory::allocate(Word size)
+{
+    size = alignUp(size, BlockAlignment);
+    if (size > end - next) {
+        next = raw(allocatePages(size));
+        end = next + pagesFor(size) * PageBytes;
+    }
+    return PhysAddr{std::exchange(next, next + size)};
+}
+
+PhysAddr
+KernelMemory::allocatePages(Word size)
+{
+    auto &blocks = spare[pagesFor(size)];
+    if (blocks.empty()) {
+        if (const auto fresh = machine.allocatePages(pagesFor(size)))
+            return *fresh;
+        throw OutOfMemory();
+    }
+    const PhysAddr block = blocks.back();
+    blocks.pop_back();
+    for (Word offset = 0; offset < size; offset += PageBytes)
+        write(block + offset, std::array<std::uint8_t, PageBytes>{});
+    return block;
+}
+
+void
+KernelMemory::releasePages(PhysAddr block, Word size)
+{
+    spare[pagesFor(size)].push_back(block);
+}
+
+bool
+KernelMemory::copy(ProcessId process, VirtAddr address, void *host, Word size,
+                   Access access)
+{
+    auto *bytes = static_cast<std::uint8_t *>(host);
+    for (Word done = 0; done < size;) {
+        const VirtAddr at = address + done;
+        const Word part =
+            std::min(size - done, PageBytes - raw(at) % PageBytes);
+        const auto physical = machine.translate(process, at);
+        if (!physical)
+            return false;
+        if (access == Access::Store)
+            machine.writePhysical(*physical, bytes + done, part);
+        else
+            machine.readPhysical(*physical, bytes + done, part);
+        done += part;
+    }
+    return true;
+}
+
+std::optional<std::string>
+KernelMemory::readString(ProcessId process, VirtAddr address, Word limit)
+{
+    std::string text;
+    while (text.size() <= limit) {
+        const auto c = read<char>(process, address + text.size());
+        if (!c)
+            break;
+        if (*c == '\0')
+            return text;
+        text += *c;
+    }
+    return {};
+}
+
+} // namespace xpc

@@ -1,0 +1,86 @@
+#ifndef XPC_SIM_KERNEL_MEMORY_HH
+#define XPC_SIM_KERNEL_MEMORY_HH
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "sim/xpc/archive.hh"
+#include "sim/xpc/machine.hh"
+
+namespace xpc
+{
+
+struct OutOfMemory : std::runtime_error
+{
+    OutOfMemory()
+        : runtime_error("simulated memory is full; raise memory.size")
+    {}
+};
+
+/** Simulated memory as the kernel sees it. No page table maps its blocks. */
+class KernelMemory
+{
+  public:
+    explicit KernelMemory(Machine &machine) : machine(machine) {}
+
+    /** A zeroed block that starts on a cache line. Throws OutOfMemory. */
+    PhysAddr allocate(Word size);
+    /** The same, on whole pages of its own. */
+    PhysAddr allocatePages(Word size);
+    void releasePages(PhysAddr block, Word size);
+
+    template <typename T = Word>
+    T
+    read(PhysAddr address)
+    {
+        T value{};
+        machine.readPhysical(address, &value, sizeof(T));
+        return value;
+    }
+
+    template <typename T>
+    void
+    write(PhysAddr address, const T &value)
+    {
+        machine.writePhysical(address, &value, sizeof(T));
+    }
+
+    /** Through a process's page table. Nothing if a page is missing. */
+    template <typename T>
+    std::optional<T>
+    read(ProcessId process, VirtAddr address)
+    {
+        T value{};
+        if (!copy(process, address, &value, sizeof(T), Access::Load))
+            return {};
+        return value;
+    }
+
+    template <typename T>
+    bool
+    write(ProcessId process, VirtAddr address, T value)
+    {
+        return copy(process, address, &value, sizeof(T), Access::Store);
+    }
+
+    /** Nothing if it is unmapped, or longer than `limit`. */
+    std::optional<std::string> readString(ProcessId process, VirtAddr address,
+                                          Word limit);
+
+    void transfer(Archive &archive) { archive(next, end, spare); }
+
+  private:
+    bool copy(ProcessId process, VirtAddr address, void *host, Word size,
+              Access access);
+
+    Machine &machine;
+    Word next = 0;
+    Word end = 0;
+    std::map<Word, std::vector<PhysAddr>> spare; // by number of pages
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_KERNEL_MEMORY_HH

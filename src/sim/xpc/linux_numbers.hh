@@ -1,0 +1,25 @@
+#ifndef XPC_SIM_LINUX_NUMBERS_HH
+#define XPC_SIM_LINUX_NUMBERS_HH
+
+#include "mem/xpc_engine/types.hh"
+
+namespace xpc
+{
+
+/** A Linux system call's number on each ISA. */
+struct SyscallNumbers
+{
+    static constexpr Word None = ~Word{0};
+
+    Word arm, x86;
+
+    constexpr bool
+    matches(Isa isa, Word number) const
+    {
+        return number != None && number == (isa == Isa::Arm ? arm : x86);
+    }
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_LINUX_NUMBERS_HH

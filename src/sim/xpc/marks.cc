@@ -1,0 +1,33 @@
+#include "sim/xpc/marks.hh"
+
+#include "mem/xpc_engine/abi.h"
+
+namespace xpc
+{
+
+void
+Marks::load(KernelMemory &memory, ProcessId process, VirtAddr begin,
+            VirtAddr end)
+{
+    ranges.clear();
+    phases.clear();
+    for (VirtAddr at = begin; raw(at) < raw(end); at = at + XPC_MARK_BYTES) {
+        const auto mark = memory.read<std::array<Word, 3>>(process, at);
+        if (!mark)
+            return;
+        const auto [kind, address, extra] = *mark;
+        if (kind == XPC_MARK_TRAMPOLINE) {
+            ranges.push_back({address, extra - address, Part::Trampoline});
+        } else if (kind == XPC_MARK_TRANSFER) {
+            ranges.push_back({address, extra - address, Part::Transfer});
+        } else if (kind == XPC_MARK_PHASE) {
+            phases[address] =
+                memory.readString(process, VirtAddr{extra}, MaxRegionName)
+                    .value_or("");
+        } else {
+            return;
+        }
+    }
+}
+
+} // namespace xpc

@@ -1,0 +1,61 @@
+#ifndef XPC_SIM_MARKS_HH
+#define XPC_SIM_MARKS_HH
+
+#include <array>
+
+#include "sim/xpc/kernel_memory.hh"
+
+namespace xpc
+{
+
+/** The parts into which a result's cycles are split. */
+enum class Part : std::uint8_t { Trampoline, Instruction, Tlb, Transfer, Other };
+
+constexpr std::array<const char *, 5> PartNames{
+    "trampoline", "instruction", "tlb", "transfer", "other"};
+
+/** What a process says about its own code. Using a mark costs no cycles. */
+class Marks
+{
+  public:
+    /** Read the table that libxpc links into a program. */
+    void load(KernelMemory &memory, ProcessId process, VirtAddr begin,
+              VirtAddr end);
+
+    Part
+    partAt(Word pc) const
+    {
+        for (const Range &range : ranges) {
+            if (pc - range.begin < range.size)
+                return range.part;
+        }
+        return Part::Other;
+    }
+
+    /** The phase that begins once the instruction at `pc` has retired. */
+    const std::string *
+    phaseAt(Word pc) const
+    {
+        const auto found = phases.find(pc);
+        return found == phases.end() ? nullptr : &found->second;
+    }
+
+    void transfer(Archive &archive) { archive(ranges, phases); }
+
+  private:
+    struct Range
+    {
+        Word begin, size;
+        Part part;
+    };
+
+    std::vector<Range> ranges;
+    std::map<Word, std::string> phases;
+};
+
+/** The longest name of a region or a phase. */
+constexpr Word MaxRegionName = 255;
+
+} // namespace xpc
+
+#endif // XPC_SIM_MARKS_HH

@@ -1,0 +1,230 @@
+#include "sim/xpc/recorder.hh"
+
+#include <algorithm>
+
+namespace xpc
+{
+
+Recorder::Recorder(const std::string &path, Machine &machine,
+                   KernelMemory &memory, const std::vector<Hart> &harts)
+    : log(path), machine(machine), memory(memory), harts(harts),
+      cores(harts.size())
+{}
+
+void
+Recorder::Tally::addSpan(const Tally &from, const Tally &to)
+{
+    cycles += to.cycles - from.cycles;
+    instructions += to.instructions - from.instructions;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i] += to.parts[i] - from.parts[i];
+    for (const auto &[name, count] : to.counters)
+        counters[name] += count;
+    for (const auto &[name, count] : from.counters)
+        counters[name] -= count;
+}
+
+void
+Recorder::declareMarks(ProcessId process, VirtAddr begin, VirtAddr end)
+{
+    if (marks.size() <= indexOf(process))
+        marks.resize(indexOf(process) + 1);
+    marks[indexOf(process)].load(memory, process, begin, end);
+}
+
+void
+Recorder::charge(CoreId core, Cycle until, Part part)
+{
+    CoreState &state = cores[core];
+    if (until <= state.lastRetirement)
+        return;
+    const Cycle span = until - std::exchange(state.lastRetirement, until);
+    const Cycle walked = harts[core].counters[Counter::WalkCycles];
+    const Cycle tlb =
+        std::min(span, walked - std::exchange(state.walkCycles, walked));
+    state.parts[raw(Part::Tlb)] += tlb;
+    state.parts[raw(part)] += span - tlb;
+}
+
+void
+Recorder::retire(CoreId core, const Retirement &retirement)
+{
+    static const Marks none;
+    const std::size_t index = indexOf(retirement.process);
+    const Marks &known = index < marks.size() ? marks[index] : none;
+    CoreState &state = cores[core];
+
+    const bool engine =
+        state.refilling || retirement.kind != Retirement::Kind::Ordinary;
+    charge(core, retirement.cycle,
+           engine ? Part::Instruction : known.partAt(retirement.pc));
+    state.refilling = retirement.kind == Retirement::Kind::EngineRedirect;
+    ++instructions;
+
+    if (region.open && core == region.core) {
+        if (const std::string *phase = known.phaseAt(retirement.pc)) {
+            switchPhase(*phase, retirement.cycle);
+            region.phased = true;
+        }
+    }
+}
+
+Recorder::Tally
+Recorder::totals(CoreId core, Cycle now)
+{
+    charge(core, now, Part::Other);
+    Tally tally{cores[core].lastRetirement, instructions, cores[core].parts,
+                extraCounters};
+    for (std::size_t i = 0; i < NumCounters; ++i) {
+        Word &sum = tally.counters[CounterTable[i].name];
+        for (const Hart &hart : harts)
+            sum += hart.counters.values[i];
+    }
+    return tally;
+}
+
+void
+Recorder::switchPhase(const std::string &next, Cycle now)
+{
+    const Tally current = totals(region.core, now);
+    if (!region.phase.empty()) {
+        auto &phases = region.phases;
+        auto found = std::find_if(phases.begin(), phases.end(), [&](auto &p) {
+            return p.first == region.phase;
+        });
+        if (found == phases.end())
+            found = phases.insert(found, {region.phase, {}});
+        found->second.addSpan(region.start, current);
+    }
+    region.phase = next;
+    region.start = current;
+}
+
+void
+Recorder::misuse(const std::string &what)
+{
+    if (problem.empty())
+        problem = what;
+}
+
+void
+Recorder::beginWork(CoreId core, ProcessId process, const Arguments &args)
+{
+    const bool tagged = args[1] == XPC_REGION_TAG;
+    if (region.open && region.tagged && tagged)
+        return misuse("a region began inside another");
+    // Of other work items only the outermost is measured, and it gives way.
+    if (region.open && !tagged)
+        return;
+    if (tagged)
+        declareMarks(process, VirtAddr{args[4]}, VirtAddr{args[5]});
+    region = {};
+    region.open = true;
+    region.tagged = tagged;
+    region.core = core;
+    region.process = process;
+    region.args = args;
+    region.start = totals(core, machine.now());
+}
+
+void
+Recorder::endWork(const Arguments &args)
+{
+    const bool tagged = args[1] == XPC_REGION_TAG;
+    if (!region.open || region.tagged != tagged || region.args[0] != args[0]) {
+        if (tagged)
+            misuse("a region ended that had not begun");
+        return;
+    }
+    region.open = false;
+    const Word iterations = tagged ? region.args[3] : 1;
+    if (iterations == 0)
+        return misuse("a region has 0 iterations");
+
+    if (!region.phased) {
+        // Read only now: at the start, a name that had just been written
+        // might still have been in a store buffer.
+        const auto name =
+            tagged ? memory.readString(region.process, VirtAddr{region.args[2]},
+                                       MaxRegionName)
+                   : "work" + std::to_string(args[0]);
+        if (!name || name->empty())
+            return misuse("a region's name must have from 1 to 255 bytes");
+        region.phase = *name;
+    }
+    switchPhase("", machine.now());
+    for (const auto &[name, tally] : region.phases)
+        writeRow(name, iterations, tally);
+}
+
+void
+Recorder::writeRow(const std::string &name, Word iterations, const Tally &tally)
+{
+    Event breakdown, counters;
+    for (std::size_t i = 0; i < PartNames.size(); ++i)
+        breakdown.add(PartNames[i], tally.parts[i]);
+    for (const auto &[counter, count] : tally.counters)
+        counters.add(counter, count);
+    log.write("row", Event()
+                         .add("job", job)
+                         .add("region", name)
+                         .add("iterations", iterations)
+                         .add("instructions", tally.instructions)
+                         .add("cycles", tally.cycles)
+                         .add("breakdown", breakdown)
+                         .add("counters", counters));
+    ++rows;
+}
+
+void
+Recorder::beginJob(unsigned number)
+{
+    job = number;
+    jobStart = totals(0, machine.now());
+    rows = 0;
+    problem.clear();
+    region = {};
+}
+
+bool
+Recorder::endJob(JobOutcome outcome)
+{
+    const bool clean = outcome.status == 0 && outcome.crashes.empty();
+    if (clean && region.open && region.tagged)
+        misuse("a region never ended");
+    if (outcome.failure.empty())
+        outcome.failure = problem;
+    const bool passed = clean && outcome.failure.empty();
+    if (passed && rows == 0) {
+        Tally all;
+        all.addSpan(jobStart, totals(0, machine.now()));
+        writeRow("all", 1, all);
+    }
+
+    for (const FaultReport &crash : outcome.crashes) {
+        const std::string text =
+            describeCrash(crash, outcome.processNames[crash.process]);
+        log.write("crash", Event().add("job", job).add("report", text));
+        machine.report(text);
+    }
+    if (!outcome.failure.empty())
+        machine.report(outcome.failure);
+    log.write("job", Event()
+                         .add("job", job)
+                         .add("status", outcome.status)
+                         .add("failure", outcome.failure));
+    return passed;
+}
+
+void
+Recorder::transfer(Archive &archive)
+{
+    // Engines hold references to the counters, so the map must stay.
+    auto saved = extraCounters;
+    archive(cores, marks, saved, instructions, job, jobStart, rows, problem,
+            region);
+    for (const auto &[name, count] : saved)
+        extraCounters[name] = count;
+}
+
+} // namespace xpc

@@ -1,0 +1,132 @@
+#ifndef XPC_SIM_RECORDER_HH
+#define XPC_SIM_RECORDER_HH
+
+#include <deque>
+
+#include "mem/xpc_engine/hart.hh"
+#include "sim/xpc/convention.hh"
+#include "sim/xpc/event_log.hh"
+#include "sim/xpc/fault_report.hh"
+#include "sim/xpc/marks.hh"
+
+namespace xpc
+{
+
+struct JobOutcome
+{
+    int status;
+    std::string failure;
+    std::deque<FaultReport> crashes;
+    std::vector<std::string> processNames;
+};
+
+/** An instruction that has just retired. */
+struct Retirement
+{
+    enum class Kind : std::uint8_t { Ordinary, Engine, EngineRedirect };
+
+    ProcessId process;
+    Word pc;
+    Cycle cycle;
+    Kind kind;
+};
+
+/**
+ * Measures regions. The cycles between two retirements go to the part of
+ * the later instruction, but for those spent walking page tables, and the
+ * refill after an XPC instruction, which is that instruction's. So the parts
+ * always add up to the whole.
+ */
+class Recorder
+{
+  public:
+    Recorder(const std::string &path, Machine &machine, KernelMemory &memory,
+             const std::vector<Hart> &harts);
+
+    /** If not, the engine need not report retirements. */
+    bool enabled() const { return log.enabled(); }
+
+    /** A count of the engine's own, to be reported with every region. */
+    Word &counter(const std::string &name) { return extraCounters[name]; }
+
+    void declareMarks(ProcessId process, VirtAddr begin, VirtAddr end);
+
+    void retire(CoreId core, const Retirement &retirement);
+
+    /** The m5ops for work items, with the six C argument registers. */
+    void beginWork(CoreId core, ProcessId process, const Arguments &args);
+    void endWork(const Arguments &args);
+
+    void beginJob(unsigned number);
+    /** Returns whether the job passed. */
+    bool endJob(JobOutcome outcome);
+
+    void transfer(Archive &archive);
+
+  private:
+    /** Running totals, or the difference between two sets of them. */
+    struct Tally
+    {
+        Cycle cycles = 0;
+        Word instructions = 0;
+        std::array<Cycle, PartNames.size()> parts{};
+        std::map<std::string, Word> counters;
+
+        void addSpan(const Tally &from, const Tally &to);
+        void transfer(Archive &a) { a(cycles, instructions, parts, counters); }
+    };
+
+    struct CoreState
+    {
+        Cycle lastRetirement = 0;
+        Cycle walkCycles = 0;
+        bool refilling = false;
+        std::array<Cycle, PartNames.size()> parts{};
+    };
+
+    struct Region
+    {
+        bool open = false;
+        bool tagged = false;
+        CoreId core = 0;
+        ProcessId process{};
+        Arguments args{};
+        Tally start;
+        /** The current phase, and the totals of all that were seen. */
+        std::string phase;
+        std::vector<std::pair<std::string, Tally>> phases;
+        bool phased = false;
+
+        void
+        transfer(Archive &a)
+        {
+            a(open, tagged, core, process, args, start, phase, phases, phased);
+        }
+    };
+
+    void charge(CoreId core, Cycle until, Part part);
+    Tally totals(CoreId core, Cycle now);
+    void switchPhase(const std::string &next, Cycle now);
+    void writeRow(const std::string &name, Word iterations, const Tally &tally);
+    void misuse(const std::string &what);
+
+    EventLog log;
+    Machine &machine;
+    KernelMemory &memory;
+    const std::vector<Hart> &harts;
+
+    std::vector<CoreState> cores;
+    std::vector<Marks> marks; // by process
+    std::map<std::string, Word> extraCounters;
+    Word instructions = 0;
+
+    unsigned job = 0;
+    Tally jobStart;
+    Word rows = 0;
+    std::string problem;
+    Region region;
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_RECORDER_HH

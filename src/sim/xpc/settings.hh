@@ -1,0 +1,37 @@
+#ifndef XPC_SIM_SETTINGS_HH
+#define XPC_SIM_SETTINGS_HH
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "mem/xpc_engine/config.hh"
+
+namespace xpc
+{
+
+/**
+ * Parameter values by name. They arrive complete and checked from
+ * xpc/params.py, so there are no defaults here: asking for a name that is
+ * missing throws std::out_of_range.
+ */
+class Settings
+{
+  public:
+    using Values = std::map<std::string, std::string>;
+
+    explicit Settings(Values values) : values(std::move(values)) {}
+
+    const std::string &text(const std::string &name) const;
+    Word number(const std::string &name) const;
+    bool flag(const std::string &name) const { return number(name) != 0; }
+
+    Config engineConfig() const;
+
+  private:
+    Values values;
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_SETTINGS_HH

@@ -1,0 +1,58 @@
+#ifndef XPC_SIM_SIMULATION_HH
+#define XPC_SIM_SIMULATION_HH
+
+#include "mem/xpc_engine/instruction_set.hh"
+#include "sim/xpc/kernel.hh"
+#include "sim/xpc/tlb_model.hh"
+
+namespace xpc
+{
+
+/** Everything that the two engines have in common, put together. */
+struct Simulation
+{
+    Simulation(Isa isa, const Settings &settings,
+               const std::string &events_path, Machine &machine)
+        : isa(isa), config(settings.engineConfig()), instructions(config),
+          harts(settings.number("cores"), Hart(config)), memory(machine),
+          shadowTables(memory), recorder(events_path, machine, memory, harts),
+          kernel(isa, config, settings.number("clock"), machine, memory, harts,
+                 recorder)
+    {
+        for (Hart &hart : harts)
+            tlbs.emplace_back(settings, shadowTables, hart.counters);
+    }
+
+    /** For a checkpoint. Like gem5's caches, the TLBs come back empty. */
+    void
+    transfer(Archive &archive)
+    {
+        const std::array<Word, 4> shape{harts.size(), config.entries,
+                                        config.linkDepth,
+                                        config.radixCapabilities};
+        auto saved = shape;
+        archive(saved);
+        if (saved != shape) {
+            throw std::runtime_error(
+                "the checkpoint was made with other values of cores, "
+                "xpc.entries, xpc.link_depth or xpc.cap_table");
+        }
+        for (Hart &hart : harts)
+            archive(hart.regs, hart.cache, hart.counters);
+        archive(memory, shadowTables, recorder, kernel);
+    }
+
+    const Isa isa;
+    const Config config;
+    const InstructionSet instructions;
+    std::vector<Hart> harts;
+    KernelMemory memory;
+    ShadowTables shadowTables;
+    std::deque<TlbModel> tlbs;
+    Recorder recorder;
+    Kernel kernel;
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_SIMULATION_HH

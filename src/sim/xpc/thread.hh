@@ -1,0 +1,149 @@
+#ifndef XPC_SIM_THREAD_HH
+#define XPC_SIM_THREAD_HH
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "mem/xpc_engine/registers.hh"
+#include "sim/xpc/archive.hh"
+#include "sim/xpc/machine.hh"
+
+namespace xpc
+{
+
+/** All that a core holds of a thread. */
+struct Registers
+{
+    std::array<Word, 32> gprs{};
+    Word pc = 0;
+    Word threadPointer = 0;
+    EngineRegisters engine;
+    /** Flags and vector registers, in the engine's own form. */
+    std::vector<std::uint8_t> rest;
+
+    ProcessId process() const { return ProcessId{engine[Reg::Root]}; }
+
+    bool
+    operator==(const Registers &other) const
+    {
+        return gprs == other.gprs && pc == other.pc &&
+               threadPointer == other.threadPointer &&
+               engine.values == other.engine.values && rest == other.rest;
+    }
+
+    void
+    transfer(Archive &archive)
+    {
+        archive(gprs, pc, threadPointer, engine, rest);
+    }
+};
+
+/** A place in a call chain: a depth, and the process running there. */
+struct CallLevel
+{
+    Word link;
+    ProcessId process;
+};
+
+/** Calls made from `level` are unwound once the time has passed. */
+struct Deadline
+{
+    CallLevel level;
+    Cycle expires;
+};
+
+/** A fault at `level` resumes from here, and does not end the process. */
+struct Catcher
+{
+    CallLevel level{};
+    VirtAddr report{};
+    Registers registers;
+
+    void transfer(Archive &archive) { archive(level, report, registers); }
+};
+
+struct FutexWait
+{
+    ProcessId process;
+    VirtAddr address;
+    std::uint32_t bits;
+    Word ticket; // waiters wake in the order in which they came
+    std::optional<Cycle> expires;
+};
+
+using ThreadId = std::size_t;
+
+/**
+ * The paper's scheduling state. Its runtime state, the address space and
+ * capabilities, is whatever `registers.engine` says, and moves with xcall.
+ */
+struct Thread
+{
+    enum class State : std::uint8_t
+    {
+        Unstarted,
+        Ready,
+        AwaitingName,
+        AwaitingFutex,
+        Serving,
+        Dead,
+    };
+
+    ThreadId id = 0;
+    State state = State::Unstarted;
+    CoreId core = 0;
+    ProcessId home{};
+    Word tid = 0;
+    /** The capability table of the thread's own runtime state. */
+    PhysAddr identity{};
+    VirtAddr clearOnExit{};
+    FutexWait futex{};
+    /** Current only while the thread is off its core, or parked. */
+    Registers registers;
+    std::vector<Deadline> deadlines;
+    std::vector<Catcher> catchers;
+    std::string awaitedName;
+
+    bool
+    alive() const
+    {
+        return state != State::Unstarted && state != State::Dead;
+    }
+
+    CallLevel
+    level() const
+    {
+        return {registers.engine[Reg::Link], registers.process()};
+    }
+
+    /** The innermost catcher set at this level. Stale ones are dropped. */
+    std::optional<Catcher>
+    popCatcher()
+    {
+        const CallLevel here = level();
+        while (!catchers.empty() && catchers.back().level.link >= here.link) {
+            Catcher last = std::move(catchers.back());
+            catchers.pop_back();
+            if (last.level.link == here.link &&
+                last.level.process == here.process) {
+                return last;
+            }
+        }
+        return {};
+    }
+
+    void
+    transfer(Archive &archive)
+    {
+        archive(id, state, core, home, tid, identity, clearOnExit, futex,
+                registers, deadlines, catchers, awaitedName);
+    }
+};
+
+/** Threads keep their place for good, so references stay valid. */
+using Threads = std::deque<Thread>;
+
+} // namespace xpc
+
+#endif // XPC_SIM_THREAD_HH

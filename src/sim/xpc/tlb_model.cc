@@ -1,0 +1,90 @@
+#include "sim/xpc/tlb_model.hh"
+
+namespace xpc
+{
+
+bool
+LruSet::promote(Word key)
+{
+    const auto found = places.find(key);
+    if (found == places.end())
+        return false;
+    order.splice(order.begin(), order, found->second);
+    return true;
+}
+
+void
+LruSet::insert(Word key)
+{
+    if (touch(key))
+        return;
+    places[key] = order.insert(order.begin(), key);
+    if (order.size() > capacity) {
+        places.erase(order.back());
+        order.pop_back();
+    }
+}
+
+void
+LruSet::clear()
+{
+    order.clear();
+    places.clear();
+}
+
+PhysAddr
+ShadowTables::descriptor(ProcessId process, VirtAddr address, unsigned level)
+{
+    const auto [table, fresh] =
+        tables.try_emplace({level, TlbModel::key(process, address, level + 1)});
+    if (fresh)
+        table->second = memory.allocatePages(PageBytes);
+    const Word index =
+        TlbModel::key(process, address, level) % (Word{1} << LevelBits);
+    return table->second + index * sizeof(Word);
+}
+
+TlbModel::TlbModel(const Settings &settings, ShadowTables &tables,
+                   Counters &counters)
+    : enabled(settings.flag("tlb.model")), tagged(settings.flag("tlb.tagged")),
+      tables(tables), counters(counters), itlb(settings.number("tlb.entries")),
+      dtlb(settings.number("tlb.entries")),
+      walkCache(settings.number("tlb.walk_cache"))
+{}
+
+TlbModel::Walk
+TlbModel::beginWalk(ProcessId process, VirtAddr address, Access access)
+{
+    Walk walk{process, address, access, counters[Counter::TlbFlushes], {}};
+    const bool last_only = walkCache.touch(key(process, address, 1));
+    for (unsigned level = last_only ? 1 : ShadowTables::Levels; level-- > 0;)
+        walk.reads.push_back(tables.descriptor(process, address, level));
+    ++counters[access == Access::Fetch ? Counter::ItlbMisses
+                                       : Counter::DtlbMisses];
+    counters[Counter::WalkReads] += walk.reads.size();
+    return walk;
+}
+
+void
+TlbModel::finishWalk(const Walk &walk, Cycle took)
+{
+    counters[Counter::WalkCycles] += took;
+    if (walk.flushesBefore != counters[Counter::TlbFlushes])
+        return;
+    tlb(walk.access).insert(key(walk.process, walk.address, 0));
+    walkCache.insert(key(walk.process, walk.address, 1));
+}
+
+void
+TlbModel::switchSpace()
+{
+    ++counters[Counter::SpaceSwitches];
+    if (tagged || !enabled)
+        return;
+    itlb.clear();
+    dtlb.clear();
+    walkCache.clear();
+    ++counters[Counter::TlbFlushes];
+}
+
+} // namespace xpc

@@ -1,0 +1,115 @@
+#ifndef XPC_SIM_TLB_MODEL_HH
+#define XPC_SIM_TLB_MODEL_HH
+
+#include <list>
+#include <unordered_map>
+
+#include "mem/xpc_engine/counters.hh"
+#include "sim/xpc/kernel_memory.hh"
+#include "sim/xpc/settings.hh"
+
+namespace xpc
+{
+
+/** A fully associative set of keys, with least-recently-used replacement. */
+class LruSet
+{
+  public:
+    explicit LruSet(Word capacity) : capacity(capacity) {}
+    LruSet(const LruSet &) = delete;
+    LruSet &operator=(const LruSet &) = delete;
+
+    bool
+    touch(Word key)
+    {
+        return (!order.empty() && order.front() == key) || promote(key);
+    }
+
+    void insert(Word key);
+    void clear();
+
+  private:
+    bool promote(Word key);
+
+    Word capacity;
+    std::list<Word> order;
+    std::unordered_map<Word, std::list<Word>::iterator> places;
+};
+
+/**
+ * Places in physical memory for four-level page tables. Syscall emulation
+ * keeps translations on the host, so these hold nothing: they give a walk
+ * the addresses, and thus the cache behaviour, of a real one.
+ */
+class ShadowTables
+{
+  public:
+    static constexpr unsigned Levels = 4;
+    static constexpr unsigned LevelBits = 9;
+
+    explicit ShadowTables(KernelMemory &memory) : memory(memory) {}
+
+    /** The descriptor at a level, of which 0 is the last. */
+    PhysAddr descriptor(ProcessId process, VirtAddr address, unsigned level);
+
+    void transfer(Archive &archive) { archive(tables); }
+
+  private:
+    KernelMemory &memory;
+    std::map<std::pair<unsigned, Word>, PhysAddr> tables;
+};
+
+/** One core's TLBs and walk cache. They decide timing, never an address. */
+class TlbModel
+{
+  public:
+    /** A miss: reads that the engine makes one after another. */
+    struct Walk
+    {
+        ProcessId process;
+        VirtAddr address;
+        Access access;
+        Word flushesBefore;
+        std::vector<PhysAddr> reads;
+    };
+
+    TlbModel(const Settings &settings, ShadowTables &tables,
+             Counters &counters);
+
+    bool
+    hits(ProcessId process, VirtAddr address, Access access)
+    {
+        return !enabled || tlb(access).touch(key(process, address, 0));
+    }
+
+    Walk beginWalk(ProcessId process, VirtAddr address, Access access);
+
+    /** A walk that a flush overtook leaves no entry. */
+    void finishWalk(const Walk &walk, Cycle took);
+
+    /** The core now runs in another address space. */
+    void switchSpace();
+
+    /** The span of address space under one descriptor, with its process. */
+    static Word
+    key(ProcessId process, VirtAddr address, unsigned level)
+    {
+        constexpr Word AddressBits = 48;
+        const Word low = raw(address) & ((Word{1} << AddressBits) - 1);
+        return raw(process) << AddressBits |
+               low >> (PageShift + level * ShadowTables::LevelBits);
+    }
+
+  private:
+    LruSet &tlb(Access access) { return access == Access::Fetch ? itlb : dtlb; }
+
+    bool enabled;
+    bool tagged;
+    ShadowTables &tables;
+    Counters &counters;
+    LruSet itlb, dtlb, walkCache;
+};
+
+} // namespace xpc
+
+#endif // XPC_SIM_TLB_MODEL_HH
