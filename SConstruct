@@ -11,7 +11,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from SCons.Script import ARGLIST, ARGUMENTS, Copy, Dir, Environment
+from SCons.Script import ARGLIST, ARGUMENTS, Action, Dir, Environment
 
 sys.path.insert(0, Dir("#src/python").abspath)
 
@@ -65,12 +65,12 @@ extensions = [
 
 def embedded():
     unicorn, capstone = toolchain.package_dir("unicorn"), toolchain.package_dir("capstone")
-    env = host.Clone(LIBS=["pthread", "m"], RPATH=[base.Literal("$$ORIGIN")])
+    env = host.Clone(LIBS=["pthread", "m"], LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN")])
     env.Append(CXXFLAGS=system_includes(unicorn / "include", capstone / "include"))
     library = env.Command(
         BUILD.File("embedded/libcapstone.so.5"),
         env.File(str(capstone / "lib/libcapstone.so")),
-        env.Action(Copy("$TARGET", "$SOURCE"), "[LINK] $TARGET.file"),
+        Action("cp $SOURCE $TARGET", "[LINK] $TARGET.file"),
     )
     inputs = [objects(env, "host", sources("src/embedded")), core, extensions, library]
     inputs.append(env.File(str(unicorn / "lib/libunicorn.a")))
@@ -108,7 +108,7 @@ def guest(isa):
         RANLIBCOM="",
         CFLAGS=[*toolchain.flags(isa), *WARNINGS],
         ASPPFLAGS=toolchain.flags(isa),
-        LINKFLAGS=[*toolchain.flags(isa), "-static"],
+        LINKFLAGS=[*toolchain.flags(isa), "-static", "-T", toolchain.NO_DEBUG],
         CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
     )
     parts = sources("guest/lib", "guest/lib/mechanisms", f"guest/lib/{isa}", pattern="*.[cS]")

@@ -52,41 +52,51 @@ new_exchange(void)
                              xpc_param_is("bench.touch", "all"), 0};
 }
 
-#define EACH_BYTE 0x0101010101010101
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
-/* Stamps stay below 128 and chains below 128 deep, so bytes never carry. */
+/*
+ * Stamps stay below 128 and chains below 128 deep, so bytes never carry.
+ * Unless `whole` is set, each of these touches only the last byte.
+ */
 XPC_TRANSFER static void
-stamp(unsigned char *message, size_t length, int whole, unsigned char value)
+stamp(volatile unsigned char *message, size_t length, int whole,
+      unsigned char value)
 {
-    size_t done = whole ? 0 : length - 1;
-    for (; done + 8 <= length; done += 8)
-        *(volatile uint64_t *)(message + done) = value * (uint64_t)EACH_BYTE;
-    for (; done < length; ++done)
-        *(volatile unsigned char *)(message + done) = value;
+    size_t left = length - 1;
+    message[left] = value;
+    if (!whole)
+        return;
+    for (; left >= 8; left -= 8, message += 8)
+        *(volatile uint64_t *)message = value * EACH_BYTE;
+    while (left)
+        message[--left] = value;
 }
 
 XPC_TRANSFER static void
-increment(unsigned char *message, size_t length, int whole)
+increment(volatile unsigned char *message, size_t length, int whole)
 {
-    size_t done = whole ? 0 : length - 1;
-    for (; done + 8 <= length; done += 8)
-        *(volatile uint64_t *)(message + done) += EACH_BYTE;
-    for (; done < length; ++done)
-        *(volatile unsigned char *)(message + done) += 1;
+    size_t left = length - 1;
+    message[left] += 1;
+    if (!whole)
+        return;
+    for (; left >= 8; left -= 8, message += 8)
+        *(volatile uint64_t *)message += EACH_BYTE;
+    while (left)
+        message[--left] += 1;
 }
 
 XPC_TRANSFER static uint64_t
-differences(const unsigned char *message, size_t length, int whole,
+differences(const volatile unsigned char *message, size_t length, int whole,
             unsigned char value)
 {
-    uint64_t wrong = 0;
-    size_t done = whole ? 0 : length - 1;
-    for (; done + 8 <= length; done += 8) {
-        wrong |= *(const volatile uint64_t *)(message + done) ^
-                 value * (uint64_t)EACH_BYTE;
-    }
-    for (; done < length; ++done)
-        wrong |= *(const volatile unsigned char *)(message + done) ^ value;
+    size_t left = length - 1;
+    uint64_t wrong = message[left] ^ value;
+    if (!whole)
+        return wrong;
+    for (; left >= 8; left -= 8, message += 8)
+        wrong |= *(const volatile uint64_t *)message ^ value * EACH_BYTE;
+    while (left)
+        wrong |= message[--left] ^ value;
     return wrong;
 }
 

@@ -10,6 +10,7 @@ from xpc.paths import ROOT, cache_dir
 from xpc.targets import ZIG_TARGET
 
 INCLUDES = ("guest/lib/include", "src")
+NO_DEBUG = "guest/lib/no_debug.ld"
 
 
 def package_dir(name: str) -> Path:
@@ -40,11 +41,14 @@ def links(arguments: Sequence[str]) -> bool:
 def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[str]:
     """A user's compilation. Their flags come after ours, and so win."""
     cxx = any(argument.endswith((".cc", ".cpp", ".cxx")) for argument in arguments)
+    debug = any(argument.startswith("-g") and argument != "-g0" for argument in arguments)
+    script = library and not debug and not any(a.startswith(("-T", "-Wl,-T")) for a in arguments)
     return [
         zig(),
         "c++" if cxx else "cc",
         *flags(isa),
         *(f"-I{ROOT / include}" for include in INCLUDES),
+        *(["-T", str(ROOT / NO_DEBUG)] if script else []),
         *arguments,
         *(["-static", "-x", "none", str(library)] if library else []),
     ]

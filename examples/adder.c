@@ -1,0 +1,27 @@
+// A client and its service, over whichever mechanism the run has chosen.
+
+#include <xpc/ipc.h>
+#include <xpc/measure.h>
+
+static long
+add(void *state, long op, void *message, size_t length)
+{
+    return *(long *)message += op;
+}
+
+IPC_SERVICE(adder, NULL, add);
+
+int
+main(void)
+{
+    ipc_start();
+    struct ipc_port *const port = ipc_connect("adder", 0);
+    long *const sum = ipc_buffer(sizeof(*sum));
+    const uint64_t iterations = xpc_param("iterations", 100);
+
+    xpc_region_begin("add", iterations);
+    for (uint64_t i = 0; i < iterations; ++i)
+        ipc_call(port, 2, sum, sizeof(*sum));
+    xpc_region_end();
+    return (uint64_t)*sum != 2 * iterations;
+}

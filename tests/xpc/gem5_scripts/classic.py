@@ -1,0 +1,39 @@
+"""A user's classic System: gem5.opt classic.py ISA FIRST_CPU SECOND_CPU ELF [CHECKPOINT]
+
+It runs the ELF as three processes, takes a checkpoint and switches CPUs as the guest asks.
+"""
+
+import sys
+from pathlib import Path
+
+import m5
+from m5 import objects
+
+sys.path.append(str(Path(__file__).resolve().parents[3] / "configs/xpc"))
+import xpc_addon
+import xpc_system
+from xpc import params
+
+isa, first, second, program, *checkpoint = sys.argv[1:]
+system = xpc_system.make_system(isa, first, params.resolve({"memory.size": 16 << 20}))
+system.workload = objects.SEWorkload.init_compatible(program)
+system.process = objects.Process(cmd=[program])
+system.cpu[0].workload = system.process
+system.later = xpc_system.cpu_class(isa, second)(switched_out=True, cpu_id=0)
+system.later.workload = system.process
+system.later.createThreads()
+
+events = Path(m5.options.outdir) / "events.jsonl"
+xpc_addon.attach(system, [program, program], {"xpc.engine_cache": 1}, events=events)
+
+objects.Root(full_system=False, system=system)
+m5.instantiate(*checkpoint)
+while True:
+    event = m5.simulate(10**11)
+    print("stopped for", event.getCause())
+    if event.getCause() == "checkpoint":
+        m5.checkpoint(str(Path(m5.options.outdir) / "checkpoint"))
+    elif event.getCause() == "switchcpu":
+        m5.switchCpus(system, [(system.cpu[0], system.later)])
+    else:
+        sys.exit(event.getCode())

@@ -1,0 +1,102 @@
+"""What the tests share: the simulated targets, compiled guests, and the command line."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from xpc import build, digests, gem5, products, targets, toolchain
+from xpc.engines import make_engine
+from xpc.paths import cache_dir
+
+HERE = Path(__file__).parent
+GEM5 = gem5.locate() and gem5.locate().absolute()
+
+
+@dataclass(frozen=True)
+class Target:
+    engine: str
+    isa: str
+    cpu: str
+
+    def __str__(self):
+        return f"{self.engine}-{self.isa}-{self.cpu}"
+
+    @property
+    def options(self):
+        chosen = ["--engine", self.engine, "--isa", self.isa, "--cpu", self.cpu]
+        return [*chosen, "--gem5", GEM5] if self.engine == "gem5" else chosen
+
+    @property
+    def marks(self):
+        return [pytest.mark.gem5] if self.engine == "gem5" else []
+
+    def built_engine(self):
+        engine = make_engine(gem5.inspect(GEM5) if self.engine == "gem5" else None)
+        build.ensure(engine.product)
+        return engine
+
+
+EMBEDDED = [Target("embedded", isa, cpu) for isa, cpu in targets.DEFAULT_CPU.items()]
+ON_GEM5 = [Target("gem5", isa, cpu) for cpu, isas in targets.CPUS.items() for isa in isas]
+EVERY = EMBEDDED + ON_GEM5
+USUAL = [target for target in EVERY if target.cpu == targets.DEFAULT_CPU[target.isa]]
+"""Both ISAs on both engines, each with its default CPU."""
+
+
+def on(quick, full=()):
+    """Run a test for each of some targets, and under --full for more."""
+    cases = [pytest.param(target, marks=target.marks) for target in quick]
+    cases += [pytest.param(t, marks=[*t.marks, pytest.mark.full]) for t in full if t not in quick]
+    return pytest.mark.parametrize("target", cases, ids=str)
+
+
+def compile_guest(isa, source, *flags, files=None):
+    """The ELF of a C file under tests/xpc. `files` are headers to generate for it."""
+    source, files = HERE / source, files or {}
+    library = products.library(isa)
+    headers = [digests.of_file(path) for path in sorted(HERE.glob("*/*.h"))]
+    key = digests.of_value([library.digest, digests.of_file(source), headers, flags, files])
+    folder = cache_dir() / "test-guests" / key[:20]
+    program = folder / source.stem
+    if not program.exists():
+        build.ensure(library)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            for name, text in files.items():
+                (folder / name).write_text(text)
+            arguments = [*flags, f"-I{folder}", str(source), "-o", f"{program}.new"]
+            command = toolchain.command(isa, arguments, library.path)
+            subprocess.run(command, env=toolchain.environment(), check=True)
+            Path(f"{program}.new").replace(program)
+    return program
+
+
+def xpc(*arguments, status=0, **options):
+    """Run the command as a user would, and check its exit status."""
+    command = [sys.executable, "-m", "xpc", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def refusal(*arguments):
+    """The one line with which bad input is refused."""
+    done = xpc(*arguments, status=2)
+    assert done.stdout == ""
+    (line,) = done.stderr.splitlines()
+    return line
+
+
+def run(target, *arguments, settings=None):
+    """The rows of a run that succeeds."""
+    chosen = [f"--set={name}={value}" for name, value in (settings or {}).items()]
+    return json.loads(xpc("run", *target.options, "--json", *chosen, *arguments).stdout)["rows"]
+
+
+def per_iteration(row, part=None):
+    return (row["breakdown"][part] if part else row["cycles"]) / row["iterations"]

@@ -1,0 +1,114 @@
+"""The benchmarks run, and each parameter moves the cycles that it should."""
+
+import pytest
+
+from support import EMBEDDED, EVERY, USUAL, Target, on, per_iteration, run
+from xpc.benchmarks import all_benchmarks
+
+O3 = Target("gem5", "x86", "o3")
+TIMED = [target for target in EVERY if target.cpu != "atomic"]
+IN_ORDER = [target for target in EVERY if target.cpu in ("hpi", "minor")]
+SMALL = {
+    "cold": {"l2.size": "64KiB", "tlb.entries": 16},
+    "servers": {"bench.servers": 4},
+    "chain": {"bench.depth": 3},
+    "transfer": {"size": "4KiB"},
+}
+
+
+def one(target, benchmark, **settings):
+    """The one row of xpc's side of a benchmark. Double underscores stand for dots."""
+    chosen = {name.replace("__", "."): value for name, value in settings.items()}
+    if benchmark != "xcall":
+        chosen.setdefault("size", 64)
+    (row,) = run(target, benchmark, "--mechanism=xpc", "--iterations=40", settings=chosen)
+    return row
+
+
+@pytest.mark.parametrize("name", all_benchmarks())
+@on(USUAL[:3], full=EVERY)
+def test_every_benchmark_accounts_for_every_cycle(target, name):
+    rows = run(target, name, "--iterations=3", settings=SMALL.get(name))
+    assert {row["mechanism"] for row in rows} == set(all_benchmarks()[name].mechanisms)
+    for row in rows:
+        assert list(row["breakdown"]) == ["trampoline", "instruction", "tlb", "transfer", "other"]
+        assert sum(row["breakdown"].values()) == row["cycles"]
+        if row["mechanism"] == "call":
+            assert row["counters"]["xcalls"] == row["breakdown"]["instruction"] == 0
+
+
+@on(EVERY)
+def test_a_round_trip_costs_more_than_a_call_and_the_same_at_any_size(target):
+    rows = run(target, "--size=64,4KiB", "--iterations=40")
+    call, small, _, large = (per_iteration(row) for row in rows)
+    assert [row["counters"]["xrets"] for row in rows] == [0, 40, 0, 40]
+    assert call < small == pytest.approx(large, rel=0.1)
+
+
+@on(USUAL)
+def test_bare_calls_grow_with_the_l1_latency(target):
+    fast, slow = (per_iteration(one(target, "xcall", l1d__latency=n)) for n in (3, 13))
+    assert slow >= fast + 2 * 10  # each of xcall and xret waits for at least one load
+
+
+@on(USUAL[:3], full=TIMED)
+def test_partial_context_shrinks_the_trampoline(target):
+    full, partial = (one(target, "roundtrip", xpc__context=c) for c in ("full", "partial"))
+    assert per_iteration(partial, "trampoline") < per_iteration(full, "trampoline")
+
+
+@on([*USUAL[:3], O3], full=TIMED)
+def test_untagged_tlb_walks_after_every_switch(target):
+    tagged, flushed = (one(target, "roundtrip", tlb__tagged=t) for t in (True, False))
+    assert tagged["counters"]["tlb_flushes"] == tagged["breakdown"]["tlb"] == 0
+    assert flushed["counters"]["tlb_flushes"] == 2 * 40
+    assert flushed["counters"]["itlb_misses"] >= 2 * 40
+    l2_latency = flushed["params"]["l2.latency"]
+    assert flushed["counters"]["walk_cycles"] >= flushed["counters"]["walk_reads"] * l2_latency
+    assert flushed["cycles"] > tagged["cycles"]
+
+
+@on([*USUAL[:3], O3], full=IN_ORDER)
+def test_nonblocking_link_stack_saves_a_store(target):
+    waits, goes_on = (one(target, "xcall", xpc__nonblocking_link_stack=n) for n in (False, True))
+    assert goes_on["cycles"] < waits["cycles"]
+
+
+@on([*USUAL[:3], O3], full=TIMED)
+def test_engine_cache_saves_the_table_reads(target):
+    none, cached = (one(target, "xcall", xpc__engine_cache=n) for n in (0, 1))
+    assert (none["counters"]["engine_cache_hits"], cached["counters"]["engine_cache_hits"]) == (0, 40)
+    assert cached["cycles"] < none["cycles"]
+
+
+@on(USUAL[:3], full=IN_ORDER)
+def test_radix_table_costs_a_load_for_each_level(target):
+    flat, deep = (
+        per_iteration(one(target, "xcall", xpc__cap_table=form, xpc__entries=1 << 16))
+        for form in ("bitmap", "radix")
+    )
+    assert deep > flat
+
+
+@on(EMBEDDED[:1])
+def test_servers_beyond_the_engine_cache_miss(target):
+    row = one(target, "servers", bench__servers=4, xpc__engine_cache=3)
+    assert (row["counters"]["engine_cache_hits"], row["counters"]["engine_cache_misses"]) == (30, 10)
+
+
+@on(EMBEDDED[:1], full=USUAL)
+def test_a_message_of_one_mebibyte_arrives_whole(target):
+    (row,) = run(target, "transfer", "--mechanism=xpc", "--size=1MiB", "--iterations=1")
+    assert row["breakdown"]["transfer"] > (1 << 20) / 8
+
+
+@on(EMBEDDED[:1], full=USUAL)
+def test_cold_is_slower_than_warm(target):
+    cold, warm = run(target, "cold", "--mechanism=xpc", settings=SMALL["cold"])
+    assert per_iteration(cold, "tlb") > per_iteration(warm, "tlb") == 0
+    assert per_iteration(cold) > 2 * per_iteration(warm)
+
+
+@on(EMBEDDED, full=EVERY)
+def test_eight_cores_call_at_once(target):
+    assert one(target, "multicore", cores=8)["counters"]["xcalls"] > 4 * 40

@@ -1,0 +1,111 @@
+"""The add-on as gem5's users meet it: se.py, their own scripts, stats, traces and checkpoints."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import support
+from support import GEM5, ON_GEM5, Target, compile_guest, on
+from xpc import events, gem5
+from xpc.paths import ROOT
+
+pytestmark = pytest.mark.gem5
+SE = ROOT / "configs/xpc/se.py"
+DEFAULTS = [target for target in support.USUAL if target.engine == "gem5"]
+
+
+def run_script(folder, script, *arguments, status=0):
+    ON_GEM5[0].built_engine()
+    command = [*gem5.command(GEM5, Path(folder)), str(script), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def stats(folder):
+    """The first dump."""
+    lines = (Path(folder) / "stats.txt").read_text().split("---------- End")[0].splitlines()
+    return {words[0]: words[1] for words in map(str.split, lines) if len(words) > 1}
+
+
+def assert_same_as_stock(target, *arguments):
+    common = ["--cpu", target.cpu, "--set", "tlb.model=false", *arguments]
+    run_script("stock", SE, "--stock", *common)
+    run_script("added", SE, *common)
+    stock, added = stats("stock"), stats("added")
+    assert int(stock["simInsts"]) > 50_000
+    assert "system.xpc.xcalls" in " ".join(added) and "system.xpc" not in " ".join(stock)
+    assert {name: added[name] for name in stock if not name.startswith("host")} == {
+        name: value for name, value in stock.items() if not name.startswith("host")
+    }
+
+
+@on(ON_GEM5)
+def test_unused_add_on_changes_no_statistic(target):
+    assert_same_as_stock(target, compile_guest(target.isa, "programs/ordinary.c"))
+
+
+@on(DEFAULTS[:1], full=ON_GEM5)
+def test_unused_add_on_changes_no_statistic_with_threads(target):
+    program = compile_guest(target.isa, "programs/ordinary.c")
+    assert_same_as_stock(target, "--set", "cores=2", program, "--", "threads")
+
+
+@on(DEFAULTS)
+def test_se_script_shows_the_add_on_in_gem5s_own_files(target):
+    programs = [compile_guest(target.isa, ROOT / f"examples/{n}.c") for n in ("client", "server")]
+    trace = run_script("out", SE, "--set", "xpc.link_depth=9", "--debug-flags=Exec,Xpc", *programs)
+
+    assert Path("out/guest.out").read_text() == "HELLO\n"
+    config = json.loads(Path("out/config.json").read_text())["system"]["xpc"]
+    assert (config["xpc_link_depth"], config["tlb_tagged"]) == (9, True)
+    counted = {name: value for name, value in stats("out").items() if "xpc.xcalls" in name}
+    assert set(counted.values()) == {"100"}
+    assert re.search(r"xcall (x3|rcx)", trace)
+    assert re.search(r"xcall\.ld_cap +: MemRead : +D=0x0*2 A=0x", trace)
+    assert re.search(r"xcall\.st_link_pc +: MemWrite : +D=\S+ A=0x", trace)
+    assert re.search(r"xret at 0x\w+ in process 1; next 0x\w+ in process 0", trace)
+
+
+def test_se_script_refuses_bad_input():
+    program = compile_guest("arm", "programs/ordinary.c")
+    assert "'l1d.size'" in run_script("out", SE, "--set", "l1d.sise=1", program, status=2)
+
+
+def test_unknown_debug_flag_is_refused():
+    done = support.xpc("run", *DEFAULTS[0].options, "xcall", "--debug-flags", "Exek", status=2)
+    assert "'Exec'" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("isa", ["arm", "x86"])
+def test_standard_library_board_switches_cpu_in_mid_chain(isa):
+    program = compile_guest(isa, "programs/paused_chain.c")
+    log = run_script("out", ROOT / "examples/board.py", isa, program, program, program)
+    assert "the chain is intact" in log
+    ran = [name for name, value in stats("out").items() if name.endswith("numInsts") and int(value)]
+    assert any(".switch" in name for name in ran)
+
+
+def _partner(target):
+    """Each model is switched away from, and to."""
+    models = [t.cpu for t in ON_GEM5 if t.isa == target.isa]
+    return models[models.index(target.cpu) - 1]
+
+
+@on([Target("gem5", "arm", "hpi"), Target("gem5", "x86", "o3")], full=ON_GEM5)
+def test_checkpoint_restore_and_switch_in_mid_chain(target):
+    script = support.HERE / "gem5_scripts/classic.py"
+    program = compile_guest(target.isa, "programs/paused_chain.c")
+    other = _partner(target)
+    first = run_script("first", script, target.isa, target.cpu, other, program)
+    again = run_script("again", script, target.isa, other, target.cpu, program, "first/checkpoint")
+
+    assert "stopped for checkpoint" in first and "stopped for checkpoint" not in again
+    for folder, log in (("first", first), ("again", again)):
+        assert "stopped for switchcpu" in log and "the chain is intact" in log
+        (region,) = events.read(Path(folder) / "events.jsonl")[0].regions
+        counters = region["counters"]
+        assert (counters["xcalls"], counters["xrets"], counters["engine_cache_hits"]) == (6, 6, 3)

@@ -1,0 +1,67 @@
+"""With any one check taken out of the engine, the conformance suite must fail."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from xpc.paths import ROOT, cache_dir
+
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("mutations")]
+
+ENGINE = "src/mem/xpc_engine"
+MUTATIONS = {
+    f"{path.stem}-{match[1]}": (f"{ENGINE}/insts/{path.name}", match[0], "(void)0;")
+    for path in sorted((ROOT / ENGINE / "insts").glob("*.cc"))
+    for match in re.finditer(r'p\.check\("(\w+)".*?;', path.read_text(), re.S)
+} | {
+    "xcall-prefetch-capable": (f"{ENGINE}/insts/xcall.cc", "prefetch && capable", "prefetch"),
+    "xcall-identity": (f"{ENGINE}/insts/xcall.cc", "p.write(Gpr::Caller, reg(Reg::Cap));", ""),
+    "cache-thread": (f"{ENGINE}/engine_cache.cc", "line.thread == thread && ", ""),
+    "cache-removed": ("src/sim/xpc/entries.cc", "hart.cache.evict(id);", ";"),
+    "cache-revoked": ("src/sim/xpc/entries.cc", "hart.cache.evict(runtime, id);", ";"),
+    "segment-rights": (f"{ENGINE}/relay_segment.hh", "(lengthAndRights & right) != 0", "true"),
+    "segment-start": (f"{ENGINE}/relay_segment.hh", "offset < length() && size", "size"),
+    "segment-end": (f"{ENGINE}/relay_segment.hh", "size <= length() - offset", "true"),
+}
+
+
+@pytest.fixture(scope="module")
+def copy(tmp_path_factory):
+    """A checkout with a cache of its own, which shares only the compiled guests."""
+    root = tmp_path_factory.mktemp("mutant")
+    for folder in ("src", "guest", "configs", "tests"):
+        shutil.copytree(ROOT / folder, root / folder)
+    for file in ("SConstruct", "pyproject.toml"):
+        shutil.copy(ROOT / file, root)
+    (root / "cache").mkdir()
+    for shared in ("zig", "test-guests"):
+        (cache_dir() / shared).mkdir(parents=True, exist_ok=True)
+        (root / "cache" / shared).symlink_to(cache_dir() / shared)
+    assert conformance(root).returncode == 0
+    return root
+
+
+def conformance(root):
+    own = {"PYTHONPATH": str(root / "src/python"), "XPC_CACHE": str(root / "cache")}
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "tests/xpc/test_conformance.py"]
+    return subprocess.run(
+        [*command, "-k", "embedded-arm"], cwd=root, env=os.environ | own, stdout=-1, text=True
+    )
+
+
+@pytest.mark.parametrize("name", MUTATIONS)
+def test_the_suite_notices(copy, name):
+    file, check, without = MUTATIONS[name]
+    original = (copy / file).read_text()
+    assert original.count(check) == 1
+    (copy / file).write_text(original.replace(check, without))
+    try:
+        report = conformance(copy).stdout
+    finally:
+        (copy / file).write_text(original)
+    assert "BuildError" not in report
+    assert re.search(r"^FAILED .*test_case", report, re.M), report

@@ -1,0 +1,58 @@
+"""Parameters, units and machine files."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xpc import machines, params, units, workload
+from xpc.errors import InputError
+
+seeded = settings(derandomize=True, database=None, deadline=None)
+
+
+@seeded
+@given(st.integers(0, 1 << 50), st.sampled_from(["bytes", "Hz", "cycles", ""]))
+def test_a_number_reads_back_as_it_is_shown(number, unit):
+    assert units.parse(units.show(number, unit), unit) == number
+
+
+@seeded
+@given(st.sampled_from(list(params.PARAMS.values())), st.text() | st.floats() | st.integers())
+def test_any_value_is_taken_in_range_or_refused(param, value):
+    try:
+        parsed = param.parse(value)
+    except InputError as error:
+        assert param.name in str(error)
+    else:
+        assert param.parse(param.show(parsed)) == parsed
+
+
+@pytest.mark.parametrize("text", ["32kB", "32 KiB", "32K", " 32\u00a0kb", "32768", "0x8000", "32_768"])
+def test_spellings_of_a_size(text):
+    assert params.PARAMS["l1d.size"].parse(text) == 32768
+
+
+@pytest.mark.parametrize("text", ["32,768", "32 kHz", "1.0001KiB", "nan", ""])
+def test_what_is_no_size(text):
+    assert units.parse(text, "bytes") is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_machine_file_as_an_editor_saves_it(encoding):
+    text = '# caf\u00e9\r\nVersion = 1\r\nClock = "1.5 ghz"\r\n[L1D]\r\nSize = "64kB"\r\n'
+    Path("m.toml").write_bytes(text.encode(encoding))
+    assert machines.load("m.toml") == {"clock": 1_500_000_000, "l1d.size": 65536}
+
+
+def test_the_defaults_are_the_default_machine():
+    assert params.resolve(machines.load(machines.DEFAULT)) == params.resolve()
+
+
+def test_no_value_changes_the_size_of_the_guests_environment():
+    largest = {p.name: p.high or p.default for p in params.PARAMS.values()}
+    sizes = {
+        sum(map(len, workload.guest_environment(values))) for values in (params.resolve(), largest)
+    }
+    assert len(sizes) == 1
