@@ -3,10 +3,12 @@
     .venv/bin/scons [BUILD=build] [GEM5=PATH] [EXTENSION=FILE.cc ...] TARGET...
 
 Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, unit-tests, and
-commands, which writes compile_commands.json.
+commands, which writes compile_commands.json. With SEL4_SOURCE=DIR and SEL4_BUILD=DIR, which name
+an seL4 that is already built, root-tasks makes what docs/traces.md records from.
 """
 
 import os
+import runpy
 import shlex
 import sys
 from pathlib import Path
@@ -108,7 +110,7 @@ def guest(isa):
         RANLIBCOM="",
         CFLAGS=[*toolchain.flags(isa), *WARNINGS],
         ASPPFLAGS=toolchain.flags(isa),
-        LINKFLAGS=[*toolchain.flags(isa), "-static", "-T", toolchain.NO_DEBUG],
+        LINKFLAGS=[*toolchain.flags(isa), "-static", "-T", toolchain.LINKER_SCRIPT],
         CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
     )
     parts = sources("guest/lib", "guest/lib/mechanisms", f"guest/lib/{isa}", pattern="*.[cS]")
@@ -133,4 +135,8 @@ for isa in ISAS:
     guest(isa)
 if "GEM5" in ARGUMENTS:
     add_on(gem5.inspect(Path(ARGUMENTS["GEM5"])))
+if "SEL4_BUILD" in ARGUMENTS:
+    declare = runpy.run_path("guest/sel4/images.py")["declare"]
+    trees = (Path(ARGUMENTS[name]).resolve() for name in ("SEL4_SOURCE", "SEL4_BUILD"))
+    base.Alias("root-tasks", declare(base, BUILD.Dir("sel4"), *trees))
 base.Default("embedded")

@@ -18,9 +18,12 @@ import xpc_addon
 import xpc_system
 from xpc import elf, folders, machines, params, plan, targets, workload
 from xpc.errors import InputError, choose
+from xpc.traces import image
 
 _FINISHED = "exiting with last active thread context"
 _LIMIT = "a thread reached the max instruction count"
+_TIME_UP = "simulate() limit reached"
+_PATIENCE = 5.0
 _EXITS = ("m5_exit instruction encountered", "m5_fail instruction encountered")
 _IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
 
@@ -68,6 +71,7 @@ def describe(options: argparse.Namespace) -> workload.Workload:
         workload.job_processes(0, programs, guest, options.arguments),
         plan.count("--max-instructions", options.max_instructions),
         workload.check_input(options.stdin),
+        image.build(workload.traces_of(isa, [str(guest["mechanism"])])),
     )
 
 
@@ -95,11 +99,16 @@ def load_processes(system: Any, work: workload.Workload) -> list[xpc_addon.Membe
     ]
 
 
-def simulate(add_on: Any, work: workload.Workload) -> int:
+def simulate(system: Any, add_on: Any, work: workload.Workload) -> int:
     """Returns the exit status."""
     while True:
-        event = m5.simulate()
+        before = sum(cpu.totalInsts() for cpu in system.cpu)
+        event = m5.simulate(m5.ticks.fromSeconds(_PATIENCE))
         cause = event.getCause()
+        if cause == _TIME_UP:
+            if before < sum(cpu.totalInsts() for cpu in system.cpu):
+                continue
+            cause = f"no instruction retired in {_PATIENCE:g} simulated seconds"
         if cause == _FINISHED or (cause in _EXITS and not add_on):
             print(f"Exiting @ tick {m5.curTick()} because {cause}")
             return 1 if event.getCode() else 0
@@ -129,6 +138,8 @@ def main() -> int:
             extensions=options.extension,
             members=members,
             built=options.add_on,
+            timeline=Path(m5.options.outdir) / folders.TIMELINE_EVENTS if work.timeline else "",
+            traces=work.traces,
         )
     elif len(members) > 1:
         raise InputError("--stock runs one process only")
@@ -136,7 +147,7 @@ def main() -> int:
         xpc_addon.enable_debug_flags(options.debug_flags)
     objects.Root(full_system=False, system=system)
     m5.instantiate()
-    return simulate(add_on, work)
+    return simulate(system, add_on, work)
 
 
 if __name__ == "__m5_main__":

@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import _m5.param_SimObject
+import _m5.param_SubSystem
 import m5
 from m5.objects import BaseCache, BaseCPU, Process, SEWorkload
 from m5.params import NULL, Param, VectorRequestPort
@@ -99,21 +99,18 @@ def _walker_bus(cpu: Any) -> Any:
     return peer.simobj
 
 
-class XpcParameters(SimObject):
+class XpcAddOn(SimObject):
+    """`system.xpc`. It looks at the system only once m5.instantiate() has completed that."""
+
     type = "XpcAddOn"
     cxx_header = "arch/generic/xpc/add_on.hh"
     cxx_class = "xpc::AddOn"
 
     walker = VectorRequestPort("For each core, the page walks of the TLB model")
-
-
-for _name, _param in OWN_PARAMS.items():
-    _declare = getattr(Param, _PARAM_TYPES[_param.kind])
-    setattr(XpcParameters, _name, _declare(_param.default, _param.meaning))
-
-
-class XpcAddOn(XpcParameters):
-    """`system.xpc`. It looks at the system only once m5.instantiate() has completed that."""
+    locals().update(
+        (name, getattr(Param, _PARAM_TYPES[p.kind])(p.default, p.meaning))
+        for name, p in OWN_PARAMS.items()
+    )
 
     def unproxyParams(self) -> None:
         super().unproxyParams()
@@ -174,7 +171,8 @@ class XpcAddOn(XpcParameters):
 
     def getCCParams(self) -> Any:
         if not self._ccParams:
-            self._ccParams = _m5.param_SimObject.SimObjectParams()
+            # SimObject's own have no constructor, and these are the nearest.
+            self._ccParams = _m5.param_SubSystem.SubSystemParams()
             self._ccParams.name = self.path()
             self._ccParams.eventq_index = int(self.eventq_index)
         return self._ccParams
@@ -182,7 +180,7 @@ class XpcAddOn(XpcParameters):
     def getCCObject(self) -> Any:
         if not self._ccObject:
             self._ccObject = self._factories.add_on(
-                self.getCCParams(), params.as_text(self._settings), self._events
+                self.getCCParams(), params.as_text(self._settings) | self._paths
             )
         return self._ccObject
 
@@ -209,13 +207,15 @@ def attach(
     extensions: Iterable[str | Path] = (),
     members: Sequence[Member] = (),
     built: Path | None = None,
+    timeline: str | Path = "",
+    traces: str = "",
 ) -> XpcAddOn:
     """Add `system.xpc` to a classic System or a standard-library board, before it is run.
 
     The CPUs' own processes are the clients. Each of `servers`, a Process or an ELF's path, is
     one more process. `settings` holds values by parameter name. `events` names a file for the
     results of regions, with the misses of the caches and predictors in `counters`.
-    se.py alone uses `members`, to run several jobs, and `built`.
+    `extensions` are files that add instructions. The rest are for se.py.
     """
     add_on = XpcAddOn()
     for name, value in params.parse_all(settings or {}).items():
@@ -224,7 +224,7 @@ def attach(
             raise InputError(f"{name} is for your script to set; the add-on takes {own}")
         setattr(add_on, name.replace(".", "_"), value)
     add_on._module = load(extensions, built)
-    add_on._events = str(events)
+    add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
     add_on._counters = list(counters)
     add_on._members = list(members)
     add_on._servers = [

@@ -16,20 +16,20 @@ warmup_for(uint64_t iterations)
 }
 
 /* Time `step(i)` in one region, after warming up the very same loop. */
-#define MEASURE(name, iterations, step)                                 \
-    do {                                                                \
-        const uint64_t timed_ = (iterations);                           \
-        for (int pass_ = 0; pass_ < 2; ++pass_) {                       \
-            uint64_t left_ = pass_ ? timed_ : warmup_for(timed_);       \
-            __asm__ volatile("" : "+r"(pass_)); /* keep it one loop */  \
-            if (pass_)                                                  \
-                xpc_region_begin(name, timed_);                         \
-            _Pragma("nounroll") for (; left_; --left_)                  \
-            {                                                           \
-                step;                                                   \
-            }                                                           \
-        }                                                               \
-        xpc_region_end();                                               \
+#define MEASURE(name, iterations, step)                                \
+    do {                                                               \
+        const uint64_t timed_ = (iterations);                          \
+        for (int pass_ = 0; pass_ < 2; ++pass_) {                      \
+            uint64_t left_ = pass_ ? timed_ : warmup_for(timed_);      \
+            __asm__ volatile("" : "+r"(pass_)); /* keep it one loop */ \
+            if (pass_)                                                 \
+                xpc_region_begin(name, timed_);                        \
+            _Pragma("nounroll") for (; left_; --left_)                 \
+            {                                                          \
+                step;                                                  \
+            }                                                          \
+        }                                                              \
+        xpc_region_end();                                              \
     } while (0)
 
 /*

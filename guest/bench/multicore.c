@@ -43,7 +43,8 @@ main(void)
     while (calling < others)
         ;
 
-    MEASURE("multicore", xpc_param("iterations", 500), round_trip(port, &x, 1));
+    MEASURE("multicore", xpc_param("iterations", 500),
+            round_trip(port, &x, 1));
 
     done = 1;
     for (unsigned i = 0; i < others; ++i)

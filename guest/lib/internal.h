@@ -8,7 +8,8 @@
 long xpc_kernel(unsigned call, long a0, long a1, long a2, long a3, long a4);
 
 /* The trampolines. The first two run in the caller. */
-typedef struct xpc_reply xpc_enter_function(long a0, long a1, long a2, long id);
+typedef struct xpc_reply xpc_enter_function(long a0, long a1, long a2,
+                                            long id);
 xpc_enter_function xpc_enter_full, xpc_enter_partial;
 void xpc_gate(void);
 

@@ -6,29 +6,18 @@
 
 #include "mechanism.h"
 
-#define LINE_BYTES 64
 #define NO_SERVER UINT64_MAX
 
-extern const struct ipc_service
-    services[] __asm__("__start_xpc_services") __attribute__((weak)),
+extern const struct ipc_service services[] __asm__("__start_xpc_services")
+    __attribute__((weak)),
     services_end[] __asm__("__stop_xpc_services") __attribute__((weak));
 
-static const struct ipc_mechanism *const mechanisms[] = {&ipc_call_mechanism,
-                                                         &ipc_xpc_mechanism};
+static const struct ipc_mechanism *const mechanisms[] = {
+    &ipc_call_mechanism, &ipc_xpc_mechanism, &ipc_sel4_mechanism};
 static const struct ipc_mechanism *mechanism;
 
 /* Server n is instance n % instances of service n / instances. */
 static struct ipc_server *servers;
-
-void *
-ipc_allocate(size_t size)
-{
-    const size_t bytes = (size / LINE_BYTES + 1) * LINE_BYTES;
-    void *const memory = aligned_alloc(LINE_BYTES, bytes);
-    if (!memory)
-        xpc_fail("no memory for %zu bytes", size);
-    return memset(memory, 0, bytes);
-}
 
 unsigned
 ipc_instances(void)
@@ -93,7 +82,8 @@ ipc_connect(const char *service, unsigned instance)
     if (found == services_end || instance >= ipc_instances())
         xpc_fail("there is no instance %u of '%s'", instance, service);
 
-    const size_t number = (size_t)(found - services) * ipc_instances() + instance;
+    const size_t number =
+        (size_t)(found - services) * ipc_instances() + instance;
     char name[XPC_NAME_MAX + 1];
     name_server(name, number);
     return mechanism->connect(name, mechanism->serve ? NULL : host(number));

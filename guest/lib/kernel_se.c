@@ -34,7 +34,8 @@ xpc_kernel(unsigned call, long a0, long a1, long a2, long a3, long a4)
     static _Atomic int marked;
     if (!marked) {
         XPC_LINK_MARKS();
-        trap(XPC_SYS_MARKS, (long)xpc_marks_begin, (long)xpc_marks_end, 0, 0, 0);
+        trap(XPC_SYS_MARKS, (long)xpc_marks_begin, (long)xpc_marks_end, 0, 0,
+             0);
         marked = 1;
     }
     return trap(call, a0, a1, a2, a3, a4);

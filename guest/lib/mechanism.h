@@ -5,6 +5,9 @@
 
 #include "xpc/ipc.h"
 
+#include <xpc/measure.h>
+#include <xpc/xpc.h>
+
 /* One instance of a service, in the process that hosts it. */
 struct ipc_server
 {
@@ -23,9 +26,25 @@ struct ipc_mechanism
     void *(*buffer)(size_t size);
 };
 
-extern const struct ipc_mechanism ipc_call_mechanism, ipc_xpc_mechanism;
+extern const struct ipc_mechanism ipc_call_mechanism, ipc_xpc_mechanism,
+    ipc_sel4_mechanism;
 
 /* Zeroed memory on cache lines of its own. Failing ends the program. */
 void *ipc_allocate(size_t size);
+
+/* A `buffer` in ordinary memory. */
+void *ipc_private_buffer(size_t size);
+
+/* Its cycles count as message transfer. */
+void ipc_copy(char *to, const char *from, size_t length);
+
+/* An XPC_E code ends the program. */
+static inline long
+ipc_checked(long result, const char *doing)
+{
+    if (result < 0)
+        xpc_fail("ipc: %s: %s", doing, xpc_strerror(result));
+    return result;
+}
 
 #endif /* XPC_LIB_MECHANISM_H */

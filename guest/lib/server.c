@@ -70,8 +70,9 @@ xpc_register(const struct xpc_entry *entry)
 
     long id = XPC_ENOSPACE;
     if (gate) {
-        *gate = (struct gate){entry->function, entry->state,   gate->storage,
-                              gate->storage + count, entry->credits, entry->wait};
+        *gate =
+            (struct gate){entry->function,       entry->state,   gate->storage,
+                          gate->storage + count, entry->credits, entry->wait};
         char *stack = stacks + -(uintptr_t)stacks % XPC_STACK_BYTES;
         for (struct lock *lock = gate->locks; lock < gate->locks_end; ++lock) {
             munmap(stack, GUARD_BYTES);
@@ -79,10 +80,9 @@ xpc_register(const struct xpc_entry *entry)
             lock->context->lock = lock;
             stack += XPC_STACK_BYTES;
         }
-        id = xpc_kernel(XPC_SYS_REGISTER,
-                        entry->thread ? entry->thread : xpc_self(),
-                        (long)xpc_gate, (long)gate, (long)gate->locks,
-                        (long)count);
+        id = xpc_kernel(
+            XPC_SYS_REGISTER, entry->thread ? entry->thread : xpc_self(),
+            (long)xpc_gate, (long)gate, (long)gate->locks, (long)count);
     }
     if (id < 0) {
         free(gate);

@@ -1,6 +1,7 @@
 #include "embedded/cpu.hh"
 
 #include "embedded/engine_datapath.hh"
+#include "embedded/timing/trace_timing.hh"
 
 namespace xpc
 {
@@ -46,6 +47,11 @@ Cpu::run(Cycle until)
     if (spaceVersion != space().version())
         forgetTranslations();
     while (!stop) {
+        if (const TraceInst *inst = board.sim.kernel.replays().next(id)) {
+            if (!mustStop())
+                replay(*inst);
+            continue;
+        }
         unicorn.run(pc);
         if (current && !stop) { // wfi and its like make Unicorn return
             instruction(pc + current->length);
@@ -84,15 +90,40 @@ Cpu::instruction(Word next)
     }
 
     pc = next;
-    if (retired >= board.maxInstructions)
-        stop = {Stop::Kind::Limit};
-    else if (pipeline.now() >= deadline)
-        stop = {Stop::Kind::Time};
-    else if (const Op *op = fetch())
+    if (mustStop())
+        return false;
+    if (const Op *op = fetch())
         (op->kind == Op::Kind::Native ? current : special) = op;
     else
         deny(Access::Fetch, VirtAddr{pc});
     return current != nullptr;
+}
+
+bool
+Cpu::mustStop()
+{
+    if (retired >= board.maxInstructions)
+        stop = {Stop::Kind::Limit};
+    else if (pipeline.now() >= deadline)
+        stop = {Stop::Kind::Time};
+    return stop.has_value();
+}
+
+void
+Cpu::replay(const TraceInst &inst)
+{
+    Replayer &replayer = board.sim.kernel.replays();
+    const Replayer::Outcome outcome = replayer.outcome(id, inst, 0);
+    const auto physical = [&](Word address) {
+        return space()
+            .translate(VirtAddr{address})
+            .value_or(PhysicalMemory::Void);
+    };
+    pipeline.fetch(process(), VirtAddr{pc}, physical(pc));
+    timeTraceInst(pipeline, inst, outcome, physical);
+    retire(Retirement::Kind::Ordinary, process());
+    replayer.advance(id, pipeline.now());
+    pc = outcome.last ? replayer.after(id).pc : outcome.nextPc;
 }
 
 const Op *
@@ -101,7 +132,8 @@ Cpu::fetch()
     const Word offset = pc % PageBytes;
     const VirtAddr page{pc - offset};
     if (page != codePage) {
-        if (RelaySegment::of(hart.regs).touches(page, PageBytes))
+        if (inTraceWindow(pc) ||
+            RelaySegment::of(hart.regs).touches(page, PageBytes))
             return nullptr;
         const auto frame = space().translate(page);
         if (!frame)
@@ -198,11 +230,13 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
     if (store && page.ops) {
         const Word first = offset - std::min<Word>(offset, 15);
         std::fill(page.ops->begin() + first,
-                  page.ops->begin() + std::min(offset + size, PageBytes), nullptr);
+                  page.ops->begin() + std::min(offset + size, PageBytes),
+                  nullptr);
     }
     const DataAccess made{virt, address, store, page.virt.has_value()};
     if (accesses.empty() || accesses.back().store != store ||
-        board.caches.lineOf(accesses.back().phys) != board.caches.lineOf(address)) {
+        board.caches.lineOf(accesses.back().phys) !=
+            board.caches.lineOf(address)) {
         accesses.push_back(made);
     }
 }

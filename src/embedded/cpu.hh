@@ -28,7 +28,14 @@ class Cpu : private Unicorn::Hooks
   public:
     struct Stop
     {
-        enum class Kind : std::uint8_t { Time, Limit, Syscall, M5op, Fault };
+        enum class Kind : std::uint8_t
+        {
+            Time,
+            Limit,
+            Syscall,
+            M5op,
+            Fault
+        };
 
         Kind kind;
         Cause cause = Cause::Illegal;
@@ -69,6 +76,9 @@ class Cpu : private Unicorn::Hooks
     void retire(Retirement::Kind kind, ProcessId in);
     std::optional<Stop> runSpecial(const Op &op);
     std::optional<Stop> runEngine(const Op &op);
+    /** Time the next instruction of a trace. Unicorn has no part in it. */
+    void replay(const TraceInst &inst);
+    bool mustStop();
     void forgetTranslations();
 
     const Board &board;
@@ -77,7 +87,8 @@ class Cpu : private Unicorn::Hooks
     Word retired = 0;
     Cycle deadline = 0;
 
-    /** The native instruction that Unicorn is running, and what it has done. */
+    /** The native instruction that Unicorn is running, and what it has done.
+     */
     const Op *current = nullptr;
     std::vector<DataAccess> accesses;
     std::vector<Undo> undo;

@@ -22,7 +22,8 @@ openFile(const std::string &path, int flags)
 {
     const int fd = open(path.c_str(), flags, 0666);
     if (fd < 0)
-        throw std::runtime_error("cannot open " + path + ": " + strerror(errno));
+        throw std::runtime_error("cannot open " + path + ": " +
+                                 strerror(errno));
     return fd;
 }
 
@@ -31,9 +32,13 @@ openFile(const std::string &path, int flags)
 Engine::Engine(const RunFile &run)
     : settings(run.settings), memory(settings.number("memory.size")),
       sim(settings.text("isa") == "arm" ? Isa::Arm : Isa::X86, settings,
-          settings.text("events"), *this),
+          *this),
       caches(settings, sim.recorder), decoder(sim.isa),
-      board{sim, memory, caches, decoder, processes,
+      board{sim,
+            memory,
+            caches,
+            decoder,
+            processes,
             CoreDescription::of(sim.isa, settings.text("cpu")),
             settings.number("max_instructions")},
       running(sim.harts.size())
@@ -45,8 +50,8 @@ Engine::Engine(const RunFile &run)
         process.load(sim.isa, sim.kernel.addProcess(launch.spec));
         process.files[0] = openFile(launch.input, O_RDONLY);
         for (const int fd : {1, 2}) {
-            process.files[fd] =
-                openFile(settings.text("output"), O_WRONLY | O_CREAT | O_APPEND);
+            process.files[fd] = openFile(settings.text("output"),
+                                         O_WRONLY | O_CREAT | O_APPEND);
         }
     }
 }
@@ -115,17 +120,15 @@ void
 Engine::handle(Cpu &cpu, const Cpu::Stop &stop)
 {
     switch (stop.kind) {
-      case Cpu::Stop::Kind::Time:
-        return;
-      case Cpu::Stop::Kind::Limit:
+    case Cpu::Stop::Kind::Time: return;
+    case Cpu::Stop::Kind::Limit:
         return sim.kernel.abandon(settings.text("limit_message"));
-      case Cpu::Stop::Kind::Syscall:
-        return syscall(cpu);
-      case Cpu::Stop::Kind::M5op:
-        return m5op(cpu, stop.detail);
-      case Cpu::Stop::Kind::Fault:
-        return inKernel(nullptr,
-                        [&] { sim.kernel.fault(cpu.id, stop.cause, stop.detail); });
+    case Cpu::Stop::Kind::Syscall: return syscall(cpu);
+    case Cpu::Stop::Kind::M5op: return m5op(cpu, stop.detail);
+    case Cpu::Stop::Kind::Fault:
+        return inKernel(nullptr, [&] {
+            sim.kernel.fault(cpu.id, stop.cause, stop.detail);
+        });
     }
 }
 
@@ -137,8 +140,9 @@ Engine::syscall(Cpu &cpu)
     inKernel(scope == Kernel::Scope::AllCores ? nullptr : &cpu, [&] {
         if (scope != Kernel::Scope::NotOurs)
             return sim.kernel.syscall(cpu.id);
-        Syscall{sim.isa, processes[indexOf(cpu.process())], sim.kernel.park(cpu.id),
-                nanoseconds(), static_cast<unsigned>(cpus.size())}
+        Syscall{sim.isa, processes[indexOf(cpu.process())],
+                sim.kernel.park(cpu.id), nanoseconds(),
+                static_cast<unsigned>(cpus.size())}
             .run();
     });
 }
@@ -159,7 +163,8 @@ Engine::m5op(Cpu &cpu, Word function)
     } else if (function == XPC_M5_WORK_END) {
         sim.recorder.endWork(args);
     } else if (function == XPC_M5_EXIT || function == XPC_M5_FAIL) {
-        const int code = function == XPC_M5_EXIT ? 0 : static_cast<int>(args[1]);
+        const int code =
+            function == XPC_M5_EXIT ? 0 : static_cast<int>(args[1]);
         inKernel(nullptr, [&] { sim.kernel.exitJob(code); });
     }
 }
@@ -193,6 +198,12 @@ std::optional<PhysAddr>
 Engine::translate(ProcessId id, VirtAddr address)
 {
     return processes[indexOf(id)].space.translate(address);
+}
+
+void
+Engine::mapPage(ProcessId id, VirtAddr page, PhysAddr frame)
+{
+    processes[indexOf(id)].space.borrow(page, frame);
 }
 
 void

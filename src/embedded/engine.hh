@@ -21,6 +21,7 @@ class Engine : public Machine
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
+    void mapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
     void setAlarm(std::optional<Cycle> when) override { alarm = when; }
     void report(const std::string &text) override;
     void halt(int code) override { status = code; }

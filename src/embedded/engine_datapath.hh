@@ -27,17 +27,16 @@ class EngineDatapath : public Datapath
         : isa(isa), encoding(encoding), memory(memory), pipeline(pipeline)
     {}
 
-    unsigned
-    number(unsigned role) const
+    unsigned number(unsigned role) const
     {
         return gprNumber(isa, static_cast<Gpr>(role), encoding.operand);
     }
 
-    void
-    access(const Step &step, PhysAddr address, Words &words) override
+    void access(const Step &step, PhysAddr address, Words &words) override
     {
         if (raw(address) > memory.size() - step.bytes())
-            throw BusError{step.writes() ? Cause::Store : Cause::Load, address};
+            throw BusError{step.writes() ? Cause::Store : Cause::Load,
+                           address};
         const Words written = words;
         std::memcpy(words.data(), memory.host(address), step.bytes());
         if (step.writes())
@@ -47,8 +46,7 @@ class EngineDatapath : public Datapath
                         step.blocking || step.exchanges());
     }
 
-    void
-    pass(const Step &step) override
+    void pass(const Step &step) override
     {
         if (step.accessesMemory())
             pipeline.skipAccess(sources(step.uses), results(step));
@@ -56,8 +54,7 @@ class EngineDatapath : public Datapath
             pipeline.compute(Unit::Alu, sources(step.uses), {});
     }
 
-    void
-    commit(const Commit &commit)
+    void commit(const Commit &commit)
     {
         Uses uses = commit.resultUses;
         uses.gprs |= commit.retireUses.gprs;
@@ -70,15 +67,13 @@ class EngineDatapath : public Datapath
     }
 
   private:
-    void
-    addGpr(SlotList &list, unsigned role) const
+    void addGpr(SlotList &list, unsigned role) const
     {
         if (number(role) != ZeroRegister)
             list.add(number(role));
     }
 
-    SlotList
-    sources(const Uses &uses) const
+    SlotList sources(const Uses &uses) const
     {
         SlotList list;
         for (unsigned role = 0; role < NumGprs; ++role) {
@@ -92,8 +87,7 @@ class EngineDatapath : public Datapath
         return list;
     }
 
-    static SlotList
-    results(const Step &step)
+    static SlotList results(const Step &step)
     {
         SlotList list;
         for (unsigned i = 0; i < step.numValues; ++i)

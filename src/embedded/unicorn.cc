@@ -14,7 +14,8 @@ void
 check(uc_err error)
 {
     if (error != UC_ERR_OK)
-        throw std::runtime_error(std::string("Unicorn: ") + uc_strerror(error));
+        throw std::runtime_error(std::string("Unicorn: ") +
+                                 uc_strerror(error));
 }
 
 } // anonymous namespace
@@ -64,8 +65,9 @@ Unicorn::addHooks()
                                      void *self) {
         guard(self, [&](Unicorn &u) { return u.hooks.instruction(pc); });
     };
-    const uc_cb_hookmem_t memory = [](uc_engine *, uc_mem_type type, Word address,
-                                      int size, std::int64_t, void *self) {
+    const uc_cb_hookmem_t memory = [](uc_engine *, uc_mem_type type,
+                                      Word address, int size, std::int64_t,
+                                      void *self) {
         guard(self, [&](Unicorn &u) {
             u.hooks.access(PhysAddr{address}, size, type == UC_MEM_WRITE);
             return true;
@@ -75,8 +77,8 @@ Unicorn::addHooks()
                                      uc_tlb_entry *entry, void *self) {
         *entry = {raw(PhysicalMemory::Void), UC_PROT_ALL};
         guard(self, [&](Unicorn &u) {
-            entry->paddr = raw(u.hooks.mapPage(VirtAddr{page & ~(PageBytes - 1)},
-                                               type == UC_MEM_FETCH));
+            entry->paddr = raw(u.hooks.mapPage(
+                VirtAddr{page & ~(PageBytes - 1)}, type == UC_MEM_FETCH));
             return true;
         });
         return true;
@@ -91,8 +93,8 @@ Unicorn::addHooks()
 
     const auto add = [&](int type, auto callback) {
         uc_hook handle = 0;
-        check(uc_hook_add(uc, &handle, type, reinterpret_cast<void *>(callback),
-                          this, 1, 0));
+        check(uc_hook_add(uc, &handle, type,
+                          reinterpret_cast<void *>(callback), this, 1, 0));
     };
     add(UC_HOOK_CODE, code);
     add(UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, memory);
@@ -159,7 +161,8 @@ Unicorn::save(Registers &registers) const
 void
 Unicorn::load(const Registers &registers)
 {
-    const auto &rest = registers.rest.empty() ? initialContext : registers.rest;
+    const auto &rest =
+        registers.rest.empty() ? initialContext : registers.rest;
     std::memcpy(context, rest.data(), rest.size());
     check(uc_context_restore(uc, context));
     for (unsigned number = 0; number < guest.gprs.size(); ++number)

@@ -26,12 +26,5 @@ connect(const char *name, const struct ipc_server *local)
     return &port->base;
 }
 
-static void *
-buffer(size_t size)
-{
-    static _Thread_local void *current;
-    free(current);
-    return current = ipc_allocate(size);
-}
-
-const struct ipc_mechanism ipc_call_mechanism = {"call", NULL, connect, buffer};
+const struct ipc_mechanism ipc_call_mechanism = {"call", NULL, connect,
+                                                 ipc_private_buffer};

@@ -22,14 +22,6 @@ struct bounce
 
 static struct bounce bounces[BOUNCES];
 
-static long
-checked(long result, const char *doing)
-{
-    if (result < 0)
-        xpc_fail("xpc: %s: %s", doing, xpc_strerror(result));
-    return result;
-}
-
 static void *
 allocate(size_t size, int slot)
 {
@@ -44,19 +36,8 @@ enter(const struct port *port, long op, size_t offset, size_t length)
 {
     xpc_set_mask(offset, length);
     const struct xpc_reply reply = xpc_enter(op, 0, 0, port->id);
-    checked(reply.status, "call");
+    ipc_checked(reply.status, "call");
     return reply.value;
-}
-
-/* Not memcpy, whose cycles would not count as message transfer. */
-XPC_TRANSFER __attribute__((no_builtin)) static void
-copy(char *to, const char *from, size_t length)
-{
-    size_t done = 0;
-    for (; done + 16 <= length; done += 16)
-        __builtin_memcpy(to + done, from + done, 16);
-    for (; done < length; ++done)
-        to[done] = from[done];
 }
 
 static struct bounce *
@@ -71,7 +52,7 @@ take_bounce(size_t length)
         /* A slot is empty while in use, so each bounce has one of its own. */
         bounce->slot = XPC_SLOTS - 1 - (int)(bounce - bounces);
         if (bounce->base)
-            checked(xpc_free_relay_mem(bounce->base), "free");
+            ipc_checked(xpc_free_relay_mem(bounce->base), "free");
         bounce->base = allocate(length, bounce->slot);
         bounce->size = length;
     }
@@ -83,9 +64,9 @@ call_with_copy(const struct port *port, long op, void *message, size_t length)
 {
     struct bounce *const bounce = take_bounce(length);
     xpc_swapseg(bounce->slot);
-    copy(bounce->base, message, length);
+    ipc_copy(bounce->base, message, length);
     const long value = enter(port, op, 0, length);
-    copy(message, bounce->base, length);
+    ipc_copy(message, bounce->base, length);
     xpc_swapseg(bounce->slot);
     __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
     return value;
@@ -118,8 +99,9 @@ serve(const char *name, const struct ipc_server *server)
                                     .state = (void *)server,
                                     .contexts = xpc_param("cores", 1),
                                     .wait = 1};
-    const long id = checked(xpc_register(&entry), "register (see xpc.entries)");
-    checked(xpc_publish(name, (int)id), "publish");
+    const long id =
+        ipc_checked(xpc_register(&entry), "register (see xpc.entries)");
+    ipc_checked(xpc_publish(name, (int)id), "publish");
     xpc_serve();
 }
 
@@ -127,7 +109,7 @@ static struct ipc_port *
 connect(const char *name, const struct ipc_server *local)
 {
     struct port *const port = ipc_allocate(sizeof(*port));
-    *port = (struct port){{call}, checked(xpc_acquire(name), "acquire")};
+    *port = (struct port){{call}, ipc_checked(xpc_acquire(name), "acquire")};
     xpc_prefetch(port->id);
     return &port->base;
 }
@@ -137,7 +119,7 @@ buffer(size_t size)
 {
     static _Thread_local void *current;
     if (current)
-        checked(xpc_free_relay_mem(current), "free");
+        ipc_checked(xpc_free_relay_mem(current), "free");
     return current = allocate(size, XPC_SLOT_ACTIVE);
 }
 

@@ -43,7 +43,9 @@ branchOf(std::uint32_t word)
     if ((word & 0xfe000000) != 0xd6000000)
         return Branch::None;
     const unsigned form = word >> 21 & 3;
-    return form == 2 ? Branch::Return : form == 1 ? Branch::Call : Branch::Jump;
+    return form == 2   ? Branch::Return
+           : form == 1 ? Branch::Call
+                       : Branch::Jump;
 }
 
 /** Unicorn runs at EL1, so what EL0 may not do is refused here. */
@@ -71,7 +73,8 @@ classifyAccess(const cs_insn &insn, const std::vector<int> &slots, Op &op)
     for (unsigned i = 0; i < detail.op_count; ++i) {
         const cs_arm64_op &operand = detail.operands[i];
         if (operand.type == ARM64_OP_REG && slots[operand.reg] >= 0) {
-            const bool status = i == 0 && startsWith(insn.mnemonic, {"stx", "stlx"});
+            const bool status =
+                i == 0 && startsWith(insn.mnemonic, {"stx", "stlx"});
             (store && !status ? op.reads : op.writes).add(slots[operand.reg]);
         }
         if (operand.type != ARM64_OP_MEM)
@@ -116,9 +119,17 @@ armIsa()
             gprs.push_back(reg);
         gprs.insert(gprs.end(),
                     {UC_ARM64_REG_X29, UC_ARM64_REG_X30, UC_ARM64_REG_SP});
-        return GuestIsa{UC_ARCH_ARM64, UC_MODE_ARM, CS_ARCH_ARM64, CS_MODE_ARM, 4,
-                        gprs, UC_ARM64_REG_PC, UC_ARM64_REG_TPIDR_EL0,
-                        configure, slotOf, classify,
+        return GuestIsa{UC_ARCH_ARM64,
+                        UC_MODE_ARM,
+                        CS_ARCH_ARM64,
+                        CS_MODE_ARM,
+                        4,
+                        gprs,
+                        UC_ARM64_REG_PC,
+                        UC_ARM64_REG_TPIDR_EL0,
+                        configure,
+                        slotOf,
+                        classify,
                         [](std::uint32_t) { return Cause::Illegal; }};
     }();
     return isa;

@@ -10,7 +10,8 @@ namespace xpc
 
 Decoder::Decoder(Isa isa) : isa(isa), guest(guestIsa(isa))
 {
-    if (cs_open(guest.capstoneArch, guest.capstoneMode, &capstone) != CS_ERR_OK)
+    if (cs_open(guest.capstoneArch, guest.capstoneMode, &capstone) !=
+        CS_ERR_OK)
         throw std::runtime_error("Capstone does not support this ISA");
     cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
     insn = cs_malloc(capstone);
@@ -20,7 +21,8 @@ Decoder::Decoder(Isa isa) : isa(isa), guest(guestIsa(isa))
     slots.assign(count, -1);
     for (unsigned reg = 1; reg < count; ++reg) {
         const char *name = cs_reg_name(capstone, reg);
-        if (const auto slot = name && *name ? guest.slotOf(name) : std::nullopt)
+        if (const auto slot =
+                name && *name ? guest.slotOf(name) : std::nullopt)
             slots[reg] = static_cast<int>(*slot);
     }
 }
@@ -42,7 +44,8 @@ Op
 Decoder::describe(const std::string &bytes)
 {
     Op op;
-    std::memcpy(&op.word, bytes.data(), std::min(bytes.size(), sizeof(op.word)));
+    std::memcpy(&op.word, bytes.data(),
+                std::min(bytes.size(), sizeof(op.word)));
     if (xpc::decode(isa, op.word)) {
         op.kind = Op::Kind::Engine;
         return op;
@@ -65,7 +68,8 @@ Decoder::describe(const std::string &bytes)
     cs_regs read{}, written{};
     std::uint8_t reads = 0, writes = 0;
     cs_regs_access(capstone, insn, read, &reads, written, &writes);
-    const auto collect = [&](const cs_regs &regs, unsigned count, SlotList &to) {
+    const auto collect = [&](const cs_regs &regs, unsigned count,
+                             SlotList &to) {
         for (unsigned i = 0; i < count; ++i) {
             if (slots[regs[i]] >= 0)
                 to.add(slots[regs[i]]);

@@ -31,7 +31,8 @@ struct GuestIsa
     /** The scoreboard's slot for one of Capstone's register names. */
     std::optional<unsigned> (*slotOf)(const std::string &name);
     /** Finish an Op whose `reads` and `writes` hold all its registers. */
-    void (*classify)(const cs_insn &insn, const std::vector<int> &slots, Op &op);
+    void (*classify)(const cs_insn &insn, const std::vector<int> &slots,
+                     Op &op);
     Cause (*causeOfException)(std::uint32_t number);
 };
 

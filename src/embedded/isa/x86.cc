@@ -78,7 +78,8 @@ classify(const cs_insn &insn, const std::vector<int> &slots, Op &op)
         op.kind = Op::Kind::Illegal;
     op.branch = branchOf(insn);
     op.unit = unitOf(insn, op);
-    op.repeats = startsWith(insn.mnemonic, {"rep"}) && op.branch == Branch::None;
+    op.repeats =
+        startsWith(insn.mnemonic, {"rep"}) && op.branch == Branch::None;
     op.serializing = insn.id == X86_INS_CPUID;
 
     bool memory = false;
@@ -96,17 +97,20 @@ classify(const cs_insn &insn, const std::vector<int> &slots, Op &op)
         }
     }
     op.barrier = detail.prefix[0] == X86_PREFIX_LOCK ||
-                 insn.id == X86_INS_MFENCE || (insn.id == X86_INS_XCHG && memory);
+                 insn.id == X86_INS_MFENCE ||
+                 (insn.id == X86_INS_XCHG && memory);
 
     const bool stack = insn.id == X86_INS_PUSH || insn.id == X86_INS_POP ||
-                       op.branch == Branch::Call || op.branch == Branch::Return;
+                       op.branch == Branch::Call ||
+                       op.branch == Branch::Return;
     if (stack) {
         op.addressReads.add(Rsp);
         op.steps = Rsp;
     }
     const bool moves = startsWith(insn.mnemonic, {"mov", "push"});
     const bool from_immediate = moves && !memory && helpers != 0;
-    const bool relative = op.branch != Branch::None && op.branch != Branch::Return;
+    const bool relative =
+        op.branch != Branch::None && op.branch != Branch::Return;
     op.computes = helpers + relative + (usesVectors(op) && !memory) +
                   !(moves && (memory || stack || from_immediate));
 }
@@ -117,20 +121,27 @@ const GuestIsa &
 x86Isa()
 {
     static const GuestIsa isa{
-        UC_ARCH_X86, UC_MODE_64, CS_ARCH_X86, CS_MODE_64, 15,
+        UC_ARCH_X86,
+        UC_MODE_64,
+        CS_ARCH_X86,
+        CS_MODE_64,
+        15,
         {UC_X86_REG_RAX, UC_X86_REG_RCX, UC_X86_REG_RDX, UC_X86_REG_RBX,
          UC_X86_REG_RSP, UC_X86_REG_RBP, UC_X86_REG_RSI, UC_X86_REG_RDI,
          UC_X86_REG_R8, UC_X86_REG_R9, UC_X86_REG_R10, UC_X86_REG_R11,
          UC_X86_REG_R12, UC_X86_REG_R13, UC_X86_REG_R14, UC_X86_REG_R15},
-        UC_X86_REG_RIP, UC_X86_REG_FS_BASE,
+        UC_X86_REG_RIP,
+        UC_X86_REG_FS_BASE,
         [](uc_engine *uc) {
-            // As Linux leaves them: every exception masked, an empty x87 stack.
+            // As Linux leaves them: every exception masked, an empty x87
+            // stack.
             const Word mxcsr = 0x1f80, control = 0x37f, tags = 0xffff;
             uc_reg_write(uc, UC_X86_REG_MXCSR, &mxcsr);
             uc_reg_write(uc, UC_X86_REG_FPCW, &control);
             uc_reg_write(uc, UC_X86_REG_FPTAG, &tags);
         },
-        slotOf, classify,
+        slotOf,
+        classify,
         [](std::uint32_t vector) {
             return vector == 0 ? Cause::Arithmetic : Cause::Illegal;
         }};

@@ -63,7 +63,7 @@ AddressSpace::unmap(Word start, Word size)
 std::optional<Word>
 AddressSpace::mapAnywhere(Word size)
 {
-    if (size > XPC_RELAY_WINDOW - nextFree)
+    if (size > XPC_SHARED_WINDOW - nextFree)
         return {};
     map(nextFree, size);
     return std::exchange(nextFree, nextFree + alignUp(size, PageBytes));
@@ -79,6 +79,14 @@ AddressSpace::move(Word from, Word to, Word size)
         pages[target] = page->second;
         memory.page(page->second).virt = VirtAddr{target};
     }
+    ++_version;
+}
+
+void
+AddressSpace::borrow(VirtAddr page, PhysAddr frame)
+{
+    borrowed[raw(page)] = frame;
+    memory.page(frame).virt = page;
     ++_version;
 }
 
@@ -109,6 +117,8 @@ AddressSpace::translate(VirtAddr address)
     const Word virt = pageOf(raw(address));
     auto page = pages.find(virt);
     if (page == pages.end()) {
+        if (const auto lent = borrowed.find(virt); lent != borrowed.end())
+            return lent->second + (raw(address) - virt);
         if (!mapped(virt))
             return {};
         const auto fresh = memory.allocate(1);
@@ -127,7 +137,8 @@ AddressSpace::copy(Word address, void *host, Word size, Access access,
     auto *bytes = static_cast<std::uint8_t *>(host);
     for (Word done = 0; done < size;) {
         const VirtAddr at{address + done};
-        const Word part = std::min(size - done, PageBytes - raw(at) % PageBytes);
+        const Word part =
+            std::min(size - done, PageBytes - raw(at) % PageBytes);
         std::optional<PhysAddr> physical;
         if (!segment.touches(at, part))
             physical = translate(at);

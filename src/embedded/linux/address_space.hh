@@ -29,6 +29,9 @@ class AddressSpace
     /** Move pages to another range, which must be mapped and untouched. */
     void move(Word from, Word to, Word size);
 
+    /** Map a page that stays the kernel's, at its address in every process. */
+    void borrow(VirtAddr page, PhysAddr frame);
+
     void setInitialBreak(Word address) { breakStart = breakEnd = address; }
     Word setBreak(Word address);
 
@@ -47,7 +50,7 @@ class AddressSpace
 
     PhysicalMemory &memory;
     std::map<Word, Word> ranges; // the end of each, by its start; disjoint
-    std::map<Word, PhysAddr> pages;
+    std::map<Word, PhysAddr> pages, borrowed;
     Word nextFree = Word{1} << 44;
     Word breakStart = 0;
     Word breakEnd = 0;

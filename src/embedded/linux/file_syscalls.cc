@@ -35,7 +35,8 @@ host(Result result)
 int
 directory(Syscall &c, Word descriptor)
 {
-    return static_cast<int>(descriptor) == AT_FDCWD ? AT_FDCWD : c.file(descriptor);
+    return static_cast<int>(descriptor) == AT_FDCWD ? AT_FDCWD
+                                                    : c.file(descriptor);
 }
 
 Result
@@ -83,7 +84,8 @@ vectored(Syscall &c)
 {
     Result total = 0;
     for (Word i = 0; i < c.args[2]; ++i) {
-        const auto [base, size] = c.read<std::array<Word, 2>>(c.args[1] + 16 * i);
+        const auto [base, size] =
+            c.read<std::array<Word, 2>>(c.args[1] + 16 * i);
         const Result count = Transfer(c, base, size, {});
         total += count;
         if (static_cast<Word>(count) < size)
@@ -128,22 +130,20 @@ control(Syscall &c)
 {
     const int fd = c.file(c.args[0]);
     switch (const auto command = static_cast<int>(c.args[1])) {
-      case F_DUPFD:
-      case F_DUPFD_CLOEXEC:
+    case F_DUPFD:
+    case F_DUPFD_CLOEXEC:
         return install(c, host(dup(fd)), static_cast<int>(c.args[2]));
-      case F_GETFD:
-      case F_SETFD:
-      case F_GETFL:
-      case F_SETFL:
-        return host(fcntl(fd, command, c.args[2]));
-      case F_GETLK:
-      case F_SETLK: {
+    case F_GETFD:
+    case F_SETFD:
+    case F_GETFL:
+    case F_SETFL: return host(fcntl(fd, command, c.args[2]));
+    case F_GETLK:
+    case F_SETLK: {
         auto lock = c.read<struct flock>(c.args[2]);
         host(fcntl(fd, command, &lock));
         return command == F_GETLK ? c.write(c.args[2], lock) : 0;
-      }
-      default:
-        return -EINVAL;
+    }
+    default: return -EINVAL;
     }
 }
 
@@ -162,7 +162,8 @@ Result
 statAt(Syscall &c, Word from, const std::string &path, Word to, Word flags)
 {
     struct stat s{};
-    host(fstatat(directory(c, from), path.c_str(), &s, static_cast<int>(flags)));
+    host(fstatat(directory(c, from), path.c_str(), &s,
+                 static_cast<int>(flags)));
     const auto word = [](auto value) { return static_cast<Word>(value); };
     const auto pair = [](Word low, Word high) { return low | high << 32; };
     std::vector<Word> words{s.st_dev, s.st_ino};
@@ -170,8 +171,8 @@ statAt(Syscall &c, Word from, const std::string &path, Word to, Word flags)
         words.insert(words.end(), {pair(s.st_mode, s.st_nlink),
                                    pair(s.st_uid, s.st_gid), s.st_rdev, 0});
     } else {
-        words.insert(words.end(),
-                     {s.st_nlink, pair(s.st_mode, s.st_uid), s.st_gid, s.st_rdev});
+        words.insert(words.end(), {s.st_nlink, pair(s.st_mode, s.st_uid),
+                                   s.st_gid, s.st_rdev});
     }
     // A fixed block size, since libc sizes its buffers by it.
     words.insert(words.end(), {word(s.st_size), PageBytes, word(s.st_blocks)});
@@ -187,7 +188,8 @@ readLinkAt(Syscall &c, Word from, Word path, Word to, Word size)
     const std::string name = c.string(path);
     return fill(c, to, size, [&](char *buffer, Word most) -> Result {
         if (name == "/proc/self/exe")
-            return static_cast<Result>(c.process.launch.path.copy(buffer, most));
+            return static_cast<Result>(
+                c.process.launch.path.copy(buffer, most));
         return readlinkat(directory(c, from), name.c_str(), buffer, most);
     });
 }
@@ -213,7 +215,8 @@ template <long Number>
 Result
 onPath(Syscall &c, Word from, Word path, Word number)
 {
-    return host(syscall(Number, directory(c, from), c.string(path).c_str(), number));
+    return host(
+        syscall(Number, directory(c, from), c.string(path).c_str(), number));
 }
 
 template <long Number>
@@ -247,42 +250,83 @@ fileSyscalls()
     static const std::vector<Syscall::Handler> table{
         {{63, 0}, [](C c) { return readFile(c, c.args[1], c.args[2]); }},
         {{64, 1}, [](C c) { return writeFile(c, c.args[1], c.args[2]); }},
-        {{67, 17}, [](C c) { return readFile(c, c.args[1], c.args[2], c.args[3]); }},
-        {{68, 18}, [](C c) { return writeFile(c, c.args[1], c.args[2], c.args[3]); }},
+        {{67, 17},
+         [](C c) { return readFile(c, c.args[1], c.args[2], c.args[3]); }},
+        {{68, 18},
+         [](C c) { return writeFile(c, c.args[1], c.args[2], c.args[3]); }},
         {{65, 19}, vectored<readFile>},
         {{66, 20}, vectored<writeFile>},
-        {{56, 257}, [](C c) { return openAt(c, c.args[0], c.args[1], c.args[2], c.args[3]); }},
-        {{None, 2}, [](C c) { return openAt(c, Cwd, c.args[0], c.args[1], c.args[2]); }},
+        {{56, 257},
+         [](C c) {
+             return openAt(c, c.args[0], c.args[1], c.args[2], c.args[3]);
+         }},
+        {{None, 2},
+         [](C c) { return openAt(c, Cwd, c.args[0], c.args[1], c.args[2]); }},
         {{57, 3}, closeFile},
         {{62, 8}, onFile<SYS_lseek>},
         {{46, 77}, onFile<SYS_ftruncate>},
         {{82, 74}, onFile<SYS_fsync>},
         {{83, 75}, onFile<SYS_fdatasync>},
         {{52, 91}, onFile<SYS_fchmod>},
-        {{23, 32}, [](C c) { return install(c, host(dup(c.file(c.args[0])))); }},
+        {{23, 32},
+         [](C c) { return install(c, host(dup(c.file(c.args[0])))); }},
         {{24, 292}, duplicateTo},
         {{None, 33}, duplicateTo},
         {{25, 72}, control},
         {{29, 16}, [](C) -> Result { return -ENOTTY; }}, // ioctl
         {{59, 293}, makePipe},
         {{None, 22}, makePipe},
-        {{79, 262}, [](C c) { return statAt(c, c.args[0], c.string(c.args[1]), c.args[2], c.args[3]); }},
-        {{80, 5}, [](C c) { return statAt(c, c.args[0], "", c.args[1], AT_EMPTY_PATH); }},
-        {{None, 4}, [](C c) { return statAt(c, Cwd, c.string(c.args[0]), c.args[1], 0); }},
-        {{None, 6}, [](C c) { return statAt(c, Cwd, c.string(c.args[0]), c.args[1], AT_SYMLINK_NOFOLLOW); }},
-        {{78, 267}, [](C c) { return readLinkAt(c, c.args[0], c.args[1], c.args[2], c.args[3]); }},
-        {{None, 89}, [](C c) { return readLinkAt(c, Cwd, c.args[0], c.args[1], c.args[2]); }},
+        {{79, 262},
+         [](C c) {
+             return statAt(c, c.args[0], c.string(c.args[1]), c.args[2],
+                           c.args[3]);
+         }},
+        {{80, 5},
+         [](C c) {
+             return statAt(c, c.args[0], "", c.args[1], AT_EMPTY_PATH);
+         }},
+        {{None, 4},
+         [](C c) {
+             return statAt(c, Cwd, c.string(c.args[0]), c.args[1], 0);
+         }},
+        {{None, 6},
+         [](C c) {
+             return statAt(c, Cwd, c.string(c.args[0]), c.args[1],
+                           AT_SYMLINK_NOFOLLOW);
+         }},
+        {{78, 267},
+         [](C c) {
+             return readLinkAt(c, c.args[0], c.args[1], c.args[2], c.args[3]);
+         }},
+        {{None, 89},
+         [](C c) {
+             return readLinkAt(c, Cwd, c.args[0], c.args[1], c.args[2]);
+         }},
         {{17, 79}, workingDirectory},
         {{61, 217}, listDirectory},
         {{48, 269}, onPathAt<SYS_faccessat>},
         {{34, 258}, onPathAt<SYS_mkdirat>},
         {{35, 263}, onPathAt<SYS_unlinkat>},
-        {{None, 21}, [](C c) { return onPath<SYS_faccessat>(c, Cwd, c.args[0], c.args[1]); }},
-        {{None, 83}, [](C c) { return onPath<SYS_mkdirat>(c, Cwd, c.args[0], c.args[1]); }},
-        {{None, 84}, [](C c) { return onPath<SYS_unlinkat>(c, Cwd, c.args[0], AT_REMOVEDIR); }},
-        {{None, 87}, [](C c) { return onPath<SYS_unlinkat>(c, Cwd, c.args[0], 0); }},
-        {{38, 264}, [](C c) { return renameAt(c, c.args[0], c.args[1], c.args[2], c.args[3]); }},
-        {{None, 82}, [](C c) { return renameAt(c, Cwd, c.args[0], Cwd, c.args[1]); }},
+        {{None, 21},
+         [](C c) {
+             return onPath<SYS_faccessat>(c, Cwd, c.args[0], c.args[1]);
+         }},
+        {{None, 83},
+         [](C c) {
+             return onPath<SYS_mkdirat>(c, Cwd, c.args[0], c.args[1]);
+         }},
+        {{None, 84},
+         [](C c) {
+             return onPath<SYS_unlinkat>(c, Cwd, c.args[0], AT_REMOVEDIR);
+         }},
+        {{None, 87},
+         [](C c) { return onPath<SYS_unlinkat>(c, Cwd, c.args[0], 0); }},
+        {{38, 264},
+         [](C c) {
+             return renameAt(c, c.args[0], c.args[1], c.args[2], c.args[3]);
+         }},
+        {{None, 82},
+         [](C c) { return renameAt(c, Cwd, c.args[0], Cwd, c.args[1]); }},
     };
     return table;
 }

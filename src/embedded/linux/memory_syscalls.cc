@@ -48,8 +48,8 @@ map(Syscall &c)
     }
     std::array<char, PageBytes> page{};
     for (Word done = 0; fd >= 0 && done < size; done += PageBytes) {
-        const auto count =
-            pread(fd, page.data(), PageBytes, static_cast<off_t>(offset + done));
+        const auto count = pread(fd, page.data(), PageBytes,
+                                 static_cast<off_t>(offset + done));
         if (count <= 0)
             break;
         c.copy(address + done, page.data(), count, Access::Store);

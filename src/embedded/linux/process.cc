@@ -42,9 +42,10 @@ loadElf(const std::string &path, AddressSpace &space)
     Word end = 0;
     for (unsigned i = 0; i < header.e_phnum; ++i) {
         Elf64_Phdr segment{};
-        std::memcpy(&segment,
-                    bytes(header.e_phoff + i * sizeof(segment), sizeof(segment)),
-                    sizeof(segment));
+        std::memcpy(
+            &segment,
+            bytes(header.e_phoff + i * sizeof(segment), sizeof(segment)),
+            sizeof(segment));
         if (segment.p_type != PT_LOAD || segment.p_memsz == 0)
             continue;
         const Word start = segment.p_vaddr + bias;
@@ -80,12 +81,20 @@ LinuxProcess::load(Isa isa, Registers &registers)
             words.push_back(push(text));
         words.push_back(0);
     }
-    words.insert(words.end(),
-                 {AT_PHDR, image.headers, AT_PHENT, sizeof(Elf64_Phdr), AT_PHNUM,
-                  image.headerCount, AT_PAGESZ, PageBytes, AT_ENTRY, image.entry,
-                  AT_HWCAP, isa == Isa::Arm ? ArmFpAndSimd : 0, AT_CLKTCK, 100,
-                  AT_RANDOM, push("not at all random"), AT_UID, 0, AT_EUID, 0,
-                  AT_GID, 0, AT_EGID, 0, AT_SECURE, 0, AT_NULL, 0});
+    words.insert(words.end(), {AT_PHDR,   image.headers,
+                               AT_PHENT,  sizeof(Elf64_Phdr),
+                               AT_PHNUM,  image.headerCount,
+                               AT_PAGESZ, PageBytes,
+                               AT_ENTRY,  image.entry,
+                               AT_HWCAP,  isa == Isa::Arm ? ArmFpAndSimd : 0,
+                               AT_CLKTCK, 100,
+                               AT_RANDOM, push("not at all random"),
+                               AT_UID,    0,
+                               AT_EUID,   0,
+                               AT_GID,    0,
+                               AT_EGID,   0,
+                               AT_SECURE, 0,
+                               AT_NULL,   0});
 
     const Word bytes = words.size() * sizeof(Word);
     top = (top - bytes) & ~Word{15};

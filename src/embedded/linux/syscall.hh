@@ -34,8 +34,7 @@ struct Syscall
     int file(Word descriptor) const;
 
     template <typename T>
-    T
-    read(Word address) const
+    T read(Word address) const
     {
         T value{};
         copy(address, &value, sizeof(T), Access::Load);
@@ -43,8 +42,7 @@ struct Syscall
     }
 
     template <typename T>
-    Result
-    write(Word address, T value) const
+    Result write(Word address, T value) const
     {
         copy(address, &value, sizeof(T), Access::Store);
         return 0;

@@ -59,8 +59,9 @@ usage(Syscall &c)
 Result
 systemName(Syscall &c)
 {
-    const std::array<std::string, 6> texts{
-        "Linux", "xpc", "5.1.0", "#1", c.isa == Isa::Arm ? "aarch64" : "x86_64"};
+    const std::array<std::string, 6> texts{"Linux", "xpc", "5.1.0", "#1",
+                                           c.isa == Isa::Arm ? "aarch64"
+                                                             : "x86_64"};
     std::array<std::array<char, 65>, 6> fields{};
     for (std::size_t i = 0; i < texts.size(); ++i)
         texts[i].copy(fields[i].data(), fields[i].size());
@@ -112,8 +113,10 @@ systemSyscalls()
     using C = Syscall &;
     static const std::vector<Syscall::Handler> table{
         {{113, 228}, [](C c) { return c.write(c.args[1], timeOfDay(c, 1)); }},
-        {{114, 229}, [](C c) { return c.args[1] ? c.write(c.args[1], Pair{0, 1}) : 0; }},
-        {{169, 96}, [](C c) { return c.write(c.args[0], timeOfDay(c, 1000)); }},
+        {{114, 229},
+         [](C c) { return c.args[1] ? c.write(c.args[1], Pair{0, 1}) : 0; }},
+        {{169, 96},
+         [](C c) { return c.write(c.args[0], timeOfDay(c, 1000)); }},
         {{None, 201}, seconds},
         {{153, 100}, clockTicks},
         {{165, 98}, usage},
@@ -123,7 +126,8 @@ systemSyscalls()
         {{278, 318}, randomBytes},
         {{123, 204}, affinity},
         {{None, 158}, archControl},
-        {{172, 39}, [](C c) { return static_cast<Result>(c.process.launch.spec.pid); }},
+        {{172, 39},
+         [](C c) { return static_cast<Result>(c.process.launch.spec.pid); }},
         {{173, 110}, always<0>},       // getppid
         {{174, 102}, always<0>},       // getuid
         {{175, 107}, always<0>},       // geteuid

@@ -38,7 +38,8 @@ BranchPredictor::predictAndTrain(Word index, bool taken)
     Word &history = at(localHistories, index);
     const bool by_local = at(local, history) > 1;
     const bool by_global = at(global, globalHistory) > 1;
-    const bool prediction = at(choice, globalHistory) > 1 ? by_global : by_local;
+    const bool prediction =
+        at(choice, globalHistory) > 1 ? by_global : by_local;
     if (by_local != by_global)
         train(at(choice, globalHistory), by_global == taken);
     train(at(local, history), taken);

@@ -20,11 +20,11 @@ class Cache
         bool exclusive = false;
     };
 
-    Cache(Word lines, Word ways) : ways(ways), sets(lines / ways), tags(lines) {}
+    Cache(Word lines, Word ways) : ways(ways), sets(lines / ways), tags(lines)
+    {}
 
     /** The line, made the most recent of its set, or null. */
-    Line *
-    touch(Word number)
+    Line *touch(Word number)
     {
         Line *first = setOf(number);
         Line *line = find(number);
@@ -33,8 +33,7 @@ class Cache
         return line ? first : nullptr;
     }
 
-    Line *
-    find(Word number)
+    Line *find(Word number)
     {
         Line *first = setOf(number);
         for (Line *line = first; line < first + ways; ++line) {
@@ -44,8 +43,7 @@ class Cache
         return nullptr;
     }
 
-    Line *
-    fill(Word number)
+    Line *fill(Word number)
     {
         Line *first = setOf(number);
         std::rotate(first, first + ways - 1, first + ways);
@@ -53,8 +51,7 @@ class Cache
         return first;
     }
 
-    void
-    invalidate(Line *line)
+    void invalidate(Line *line)
     {
         Line *end = setOf(line->number) + ways;
         *line = {};

@@ -34,20 +34,41 @@ struct CoreDescription
     unsigned targetEntries, returnStack, localEntries, globalEntries;
     unsigned instructionShift;
 
-    static CoreDescription
-    of(Isa isa, const std::string &cpu)
+    static CoreDescription of(Isa isa, const std::string &cpu)
     {
         if (isa == Isa::Arm && cpu == "hpi") {
-            return {2, 6, 20, 3, 2, 5, 2,
-                    {{{3, 2, 0}, {3, 0, 1}, {12, 0, 12}, {6, 2, 1}, {24, 2, 24}}},
-                    128, 8, 64, 1024, 2};
+            return {
+                2,
+                6,
+                20,
+                3,
+                2,
+                5,
+                2,
+                {{{3, 2, 0}, {3, 0, 1}, {12, 0, 12}, {6, 2, 1}, {24, 2, 24}}},
+                128,
+                8,
+                64,
+                1024,
+                2};
         }
         if (isa == Isa::X86 && cpu == "minor") {
-            return {2, 6, 20, 3, 2, 5, 1,
+            return {2,
+                    6,
+                    20,
+                    3,
+                    2,
+                    5,
+                    1,
                     {{{3, 2, 0}, {3, 0, 1}, {9, 0, 9}, {6, 2, 1}, {6, 2, 1}}},
-                    4096, 16, 2048, 8192, 2};
+                    4096,
+                    16,
+                    2048,
+                    8192,
+                    2};
         }
-        throw std::invalid_argument("the embedded engine has no model of " + cpu);
+        throw std::invalid_argument("the embedded engine has no model of " +
+                                    cpu);
     }
 };
 

@@ -39,7 +39,8 @@ MemorySystem::describeDram(const Settings &settings)
     const DramTiming &type = types.at(settings.text("memory.type"));
     const Word line = settings.number("line_size");
     const auto cycles = [hz = settings.number("clock")](double ns) {
-        return static_cast<Cycle>(std::ceil(ns * 1e-9 * static_cast<double>(hz)));
+        return static_cast<Cycle>(
+            std::ceil(ns * 1e-9 * static_cast<double>(hz)));
     };
     const double hit = ControllerNs + type.casNs +
                        type.nsPer64Bytes * static_cast<double>(line) / 64;
@@ -115,7 +116,8 @@ MemorySystem::access(CoreId core, PhysAddr address, bool store)
     if (!line)
         line = l1d[core].fill(number);
     line->exclusive = store || !shared;
-    return 2 * l1dLatency + (shared ? L2BusCycles + l1dLatency : fromL2(number));
+    return 2 * l1dLatency +
+           (shared ? L2BusCycles + l1dLatency : fromL2(number));
 }
 
 } // namespace xpc

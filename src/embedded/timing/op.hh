@@ -10,10 +10,24 @@
 namespace xpc
 {
 
-enum class Unit : std::uint8_t { Alu, Multiply, Divide, Float, FloatDivide };
+enum class Unit : std::uint8_t
+{
+    Alu,
+    Multiply,
+    Divide,
+    Float,
+    FloatDivide
+};
 constexpr std::size_t NumUnits = 5;
 
-enum class Branch : std::uint8_t { None, Jump, Conditional, Call, Return };
+enum class Branch : std::uint8_t
+{
+    None,
+    Jump,
+    Conditional,
+    Call,
+    Return
+};
 
 /** Registers as the scoreboard numbers them. General ones come first. */
 namespace slot
@@ -31,8 +45,7 @@ constexpr unsigned Count = 96;
 class SlotList
 {
   public:
-    void
-    add(unsigned number)
+    void add(unsigned number)
     {
         if (count < items.size() && std::find(begin(), end(), number) == end())
             items[count++] = number;
@@ -49,7 +62,14 @@ class SlotList
 /** What the timing model knows of an instruction, on either ISA. */
 struct Op
 {
-    enum class Kind : std::uint8_t { Native, Syscall, Engine, M5op, Illegal };
+    enum class Kind : std::uint8_t
+    {
+        Native,
+        Syscall,
+        Engine,
+        M5op,
+        Illegal
+    };
 
     Kind kind = Kind::Native;
     std::uint8_t length = 4;

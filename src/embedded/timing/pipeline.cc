@@ -93,7 +93,8 @@ Pipeline::access(const DataAccess &access, const SlotList &reads,
 {
     Cycle start = issueAccess(reads);
     if (access.paged)
-        start += translate(access.virt, access.store ? Access::Store : Access::Load);
+        start += translate(access.virt,
+                           access.store ? Access::Store : Access::Load);
     const Cycle latency = memory.access(core, access.phys, access.store) + 1;
 
     Cycle done = 0;
@@ -108,7 +109,8 @@ Pipeline::access(const DataAccess &access, const SlotList &reads,
     accessCommits.push(now());
     if (access.store) {
         storeCommit = now();
-        storesDone.pushInOrder(waits ? now() : now() + latency, description.width);
+        storesDone.pushInOrder(waits ? now() : now() + latency,
+                               description.width);
     }
 }
 
@@ -157,7 +159,8 @@ Pipeline::execute(const Op &op, Word next_pc,
             continue;
         for (const unsigned source : op.addressReads)
             operands.add(source);
-        access(store, operands, op.computes ? SlotList{} : op.writes, op.barrier);
+        access(store, operands, op.computes ? SlotList{} : op.writes,
+               op.barrier);
     }
     if (op.steps) {
         SlotList pointer;
@@ -168,14 +171,14 @@ Pipeline::execute(const Op &op, Word next_pc,
     if (op.serializing)
         redirect();
     else if (op.branch != Branch::None)
-        branch(op, next_pc);
+        branch(op.branch, op.length, next_pc);
 }
 
 void
-Pipeline::branch(const Op &op, Word next_pc)
+Pipeline::branch(Branch kind, unsigned length, Word next_pc)
 {
-    const Word fall_through = pc + op.length;
-    if (!predictor.resolve(op.branch, pc, fall_through, next_pc)) {
+    const Word fall_through = pc + length;
+    if (!predictor.resolve(kind, pc, fall_through, next_pc)) {
         ++mispredictions;
         redirect();
     } else if (next_pc != fall_through) {

@@ -39,6 +39,8 @@ class Pipeline
     void skipAccess(const SlotList &reads, const SlotList &writes);
 
     void drainStores();
+    /** The instruction being run is a branch, which went to `next_pc`. */
+    void branch(Branch kind, unsigned length, Word next_pc);
 
     /** Fetch again, once the latest micro-op has committed. */
     void redirect();
@@ -51,13 +53,15 @@ class Pipeline
     class History
     {
       public:
-        Cycle ago(unsigned events) const { return times[(count - events) % Size]; }
+        Cycle ago(unsigned events) const
+        {
+            return times[(count - events) % Size];
+        }
         Cycle last() const { return ago(1); }
         Cycle push(Cycle time) { return times[count++ % Size] = time; }
 
         /** Add an event in order, with at most `width` in a cycle. */
-        Cycle
-        pushInOrder(Cycle earliest, unsigned width)
+        Cycle pushInOrder(Cycle earliest, unsigned width)
         {
             return push(std::max({earliest, last(), ago(width) + 1}));
         }
@@ -72,7 +76,6 @@ class Pipeline
     Cycle issueAccess(const SlotList &reads);
     void commit(const SlotList &writes, Cycle usable, Cycle done);
     Cycle translate(VirtAddr address, Access access);
-    void branch(const Op &op, Word next_pc);
 
     const CoreDescription description;
     const CoreId core;

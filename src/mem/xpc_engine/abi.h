@@ -25,7 +25,7 @@
 /* x86-64: REX, 0F, A6 or A7, ModRM. Given as one little-endian word. */
 #define XPC_X86_BASE 0xc0a60f40
 #define XPC_X86_FIXED_BITS 0xc0fefff0
-#define XPC_X86_WORD(op, reg)                                               \
+#define XPC_X86_WORD(op, reg)                                                \
     (XPC_X86_BASE | (((op) >> 4) << 1) | ((reg) >> 3) | (((op) & 8) << 13) | \
      (((op) & 7) << 27) | (((reg) & 7) << 24))
 
@@ -139,6 +139,11 @@
 #define XPC_SYS_MARKS 21
 #define XPC_SYS_INSPECT 22
 #define XPC_SYS_CORE 23
+#define XPC_SYS_REPLAY 24
+#define XPC_SYS_ENDPOINT 25
+#define XPC_SYS_SHARE 26
+#define XPC_SYS_CALL 27
+#define XPC_SYS_REPLY_RECV 28
 
 #define XPC_RIGHT_CALL 1
 #define XPC_RIGHT_GRANT 2
@@ -152,6 +157,18 @@
 #define XPC_RELAY_WINDOW 0x600000000000
 #define XPC_RELAY_WINDOW_BYTES 0x100000000000
 #define XPC_RELAY_MAX 0x10000000
+
+/* Buffers that two processes share, and the addresses of replayed traces. */
+#define XPC_SHARED_WINDOW 0x500000000000
+#define XPC_TRACE_WINDOW 0x700000000000
+#define XPC_WINDOW_BYTES 0x80000000000
+
+/*
+ * The first word of an endpoint's message: its id, and above that the
+ * message's length in bytes. One word of label and four of data follow.
+ */
+#define XPC_ENDPOINT_BITS 16
+#define XPC_REGISTER_BYTES 32
 
 /* The m5ops that libxpc or the embedded engine know. */
 #define XPC_M5_RPNS 0x07

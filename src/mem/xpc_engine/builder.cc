@@ -174,9 +174,8 @@ Builder::writeThreadPointer(const Expr &value)
 void
 Builder::count(Counter counter)
 {
-    effect({}, [counter](Hart &hart, const auto &) {
-        ++hart.counters[counter];
-    });
+    effect({},
+           [counter](Hart &hart, const auto &) { ++hart.counters[counter]; });
 }
 
 void

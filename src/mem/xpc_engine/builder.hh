@@ -55,8 +55,7 @@ class Builder
 
     /** Whatever `body` adds has an effect only where `condition` holds. */
     template <typename Body>
-    auto
-    when(const Expr &condition, Body body)
+    auto when(const Expr &condition, Body body)
     {
         const Scope scope(*this, condition);
         return body();

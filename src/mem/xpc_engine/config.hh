@@ -17,8 +17,7 @@ struct Config
     bool radixCapabilities = false;
 
     /** The levels of pointers above a capability table's bits. */
-    unsigned
-    capabilityLevels() const
+    unsigned capabilityLevels() const
     {
         if (!radixCapabilities)
             return 0;
@@ -29,8 +28,7 @@ struct Config
     }
 
     /** The lowest bit of an id that indexes a node; level 0 is the last. */
-    static constexpr unsigned
-    radixShift(unsigned level)
+    static constexpr unsigned radixShift(unsigned level)
     {
         return XPC_RADIX_LEAF_SHIFT + level * XPC_RADIX_NODE_SHIFT;
     }

@@ -24,6 +24,7 @@ enum class Counter : std::uint8_t
     TlbFlushes,
     WalkReads,
     WalkCycles,
+    Replays,
     Count,
 };
 
@@ -51,6 +52,7 @@ constexpr std::array<CounterInfo, NumCounters> CounterTable = {{
     {"tlb_flushes", "flushes of the untagged TLBs"},
     {"walk_reads", "memory reads made by page walks"},
     {"walk_cycles", "cycles with a page walk under way"},
+    {"replays", "recorded paths replayed"},
 }};
 
 /** One core's event counts, which only ever grow. */

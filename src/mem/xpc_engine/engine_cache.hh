@@ -37,8 +37,7 @@ class EngineCache
     void evict(EntryId id);
 
     template <typename Archive>
-    void
-    transfer(Archive &archive)
+    void transfer(Archive &archive)
     {
         archive(lines);
         if (lines.size() > capacity)

@@ -31,8 +31,7 @@ struct Uses
     std::bitset<MaxValues> values;
     std::bitset<XPC_REGS + 1> regs;
 
-    Uses &
-    operator|=(const Uses &other)
+    Uses &operator|=(const Uses &other)
     {
         gprs |= other.gprs;
         values |= other.values;

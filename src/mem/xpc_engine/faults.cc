@@ -7,21 +7,21 @@ const char *
 describe(Cause cause)
 {
     switch (cause) {
-      case Cause::InvalidEntry: return "invalid x-entry";
-      case Cause::InvalidCap: return "invalid xcall-cap";
-      case Cause::InvalidLinkage: return "invalid linkage";
-      case Cause::Swapseg: return "swapseg error";
-      case Cause::InvalidMask: return "invalid seg-mask";
-      case Cause::LinkOverflow: return "link stack overflow";
-      case Cause::LinkUnderflow: return "link stack underflow";
-      case Cause::Privilege: return "privileged register";
-      case Cause::Illegal: return "illegal instruction";
-      case Cause::Fetch: return "invalid fetch";
-      case Cause::Load: return "invalid load";
-      case Cause::Store: return "invalid store";
-      case Cause::Arithmetic: return "arithmetic error";
-      case Cause::Signal: return "fatal signal";
-      case Cause::Exit: return "failing exit status";
+    case Cause::InvalidEntry: return "invalid x-entry";
+    case Cause::InvalidCap: return "invalid xcall-cap";
+    case Cause::InvalidLinkage: return "invalid linkage";
+    case Cause::Swapseg: return "swapseg error";
+    case Cause::InvalidMask: return "invalid seg-mask";
+    case Cause::LinkOverflow: return "link stack overflow";
+    case Cause::LinkUnderflow: return "link stack underflow";
+    case Cause::Privilege: return "privileged register";
+    case Cause::Illegal: return "illegal instruction";
+    case Cause::Fetch: return "invalid fetch";
+    case Cause::Load: return "invalid load";
+    case Cause::Store: return "invalid store";
+    case Cause::Arithmetic: return "arithmetic error";
+    case Cause::Signal: return "fatal signal";
+    case Cause::Exit: return "failing exit status";
     }
     return "unknown fault";
 }

@@ -69,9 +69,8 @@ Program::allocateTemporaries(unsigned available) const
             // reads them again when it completes.
             const auto busy = liveAfter[i] | steps[i].uses.values;
             const auto spare =
-                std::find_if(holds.begin(), holds.end(), [&](auto held) {
-                    return !held || !busy[*held];
-                });
+                std::find_if(holds.begin(), holds.end(),
+                             [&](auto held) { return !held || !busy[*held]; });
             if (spare == holds.end()) {
                 throw std::logic_error(mnemonic + " keeps more than " +
                                        std::to_string(available) +

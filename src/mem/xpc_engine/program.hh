@@ -19,7 +19,13 @@ using Words = std::array<Word, MaxAccessWords>;
 /** One micro-op before the commit. Addresses are physical. */
 struct Step
 {
-    enum class Kind : std::uint8_t { Check, Load, Store, Exchange };
+    enum class Kind : std::uint8_t
+    {
+        Check,
+        Load,
+        Store,
+        Exchange
+    };
 
     Kind kind = Kind::Check;
     std::string name;

@@ -13,16 +13,14 @@ struct RelaySegment
     PhysAddr phys{};
     Word lengthAndRights = 0;
 
-    static RelaySegment
-    of(const EngineRegisters &regs)
+    static RelaySegment of(const EngineRegisters &regs)
     {
         return {VirtAddr{regs[Reg::SegVirtual]},
                 PhysAddr{regs[Reg::SegPhysical]}, regs[Reg::SegLength]};
     }
 
     /** Make this the active segment, with a mask that hides nothing. */
-    void
-    install(EngineRegisters &regs) const
+    void install(EngineRegisters &regs) const
     {
         regs[Reg::SegVirtual] = raw(virt);
         regs[Reg::SegPhysical] = raw(phys);
@@ -37,16 +35,14 @@ struct RelaySegment
     bool present() const { return raw(virt) != 0; }
 
     /** Whether the segment, and not the page table, decides an access. */
-    bool
-    touches(VirtAddr addr, Word size) const
+    bool touches(VirtAddr addr, Word size) const
     {
         const Word offset = raw(addr) - raw(virt);
         return length() != 0 && (offset < length() || -offset < size);
     }
 
     /** Whether every byte is inside, with the right that it needs. */
-    bool
-    allows(VirtAddr addr, Word size, Access access) const
+    bool allows(VirtAddr addr, Word size, Access access) const
     {
         const Word offset = raw(addr) - raw(virt);
         const Word right =
@@ -55,8 +51,7 @@ struct RelaySegment
                offset < length() && size <= length() - offset;
     }
 
-    PhysAddr
-    translate(VirtAddr addr) const
+    PhysAddr translate(VirtAddr addr) const
     {
         return phys + (raw(addr) - raw(virt));
     }

@@ -10,13 +10,28 @@ namespace xpc
 using Word = std::uint64_t;
 using Cycle = std::uint64_t;
 
-enum class Isa : std::uint8_t { Arm, X86 };
-enum class Access : std::uint8_t { Load, Store, Fetch };
+enum class Isa : std::uint8_t
+{
+    Arm,
+    X86
+};
+enum class Access : std::uint8_t
+{
+    Load,
+    Store,
+    Fetch
+};
 
 // Distinct types, so that one kind of number is never taken for another.
-enum class VirtAddr : Word {};
-enum class PhysAddr : Word {};
-enum class EntryId : Word {};
+enum class VirtAddr : Word
+{
+};
+enum class PhysAddr : Word
+{
+};
+enum class EntryId : Word
+{
+};
 
 template <typename Strong>
 constexpr Word

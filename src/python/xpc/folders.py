@@ -10,6 +10,8 @@ RESULT = "result.json"
 GUEST_OUTPUT = "guest.out"
 EVENTS = "events.jsonl"
 LOG = "simulator.log"
+TIMELINE = "timeline.json"
+TIMELINE_EVENTS = "timeline.jsonl"
 DEFAULT_PARENT = Path("xpc-out")
 
 

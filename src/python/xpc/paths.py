@@ -23,13 +23,13 @@ def config_dir() -> Path:
     return _user_folder("XPC_CONFIG", "XDG_CONFIG_HOME", ".config")
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, contents: str | bytes) -> None:
     """A reader, or a crash, finds the old contents or all of the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
-        with partial.open("w", encoding="utf-8") as file:
-            file.write(text)
+        with partial.open("wb") as file:
+            file.write(contents.encode(errors="replace") if isinstance(contents, str) else contents)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)

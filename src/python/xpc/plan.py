@@ -10,6 +10,7 @@ from xpc import benchmarks, elf, gem5, machines, params, units, workload
 from xpc.benchmarks import Benchmark
 from xpc.errors import InputError, UnfitError, choose, nearest
 from xpc.targets import ENGINES, ISAS, MECHANISMS, MODES, pick_cpu
+from xpc.traces import format as trace_format
 
 NO_MECHANISM = "none"
 """For a program that does not use ipc.h, and so makes its calls in its own way."""
@@ -36,6 +37,9 @@ class Options:
     gem5: Path | None = None
     extensions: Sequence[Path] = ()
     arguments: Sequence[str] = ()
+    timeline: bool = False
+    trace: str | None = None
+    """A trace to replay, in place of `targets`."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,8 @@ class Plan:
     debug_flags: str | None
     extensions: Sequence[Path]
     arguments: Sequence[str]
+    timeline: bool
+    traces: list[trace_format.Trace]
 
     @property
     def engine(self) -> str:
@@ -91,6 +97,12 @@ def _find_targets(targets: Sequence[str]) -> tuple[Benchmark | None, list[elf.Pr
                 f"the nearest benchmark is {nearest(target, known)!r}"
             )
     return None, [elf.inspect(Path(target)) for target in targets]
+
+
+def _replayer(trace: trace_format.Trace) -> Benchmark:
+    """A long trace gets fewer iterations."""
+    iterations = max(1, min(100, 50_000 // trace.header["instructions"]))
+    return Benchmark(trace.name, "", "replay", iterations, (), None, {}, {})
 
 
 def _pick_gem5(options: Options) -> gem5.Gem5 | None:
@@ -137,8 +149,12 @@ def make_plan(options: Options) -> Plan:
     mode = choose("mode", options.mode, MODES)
     if mode != "se":
         raise UnfitError("this release has no full-system mode; use --mode se")
-    benchmark, programs = _find_targets(options.targets)
     isa = options.isa and choose("ISA", options.isa, ISAS)
+    trace = trace_format.find(options.trace) if options.trace else None
+    if trace and isa not in (None, trace.isa):
+        raise UnfitError(f"{trace.path}: the header record says {trace.isa}, not {isa}")
+    benchmark, programs = (_replayer(trace), []) if trace else _find_targets(options.targets)
+    isa = trace.isa if trace else isa
     if benchmark:
         isa, name, possible = isa or ISAS[0], benchmark.name, benchmark.mechanisms
     else:
@@ -147,6 +163,8 @@ def make_plan(options: Options) -> Plan:
     mechanisms = pick_mechanisms(options.mechanisms, name, possible)
     points = _points(options, benchmark)
     iterations = benchmark.iterations if benchmark else None
+    if trace and points[0]["replay.cold"]:
+        iterations = min(iterations or 1, 3)
     if options.iterations is not None:
         iterations = count("--iterations", options.iterations)
     max_instructions = count("--max-instructions", options.max_instructions)
@@ -170,4 +188,6 @@ def make_plan(options: Options) -> Plan:
         debug_flags=options.debug_flags,
         extensions=options.extensions,
         arguments=options.arguments,
+        timeline=options.timeline,
+        traces=[trace] if trace else workload.traces_of(isa, mechanisms),
     )

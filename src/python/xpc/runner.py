@@ -6,12 +6,13 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, cast
 
-from xpc import __version__, build, digests, elf, folders, params, products, workload
+from xpc import __version__, build, digests, elf, folders, params, products, timeline, workload
 from xpc.engines import Engine, make_engine
 from xpc.paths import write_atomically
 from xpc.plan import NO_MECHANISM, Job, Plan
 from xpc.results import Result, Row
 from xpc.simulator import simulate
+from xpc.traces import image
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
         "params": {k: v for k, v in first.items() if all(j.values[k] == v for j in plan.jobs)},
         "guests": [{"name": p.path.name, "sha256": digests.of_file(p.path)} for p in programs],
         "extensions": [{"name": p.name, "sha256": digests.of_file(p)} for p in plan.extensions],
+        "traces": [{"name": t.name, "sha256": digests.of_file(t.path)} for t in plan.traces],
         "arguments": list(plan.arguments),
         "stdin_sha256": digests.of_file(Path(plan.stdin)),
         "max_instructions": plan.max_instructions,
@@ -52,6 +54,7 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
 
 
 def prepare(plan: Plan) -> Prepared:
+    traces = image.build(plan.traces)
     engine = make_engine(plan.gem5, plan.extensions, plan.debug_flags)
     if plan.benchmark:
         guests = products.benchmarks(plan.isa)
@@ -69,7 +72,7 @@ def prepare(plan: Plan) -> Prepared:
     ]
     # Jobs differ only in what the guest reads, so any one's values describe the machine.
     whole = workload.Workload(
-        plan.isa, plan.cpu, plan.jobs[0].values, processes, plan.max_instructions, plan.stdin
+        plan.isa, plan.cpu, plan.jobs[0].values, processes, plan.max_instructions, plan.stdin, traces, plan.timeline
     )
     return Prepared(plan, engine, whole, _provenance(plan, engine, programs))
 
@@ -77,7 +80,17 @@ def prepare(plan: Plan) -> Prepared:
 def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:
     labels = {"benchmark": plan.name, "mechanism": job.mechanism, "isa": plan.isa}
     labels |= {"engine": plan.engine, "cpu": plan.cpu, "mode": plan.mode}
-    return cast(Row, {**labels, "params": job.values, "assumed_cycles": 0, **region})
+    return cast(Row, {**labels, "params": job.values, **region})
+
+
+def _with_total(phases: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A replay's phases, after their sum."""
+    total = {"region": "all", "iterations": phases[0]["iterations"]}
+    for key in ("instructions", "cycles", "assumed_cycles"):
+        total[key] = sum(phase[key] for phase in phases)
+    for key in ("breakdown", "counters"):
+        total[key] = {name: sum(phase[key][name] for phase in phases) for name in phases[0][key]}
+    return [total, *phases]
 
 
 def _label(plan: Plan, job: Job) -> str:
@@ -101,9 +114,13 @@ def execute(prepared: Prepared, folder: Path, timeout: float | None = None) -> R
     result = Result(prepared.provenance | timing, [], [])
     for job, record in zip(plan.jobs, records, strict=False):
         if record.passed:
-            result.rows.extend(_row(plan, job, region) for region in record.regions)
+            replay = plan.benchmark and plan.benchmark.program == "replay"
+            regions = _with_total(record.regions) if replay else record.regions
+            result.rows.extend(_row(plan, job, region) for region in regions)
         result.failures.extend(f"{_label(plan, job)}: {problem}" for problem in record.problems)
     if left := len(plan.jobs) - len(records):
         result.failures.append(f"{left} more of the run's {len(plan.jobs)} jobs never started")
+    if plan.timeline:
+        timeline.convert(folder, prepared.workload)
     write_atomically(folder / folders.RESULT, result.to_json())
     return result

@@ -1,5 +1,6 @@
 """Runs one workload on one engine."""
 
+import re
 import signal
 import subprocess
 import tempfile
@@ -14,7 +15,7 @@ from xpc.workload import Workload
 
 def _last_words(log: Path) -> str | None:
     with log.open(errors="replace") as lines:
-        marked = (line for line in lines if any(w in line for w in ("fatal: ", "panic: ", "Assert")))
+        marked = filter(re.compile(r"fatal: |panic: |Assertion|Error: |error while").search, lines)
         return next(iter(deque(marked, 1)), "").strip() or None
 
 

@@ -20,6 +20,8 @@ class Mechanism:
     summary: str
     own_processes: bool
     """Whether each server runs in a process of its own."""
+    traces: tuple[str, ...] = ()
+    """The shipped traces that it replays, in the order that its kernel calls expect."""
 
 
 MECHANISMS = {
@@ -27,6 +29,16 @@ MECHANISMS = {
     for mechanism in (
         Mechanism("call", "A plain function call: the floor", own_processes=False),
         Mechanism("xpc", "xcall and xret, with the message in a relay segment", own_processes=True),
+        Mechanism(
+            "sel4",
+            "seL4's recorded fastpath, with long messages copied through shared memory",
+            own_processes=True,
+            traces=tuple(
+                f"sel4-{{isa}}-{path}{message}"
+                for message in ("", "-registers")
+                for path in ("call", "reply-recv")
+            ),
+        ),
     )
 }
 

@@ -10,7 +10,7 @@ from xpc.paths import ROOT, cache_dir
 from xpc.targets import ZIG_TARGET
 
 INCLUDES = ("guest/lib/include", "src")
-NO_DEBUG = "guest/lib/no_debug.ld"
+LINKER_SCRIPT = "guest/lib/guest.ld"
 
 
 def package_dir(name: str) -> Path:
@@ -48,7 +48,7 @@ def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[st
         "c++" if cxx else "cc",
         *flags(isa),
         *(f"-I{ROOT / include}" for include in INCLUDES),
-        *(["-T", str(ROOT / NO_DEBUG)] if script else []),
+        *(["-T", str(ROOT / LINKER_SCRIPT)] if script else []),
         *arguments,
         *(["-static", "-x", "none", str(library)] if library else []),
     ]

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from xpc import params
 from xpc.elf import Program
 from xpc.errors import InputError, UnfitError
 from xpc.targets import MECHANISMS
+from xpc.traces import format as trace_format
 
 MAX_PROCESSES = 1024
 DEFAULT_MAX_INSTRUCTIONS = 10**10
 FIRST_PID = 100
-_ENVIRONMENT_BYTES = 1024
+_ENVIRONMENT_BYTES = 2048
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Workload:
     processes: list[Process]
     max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
     stdin: str = os.devnull
+    traces: str = ""
+    """The path of an image from xpc.traces.image."""
+    timeline: bool = False
 
     def __post_init__(self) -> None:
         if len(self.processes) > MAX_PROCESSES:
@@ -95,6 +99,11 @@ def job_processes(
         *map(process, others),
         *(process(first, server=number) for number in range(servers)),
     ]
+
+
+def traces_of(isa: str, mechanisms: Iterable[str]) -> list[trace_format.Trace]:
+    used = [MECHANISMS[name] for name in dict.fromkeys(mechanisms) if name in MECHANISMS]
+    return [trace_format.find(name.format(isa=isa)) for m in used for name in m.traces]
 
 
 def check_input(path: Path) -> str:

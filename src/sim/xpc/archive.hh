@@ -32,8 +32,7 @@ class Archive
     bool isLoading() const { return loading; }
 
     template <typename... Items>
-    void
-    operator()(Items &...items)
+    void operator()(Items &...items)
     {
         (one(items), ...);
     }
@@ -48,8 +47,7 @@ class Archive
     {};
 
     template <typename T>
-    void
-    one(T &item)
+    void one(T &item)
     {
         if constexpr (std::is_trivially_copyable_v<T>) {
             copy(&item, sizeof(T));
@@ -65,15 +63,13 @@ class Archive
     }
 
     template <typename A, typename B>
-    void
-    one(std::pair<A, B> &pair)
+    void one(std::pair<A, B> &pair)
     {
         (*this)(pair.first, pair.second);
     }
 
     template <typename Key, typename Value>
-    void
-    one(std::map<Key, Value> &map)
+    void one(std::map<Key, Value> &map)
     {
         std::vector<std::pair<Key, Value>> items(map.begin(), map.end());
         one(items);
@@ -81,8 +77,7 @@ class Archive
             map = {items.begin(), items.end()};
     }
 
-    void
-    copy(void *item, std::size_t size)
+    void copy(void *item, std::size_t size)
     {
         if (!loading) {
             const auto *first = static_cast<const std::uint8_t *>(item);
@@ -90,7 +85,7 @@ class Archive
             return;
         }
         if (size > data.size() - position)
-            throw std::runtime_error("the checkpoint's xpc state is cut short");
+            throw std::runtime_error("xpc's saved state is cut short");
         std::memcpy(item, data.data() + position, size);
         position += size;
     }

@@ -70,6 +70,7 @@ CallChains::unwind(Thread &thread, Answer status, Word link)
     std::vector<RelaySegment> dropped;
     bool returned = false;
     registers.gprs = {};
+    thread.replay = {};
     while (!returned && !stack.empty()) {
         dropped.push_back(RelaySegment::of(registers.engine));
         const ProcessId callee = registers.process();
@@ -139,9 +140,11 @@ CallChains::expireDeadlines(Cycle now)
         eraseIf(thread.deadlines, [&](const Deadline &deadline) {
             return !stillOpen(thread, deadline.level);
         });
-        const auto due = std::find_if(
-            thread.deadlines.begin(), thread.deadlines.end(),
-            [now](const Deadline &deadline) { return deadline.expires <= now; });
+        const auto due =
+            std::find_if(thread.deadlines.begin(), thread.deadlines.end(),
+                         [now](const Deadline &deadline) {
+                             return deadline.expires <= now;
+                         });
         if (due == thread.deadlines.end())
             continue;
         const Word link = due->level.link;

@@ -26,7 +26,8 @@ CapabilityTables::set(PhysAddr table, EntryId id, bool capable)
     const unsigned levels = config.capabilityLevels();
     PhysAddr node = table;
     for (unsigned level = levels; level-- > 0;) {
-        const Word index = (raw(id) >> Config::radixShift(level)) % NodePointers;
+        const Word index =
+            (raw(id) >> Config::radixShift(level)) % NodePointers;
         const PhysAddr pointer = node + index * sizeof(Word);
         node = memory.read<PhysAddr>(pointer);
         if (raw(node) != 0)

@@ -26,7 +26,8 @@ inline const Convention &
 conventionOf(Isa isa)
 {
     static constexpr Convention arm{
-        32, ArmStackPointer, 8, {0, 1, 2, 3, 4, 5}, {0, 1, 2, 3, 4, 5}, 0, 1, 4};
+        32, ArmStackPointer, 8, {0, 1, 2, 3, 4, 5}, {0, 1, 2, 3, 4, 5}, 0, 1,
+        4};
     static constexpr Convention x86{
         16, 4, 0, {7, 6, 2, 10, 8, 9}, {7, 6, 2, 1, 8, 9}, 0, 2, 2};
     return isa == Isa::Arm ? arm : x86;

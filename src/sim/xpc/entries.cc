@@ -50,7 +50,8 @@ bool
 Entries::valid(EntryId id) const
 {
     const auto found = entries.find(id);
-    return found != entries.end() && found->second.state == Entry::State::Valid;
+    return found != entries.end() &&
+           found->second.state == Entry::State::Valid;
 }
 
 bool

@@ -39,7 +39,8 @@ class Entries
     Answer remove(ProcessId by, EntryId id);
 
     /** Whoever looks up an `open` name may ask for the right to call it. */
-    Answer publish(PhysAddr by, EntryId id, const std::string &name, bool open);
+    Answer publish(PhysAddr by, EntryId id, const std::string &name,
+                   bool open);
     Answer lookup(PhysAddr by, const std::string &name, bool acquire);
 
     Answer grant(PhysAddr by, PhysAddr to, EntryId id, Word rights);
@@ -55,8 +56,7 @@ class Entries
     /** Start ids from 1 again. Every process must have been dropped. */
     void reset();
 
-    void
-    transfer(Archive &archive)
+    void transfer(Archive &archive)
     {
         archive(_table, lastId, runtimes, entries, names);
     }
@@ -73,7 +73,12 @@ class Entries
 
     struct Entry
     {
-        enum class State : std::uint8_t { Valid, Removed, Orphaned };
+        enum class State : std::uint8_t
+        {
+            Valid,
+            Removed,
+            Orphaned
+        };
 
         State state;
         ProcessId process;
@@ -88,7 +93,8 @@ class Entries
 
     bool valid(EntryId id) const;
     std::optional<EntryId> freeId();
-    Answer checkChange(PhysAddr by, PhysAddr of, EntryId id, Word rights) const;
+    Answer checkChange(PhysAddr by, PhysAddr of, EntryId id,
+                       Word rights) const;
     Word rightsOf(PhysAddr runtime, EntryId id) const;
     void setRights(PhysAddr runtime, EntryId id, Word rights);
     void invalidate(EntryId id, Entry::State why);

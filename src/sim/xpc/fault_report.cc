@@ -15,25 +15,20 @@ describeCrash(const FaultReport &report, const std::string &name)
     text << "process " << report.process << " (" << name << ") at pc 0x"
          << std::hex << report.pc << ": " << describe(cause);
     switch (cause) {
-      case Cause::Fetch:
-      case Cause::Load:
-      case Cause::Store:
-        text << " of address 0x" << report.detail;
-        break;
-      case Cause::InvalidEntry:
-      case Cause::InvalidCap:
-      case Cause::LinkOverflow:
+    case Cause::Fetch:
+    case Cause::Load:
+    case Cause::Store: text << " of address 0x" << report.detail; break;
+    case Cause::InvalidEntry:
+    case Cause::InvalidCap:
+    case Cause::LinkOverflow:
         text << " calling entry " << std::dec << report.detail;
         break;
-      case Cause::Swapseg:
+    case Cause::Swapseg:
         text << " on slot " << std::dec << report.detail;
         break;
-      case Cause::Signal:
-      case Cause::Exit:
-        text << ' ' << std::dec << report.detail;
-        break;
-      default:
-        break;
+    case Cause::Signal:
+    case Cause::Exit: text << ' ' << std::dec << report.detail; break;
+    default: break;
     }
     return text.str();
 }

@@ -15,22 +15,16 @@ Futexes::call(Thread &thread, const Arguments &args, Cycle now)
     const VirtAddr address{args[0]};
     const auto third = static_cast<std::uint32_t>(args[5]);
     switch (static_cast<int>(args[1]) & FUTEX_CMD_MASK) {
-      case FUTEX_WAIT:
-        return wait(thread, args, ~0U, now);
-      case FUTEX_WAIT_BITSET:
-        return wait(thread, args, third, {});
-      case FUTEX_WAKE:
-        return wake(process, address, args[2]);
-      case FUTEX_WAKE_BITSET:
-        return wake(process, address, args[2], third);
-      case FUTEX_CMP_REQUEUE:
+    case FUTEX_WAIT: return wait(thread, args, ~0U, now);
+    case FUTEX_WAIT_BITSET: return wait(thread, args, third, {});
+    case FUTEX_WAKE: return wake(process, address, args[2]);
+    case FUTEX_WAKE_BITSET: return wake(process, address, args[2], third);
+    case FUTEX_CMP_REQUEUE:
         if (const auto refusal = compare(process, address, third))
             return refusal;
         return requeue(process, args);
-      case FUTEX_REQUEUE:
-        return requeue(process, args);
-      default:
-        return -ENOSYS;
+    case FUTEX_REQUEUE: return requeue(process, args);
+    default: return -ENOSYS;
     }
 }
 
@@ -89,7 +83,8 @@ Futexes::waiters(ProcessId process, VirtAddr address, Word most,
     std::sort(found.begin(), found.end(), [](const auto *a, const auto *b) {
         return a->futex.ticket < b->futex.ticket;
     });
-    found.resize(std::min<Word>(found.size(), static_cast<std::uint32_t>(most)));
+    found.resize(
+        std::min<Word>(found.size(), static_cast<std::uint32_t>(most)));
     return found;
 }
 

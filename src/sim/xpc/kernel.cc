@@ -21,13 +21,16 @@ raisedByEngine(Cause cause)
 
 Kernel::Kernel(Isa isa, const Config &config, Word clock_hz, Machine &machine,
                KernelMemory &memory, std::vector<Hart> &harts,
-               Recorder &recorder)
+               std::deque<TlbModel> &tlbs, Recorder &recorder,
+               const TraceImage &traces)
     : isa(isa), config(config), convention(conventionOf(isa)),
       machine(machine), memory(memory), harts(harts), recorder(recorder),
       scheduler(threads, harts.size()), entries(config, memory, harts),
       segments(memory, threads, processes),
       chains(convention, memory, threads, processes, scheduler, segments),
-      futexes(convention, clock_hz, memory, threads, scheduler)
+      futexes(convention, clock_hz, memory, threads, scheduler),
+      replayer(isa, traces, machine, memory, scheduler, recorder, harts, tlbs),
+      endpoints(convention, machine, memory, threads, scheduler, replayer)
 {}
 
 Thread &
@@ -128,6 +131,14 @@ Kernel::scopeOf(Word number, ProcessId caller) const
     return LinuxCalls::scopeOf(*this, number, caller);
 }
 
+bool
+Kernel::readsMemory(Word number) const
+{
+    const Word call = number - XPC_SYS_BASE;
+    return booted && call != XPC_SYS_REPLAY && call != XPC_SYS_CALL &&
+           call != XPC_SYS_REPLY_RECV;
+}
+
 void
 Kernel::syscall(CoreId core)
 {
@@ -155,6 +166,7 @@ Kernel::fault(CoreId core, Cause cause, Word detail)
 
     ++harts[core].counters[Counter::Faults];
     Thread &thread = *scheduler.current(core);
+    recorder.timeline.fault(core, machine.now(), cause, thread.registers.pc);
     if (cause == Cause::InvalidLinkage && chains.callerIsDead(thread)) {
         chains.unwind(thread, XPC_EDEAD);
     } else if (cause == Cause::InvalidEntry &&
@@ -290,6 +302,7 @@ Kernel::finishJob(int status, std::string failure)
         runStatus = status ? status : 1;
 
     entries.reset();
+    endpoints.reset();
     machine.setAlarm({});
     if (!finished && job < processes.back().spec.job) {
         ++job;
@@ -315,12 +328,13 @@ Kernel::transfer(Archive &archive)
     Word count = processes.size();
     archive(count);
     if (count != processes.size()) {
-        throw std::runtime_error("the checkpoint has " + std::to_string(count) +
+        throw std::runtime_error("the checkpoint has " +
+                                 std::to_string(count) +
                                  " processes, and this system has " +
                                  std::to_string(processes.size()));
     }
-    archive(threads, processes, scheduler, entries, segments, futexes, booted,
-            finished, job, runStatus, crashes);
+    archive(threads, processes, scheduler, entries, segments, futexes,
+            replayer, endpoints, booted, finished, job, runStatus, crashes);
     if (archive.isLoading() && !finished)
         settle();
 }

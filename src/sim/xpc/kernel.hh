@@ -3,6 +3,7 @@
 
 #include "mem/xpc_engine/faults.hh"
 #include "sim/xpc/call_chains.hh"
+#include "sim/xpc/endpoints.hh"
 #include "sim/xpc/futexes.hh"
 #include "sim/xpc/recorder.hh"
 
@@ -22,10 +23,17 @@ namespace xpc
 class Kernel
 {
   public:
-    enum class Scope : std::uint8_t { NotOurs, ThisCore, AllCores };
+    enum class Scope : std::uint8_t
+    {
+        NotOurs,
+        ThisCore,
+        AllCores
+    };
 
     Kernel(Isa isa, const Config &config, Word clock_hz, Machine &machine,
-           KernelMemory &memory, std::vector<Hart> &harts, Recorder &recorder);
+           KernelMemory &memory, std::vector<Hart> &harts,
+           std::deque<TlbModel> &tlbs, Recorder &recorder,
+           const TraceImage &traces);
 
     /** Add every process, then start or restore. Fill in the result. */
     Registers &addProcess(const ProcessSpec &spec);
@@ -58,8 +66,14 @@ class Kernel
     /** End the whole run as a failure. */
     void abandon(const std::string &why);
 
+    /** Whether a system call needs the core's stores to have reached memory.
+     */
+    bool readsMemory(Word number) const;
+
     /** Whether any program has used XPC yet. */
     bool inUse() const { return booted; }
+
+    Replayer &replays() { return replayer; }
 
     void transfer(Archive &archive);
 
@@ -101,6 +115,8 @@ class Kernel
     Segments segments;
     CallChains chains;
     Futexes futexes;
+    Replayer replayer;
+    Endpoints endpoints;
 
     /**
      * The tables are allocated on first use. A program that never uses XPC

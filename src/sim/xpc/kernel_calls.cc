@@ -25,19 +25,20 @@ Kernel::Scope
 KernelCalls::scopeOf(Word number)
 {
     switch (number - XPC_SYS_BASE) {
-      case XPC_SYS_SELF:
-      case XPC_SYS_PROCESS:
-      case XPC_SYS_THREAD_OF:
-      case XPC_SYS_SERVE:
-      case XPC_SYS_YIELD:
-      case XPC_SYS_TIMEOUT:
-      case XPC_SYS_TRY:
-      case XPC_SYS_END_TRY:
-      case XPC_SYS_INSPECT:
-      case XPC_SYS_CORE:
-        return Kernel::Scope::ThisCore;
-      default:
-        return Kernel::Scope::AllCores;
+    case XPC_SYS_SELF:
+    case XPC_SYS_PROCESS:
+    case XPC_SYS_THREAD_OF:
+    case XPC_SYS_SERVE:
+    case XPC_SYS_YIELD:
+    case XPC_SYS_TIMEOUT:
+    case XPC_SYS_TRY:
+    case XPC_SYS_END_TRY:
+    case XPC_SYS_INSPECT:
+    case XPC_SYS_CORE:
+    case XPC_SYS_REPLAY:
+    case XPC_SYS_CALL:
+    case XPC_SYS_REPLY_RECV: return Kernel::Scope::ThisCore;
+    default: return Kernel::Scope::AllCores;
     }
 }
 
@@ -68,70 +69,73 @@ KernelCalls::dispatch(Word call)
     Entries &entries = kernel.entries;
     Segments &segments = kernel.segments;
     switch (call) {
-      case XPC_SYS_SELF:
-        return raw(self);
-      case XPC_SYS_PROCESS:
-        return memberIndex(PhysAddr{args[0]});
-      case XPC_SYS_THREAD_OF:
+    case XPC_SYS_SELF: return raw(self);
+    case XPC_SYS_PROCESS: return memberIndex(PhysAddr{args[0]});
+    case XPC_SYS_THREAD_OF:
         if (const Process *other = member(args[0]))
             return raw(kernel.threads[other->mainThread].identity);
         return XPC_ENOENT;
-      case XPC_SYS_CREATE_THREAD:
+    case XPC_SYS_CREATE_THREAD:
         return raw(
             entries.createRuntime(process.id, thread.registers.threadPointer));
-      case XPC_SYS_REGISTER:
-        return registerEntry();
-      case XPC_SYS_UNREGISTER:
+    case XPC_SYS_REGISTER: return registerEntry();
+    case XPC_SYS_UNREGISTER:
         return entries.remove(process.id, EntryId{args[0]});
-      case XPC_SYS_PUBLISH:
-        return publish();
-      case XPC_SYS_LOOKUP:
-        return lookup();
-      case XPC_SYS_GRANT:
-        return entries.grant(self, PhysAddr{args[0]}, EntryId{args[1]}, args[2]);
-      case XPC_SYS_REVOKE:
+    case XPC_SYS_PUBLISH: return publish();
+    case XPC_SYS_LOOKUP: return lookup();
+    case XPC_SYS_GRANT:
+        return entries.grant(self, PhysAddr{args[0]}, EntryId{args[1]},
+                             args[2]);
+    case XPC_SYS_REVOKE:
         return entries.revoke(self, PhysAddr{args[0]}, EntryId{args[1]},
                               args[2]);
-      case XPC_SYS_RELAY_ALLOC:
-        return segments.allocate(thread, args[0], static_cast<Answer>(args[1]));
-      case XPC_SYS_RELAY_FREE:
+    case XPC_SYS_RELAY_ALLOC:
+        return segments.allocate(thread, args[0],
+                                 static_cast<Answer>(args[1]));
+    case XPC_SYS_RELAY_FREE:
         return segments.release(thread, VirtAddr{args[0]});
-      case XPC_SYS_RELAY_PROTECT:
-        return segments.protect(thread, args[0]);
-      case XPC_SYS_RELAY_SLOT:
+    case XPC_SYS_RELAY_PROTECT: return segments.protect(thread, args[0]);
+    case XPC_SYS_RELAY_SLOT:
         return segments.slotOf(process.id, VirtAddr{args[0]});
-      case XPC_SYS_SERVE:
+    case XPC_SYS_SERVE:
         kernel.scheduler.stop(thread, Thread::State::Serving);
         return XPC_OK;
-      case XPC_SYS_YIELD:
-        kernel.scheduler.yield(thread.core);
-        return XPC_OK;
-      case XPC_SYS_KILL:
-        return kill();
-      case XPC_SYS_TIMEOUT:
+    case XPC_SYS_YIELD: kernel.scheduler.yield(thread.core); return XPC_OK;
+    case XPC_SYS_KILL: return kill();
+    case XPC_SYS_TIMEOUT:
         kernel.chains.setDeadline(
             thread, args[0] ? std::optional(kernel.machine.now() +
                                             std::min(args[0], MaxTimeout))
                             : std::nullopt);
         return XPC_OK;
-      case XPC_SYS_TRY:
-        return beginTry();
-      case XPC_SYS_END_TRY:
-        return endTry();
-      case XPC_SYS_COLLECT_FAULT:
-        return collectFault();
-      case XPC_SYS_MARKS:
+    case XPC_SYS_TRY: return beginTry();
+    case XPC_SYS_END_TRY: return endTry();
+    case XPC_SYS_COLLECT_FAULT: return collectFault();
+    case XPC_SYS_MARKS:
         kernel.recorder.declareMarks(process.id, VirtAddr{args[0]},
                                      VirtAddr{args[1]});
         return XPC_OK;
-      case XPC_SYS_INSPECT:
+    case XPC_SYS_INSPECT:
         if (args[0] < XPC_REGS)
             return thread.registers.engine.values[args[0]];
         return XPC_EINVAL;
-      case XPC_SYS_CORE:
-        return thread.core;
-      default:
+    case XPC_SYS_CORE: return thread.core;
+    case XPC_SYS_REPLAY:
+        if (args[0] >= kernel.replayer.image.traces.size())
+            return XPC_ENOENT;
+        thread.registers.gprs[kernel.convention.result] = XPC_OK;
+        kernel.replayer.begin(thread, args[0], true);
+        return {};
+    case XPC_SYS_ENDPOINT:
+        if (const auto text = name(args[0]))
+            return kernel.endpoints.open(thread, *text, args[1]);
         return XPC_EINVAL;
+    case XPC_SYS_SHARE:
+        return kernel.endpoints.share(thread, args[0], args[1]);
+    case XPC_SYS_CALL: return kernel.endpoints.call(thread, args);
+    case XPC_SYS_REPLY_RECV:
+        return kernel.endpoints.replyAndReceive(thread, args);
+    default: return XPC_EINVAL;
     }
 }
 

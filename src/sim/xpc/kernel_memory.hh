@@ -32,8 +32,7 @@ class KernelMemory
     void releasePages(PhysAddr block, Word size);
 
     template <typename T = Word>
-    T
-    read(PhysAddr address)
+    T read(PhysAddr address)
     {
         T value{};
         machine.readPhysical(address, &value, sizeof(T));
@@ -41,16 +40,14 @@ class KernelMemory
     }
 
     template <typename T>
-    void
-    write(PhysAddr address, const T &value)
+    void write(PhysAddr address, const T &value)
     {
         machine.writePhysical(address, &value, sizeof(T));
     }
 
     /** Through a process's page table. Nothing if a page is missing. */
     template <typename T>
-    std::optional<T>
-    read(ProcessId process, VirtAddr address)
+    std::optional<T> read(ProcessId process, VirtAddr address)
     {
         T value{};
         if (!copy(process, address, &value, sizeof(T), Access::Load))
@@ -59,8 +56,7 @@ class KernelMemory
     }
 
     template <typename T>
-    bool
-    write(ProcessId process, VirtAddr address, T value)
+    bool write(ProcessId process, VirtAddr address, T value)
     {
         return copy(process, address, &value, sizeof(T), Access::Store);
     }

@@ -40,13 +40,15 @@ class LinkStack
 
     bool empty() const { return engine[Reg::Link] <= engine[Reg::LinkBase]; }
 
-    LinkRecord at(Word link) { return memory.read<LinkRecord>(PhysAddr{link}); }
+    LinkRecord at(Word link)
+    {
+        return memory.read<LinkRecord>(PhysAddr{link});
+    }
     LinkRecord top() { return at(engine[Reg::Link] - XPC_LINK_BYTES); }
 
     /** Show each record to `visit`, which returns true if it changed it. */
     template <typename Visit>
-    void
-    forEach(Visit visit)
+    void forEach(Visit visit)
     {
         for (Word link = engine[Reg::LinkBase]; link < engine[Reg::Link];
              link += XPC_LINK_BYTES) {
@@ -57,8 +59,7 @@ class LinkStack
     }
 
     /** Do what xret does, but for its checks. */
-    LinkRecord
-    pop(unsigned stack_pointer)
+    LinkRecord pop(unsigned stack_pointer)
     {
         const LinkRecord record = top();
         engine[Reg::Link] -= XPC_LINK_BYTES;

@@ -103,7 +103,8 @@ LinuxCalls::clone3()
         thread.registers.process(), VirtAddr{args[0]});
     if (!words)
         return answer(-EFAULT);
-    const auto [flags, pidfd, child, parent, signal, stack, size, tls] = *words;
+    const auto [flags, pidfd, child, parent, signal, stack, size, tls] =
+        *words;
     startThread({flags, stack + size, parent, child, tls});
 }
 

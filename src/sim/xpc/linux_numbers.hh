@@ -13,8 +13,7 @@ struct SyscallNumbers
 
     Word arm, x86;
 
-    constexpr bool
-    matches(Isa isa, Word number) const
+    constexpr bool matches(Isa isa, Word number) const
     {
         return number != None && number == (isa == Isa::Arm ? arm : x86);
     }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "mem/xpc_engine/abi.h"
 #include "mem/xpc_engine/types.hh"
 
 namespace xpc
@@ -12,12 +13,21 @@ namespace xpc
 using CoreId = unsigned;
 
 /** A process, by the value that stands for its page-table root. From 1. */
-enum class ProcessId : Word {};
+enum class ProcessId : Word
+{
+};
 
 constexpr std::size_t
 indexOf(ProcessId id)
 {
     return raw(id) - 1;
+}
+
+/** Replayed code and its data lie here, in every address space alike. */
+constexpr bool
+inTraceWindow(Word address)
+{
+    return address - XPC_TRACE_WINDOW < XPC_WINDOW_BYTES;
 }
 
 /** What the kernel needs from an engine. Nothing here takes simulated time. */
@@ -35,6 +45,9 @@ class Machine
 
     /** Look in a process's page table, faulting the page in if need be. */
     virtual std::optional<PhysAddr> translate(ProcessId, VirtAddr) = 0;
+
+    /** Put a page of the kernel's in a process's page table, for good. */
+    virtual void mapPage(ProcessId, VirtAddr, PhysAddr) = 0;
 
     /** Call Kernel::alarm, with every core parked, at a time or never. */
     virtual void setAlarm(std::optional<Cycle> when) = 0;

@@ -9,10 +9,18 @@ namespace xpc
 {
 
 /** The parts into which a result's cycles are split. */
-enum class Part : std::uint8_t { Trampoline, Instruction, Tlb, Transfer, Other };
+enum class Part : std::uint8_t
+{
+    Trampoline,
+    Instruction,
+    Kernel,
+    Tlb,
+    Transfer,
+    Other
+};
 
-constexpr std::array<const char *, 5> PartNames{
-    "trampoline", "instruction", "tlb", "transfer", "other"};
+constexpr std::array<const char *, 6> PartNames{
+    "trampoline", "instruction", "kernel", "tlb", "transfer", "other"};
 
 /** What a process says about its own code. Using a mark costs no cycles. */
 class Marks
@@ -22,8 +30,7 @@ class Marks
     void load(KernelMemory &memory, ProcessId process, VirtAddr begin,
               VirtAddr end);
 
-    Part
-    partAt(Word pc) const
+    Part partAt(Word pc) const
     {
         for (const Range &range : ranges) {
             if (pc - range.begin < range.size)
@@ -33,8 +40,7 @@ class Marks
     }
 
     /** The phase that begins once the instruction at `pc` has retired. */
-    const std::string *
-    phaseAt(Word pc) const
+    const std::string *phaseAt(Word pc) const
     {
         const auto found = phases.find(pc);
         return found == phases.end() ? nullptr : &found->second;

@@ -5,16 +5,20 @@
 namespace xpc
 {
 
-Recorder::Recorder(const std::string &path, Machine &machine,
+Recorder::Recorder(const Settings &settings, Machine &machine,
                    KernelMemory &memory, const std::vector<Hart> &harts)
-    : log(path), machine(machine), memory(memory), harts(harts),
-      cores(harts.size())
+    : timeline(settings.text("timeline"), harts), log(settings.text("events")),
+      switchCost(settings.flag("tlb.tagged")
+                     ? 0
+                     : settings.number("tlb.switch_cost")),
+      machine(machine), memory(memory), harts(harts), cores(harts.size())
 {}
 
 void
 Recorder::Tally::addSpan(const Tally &from, const Tally &to)
 {
     cycles += to.cycles - from.cycles;
+    assumed += to.assumed - from.assumed;
     instructions += to.instructions - from.instructions;
     for (std::size_t i = 0; i < parts.size(); ++i)
         parts[i] += to.parts[i] - from.parts[i];
@@ -54,18 +58,31 @@ Recorder::retire(CoreId core, const Retirement &retirement)
     const Marks &known = index < marks.size() ? marks[index] : none;
     CoreState &state = cores[core];
 
-    const bool engine =
-        state.refilling || retirement.kind != Retirement::Kind::Ordinary;
-    charge(core, retirement.cycle,
-           engine ? Part::Instruction : known.partAt(retirement.pc));
-    state.refilling = retirement.kind == Retirement::Kind::EngineRedirect;
+    Part part = std::exchange(state.refilling, Part::Other);
+    const bool replayed = inTraceWindow(retirement.pc);
+    if (replayed)
+        part = state.refilling = Part::Kernel;
+    else if (retirement.kind != Retirement::Kind::Ordinary)
+        part = Part::Instruction;
+    else if (part == Part::Other)
+        part = known.partAt(retirement.pc);
+    if (retirement.kind == Retirement::Kind::EngineRedirect)
+        state.refilling = Part::Instruction;
+    charge(core, retirement.cycle, part);
     ++instructions;
+    timeline.look(core, retirement.cycle, replayed);
 
+    if (const std::string *phase =
+            region.open ? known.phaseAt(retirement.pc) : nullptr)
+        beginPhase(core, *phase, retirement.cycle);
+}
+
+void
+Recorder::beginPhase(CoreId core, const std::string &name, Cycle now)
+{
     if (region.open && core == region.core) {
-        if (const std::string *phase = known.phaseAt(retirement.pc)) {
-            switchPhase(*phase, retirement.cycle);
-            region.phased = true;
-        }
+        switchPhase(name, now);
+        region.phased = true;
     }
 }
 
@@ -73,8 +90,9 @@ Recorder::Tally
 Recorder::totals(CoreId core, Cycle now)
 {
     charge(core, now, Part::Other);
-    Tally tally{cores[core].lastRetirement, instructions, cores[core].parts,
-                extraCounters};
+    Tally tally{cores[core].lastRetirement,
+                switchCost * harts[core].counters[Counter::SpaceSwitches],
+                instructions, cores[core].parts, extraCounters};
     for (std::size_t i = 0; i < NumCounters; ++i) {
         Word &sum = tally.counters[CounterTable[i].name];
         for (const Hart &hart : harts)
@@ -145,8 +163,8 @@ Recorder::endWork(const Arguments &args)
         // Read only now: at the start, a name that had just been written
         // might still have been in a store buffer.
         const auto name =
-            tagged ? memory.readString(region.process, VirtAddr{region.args[2]},
-                                       MaxRegionName)
+            tagged ? memory.readString(region.process,
+                                       VirtAddr{region.args[2]}, MaxRegionName)
                    : "work" + std::to_string(args[0]);
         if (!name || name->empty())
             return misuse("a region's name must have from 1 to 255 bytes");
@@ -158,11 +176,13 @@ Recorder::endWork(const Arguments &args)
 }
 
 void
-Recorder::writeRow(const std::string &name, Word iterations, const Tally &tally)
+Recorder::writeRow(const std::string &name, Word iterations,
+                   const Tally &tally)
 {
     Event breakdown, counters;
     for (std::size_t i = 0; i < PartNames.size(); ++i)
         breakdown.add(PartNames[i], tally.parts[i]);
+    breakdown.add("assumed", tally.assumed);
     for (const auto &[counter, count] : tally.counters)
         counters.add(counter, count);
     log.write("row", Event()
@@ -170,7 +190,8 @@ Recorder::writeRow(const std::string &name, Word iterations, const Tally &tally)
                          .add("region", name)
                          .add("iterations", iterations)
                          .add("instructions", tally.instructions)
-                         .add("cycles", tally.cycles)
+                         .add("cycles", tally.cycles + tally.assumed)
+                         .add("assumed_cycles", tally.assumed)
                          .add("breakdown", breakdown)
                          .add("counters", counters));
     ++rows;
@@ -189,6 +210,7 @@ Recorder::beginJob(unsigned number)
 bool
 Recorder::endJob(JobOutcome outcome)
 {
+    timeline.endJob(machine.now());
     const bool clean = outcome.status == 0 && outcome.crashes.empty();
     if (clean && region.open && region.tagged)
         misuse("a region never ended");

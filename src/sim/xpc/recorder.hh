@@ -8,6 +8,8 @@
 #include "sim/xpc/event_log.hh"
 #include "sim/xpc/fault_report.hh"
 #include "sim/xpc/marks.hh"
+#include "sim/xpc/settings.hh"
+#include "sim/xpc/timeline.hh"
 
 namespace xpc
 {
@@ -23,7 +25,12 @@ struct JobOutcome
 /** An instruction that has just retired. */
 struct Retirement
 {
-    enum class Kind : std::uint8_t { Ordinary, Engine, EngineRedirect };
+    enum class Kind : std::uint8_t
+    {
+        Ordinary,
+        Engine,
+        EngineRedirect
+    };
 
     ProcessId process;
     Word pc;
@@ -34,13 +41,13 @@ struct Retirement
 /**
  * Measures regions. The cycles between two retirements go to the part of
  * the later instruction, but for those spent walking page tables, and the
- * refill after an XPC instruction, which is that instruction's. So the parts
- * always add up to the whole.
+ * refill after an XPC instruction or a replayed path, which is theirs. So the
+ * parts always add up to the whole.
  */
 class Recorder
 {
   public:
-    Recorder(const std::string &path, Machine &machine, KernelMemory &memory,
+    Recorder(const Settings &settings, Machine &machine, KernelMemory &memory,
              const std::vector<Hart> &harts);
 
     /** If not, the engine need not report retirements. */
@@ -53,6 +60,9 @@ class Recorder
 
     void retire(CoreId core, const Retirement &retirement);
 
+    /** Split the open region, if it is this core's. "" is left out. */
+    void beginPhase(CoreId core, const std::string &name, Cycle now);
+
     /** The m5ops for work items, with the six C argument registers. */
     void beginWork(CoreId core, ProcessId process, const Arguments &args);
     void endWork(const Arguments &args);
@@ -63,24 +73,31 @@ class Recorder
 
     void transfer(Archive &archive);
 
+    Timeline timeline;
+
   private:
     /** Running totals, or the difference between two sets of them. */
     struct Tally
     {
         Cycle cycles = 0;
+        Cycle assumed = 0;
         Word instructions = 0;
         std::array<Cycle, PartNames.size()> parts{};
         std::map<std::string, Word> counters;
 
         void addSpan(const Tally &from, const Tally &to);
-        void transfer(Archive &a) { a(cycles, instructions, parts, counters); }
+        void transfer(Archive &a)
+        {
+            a(cycles, assumed, instructions, parts, counters);
+        }
     };
 
     struct CoreState
     {
         Cycle lastRetirement = 0;
         Cycle walkCycles = 0;
-        bool refilling = false;
+        /** Whose redirect the next instruction is waiting for, if anyone's. */
+        Part refilling = Part::Other;
         std::array<Cycle, PartNames.size()> parts{};
     };
 
@@ -97,8 +114,7 @@ class Recorder
         std::vector<std::pair<std::string, Tally>> phases;
         bool phased = false;
 
-        void
-        transfer(Archive &a)
+        void transfer(Archive &a)
         {
             a(open, tagged, core, process, args, start, phase, phases, phased);
         }
@@ -107,10 +123,13 @@ class Recorder
     void charge(CoreId core, Cycle until, Part part);
     Tally totals(CoreId core, Cycle now);
     void switchPhase(const std::string &next, Cycle now);
-    void writeRow(const std::string &name, Word iterations, const Tally &tally);
+    void writeRow(const std::string &name, Word iterations,
+                  const Tally &tally);
     void misuse(const std::string &what);
 
     EventLog log;
+    /** Assumed for each change of address space. */
+    Cycle switchCost;
     Machine &machine;
     KernelMemory &memory;
     const std::vector<Hart> &harts;

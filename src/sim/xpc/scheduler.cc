@@ -36,6 +36,15 @@ Scheduler::yield(CoreId core)
     std::rotate(queue.begin(), queue.begin() + 1, queue.end());
 }
 
+void
+Scheduler::handOver(Thread &from, Thread::State why, Thread &to)
+{
+    stop(from, why);
+    to.core = from.core;
+    to.state = Thread::State::Ready;
+    queues[to.core].push_front(to.id);
+}
+
 bool
 Scheduler::anyReady() const
 {
@@ -48,7 +57,8 @@ Scheduler::leastLoaded() const
 {
     std::vector<unsigned> load(queues.size());
     for (const Thread &thread : threads) {
-        if (thread.alive() && thread.state != Thread::State::Serving)
+        if (thread.alive() && thread.state != Thread::State::Serving &&
+            thread.state != Thread::State::Receiving)
             ++load[thread.core];
     }
     return std::min_element(load.begin(), load.end()) - load.begin();

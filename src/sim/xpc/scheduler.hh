@@ -25,6 +25,8 @@ class Scheduler
     void makeReady(Thread &thread);
     void stop(Thread &thread, Thread::State why);
     void yield(CoreId core);
+    /** `to`, which was waiting, takes the core at once, and stays there. */
+    void handOver(Thread &from, Thread::State why, Thread &to);
 
     bool anyReady() const;
 

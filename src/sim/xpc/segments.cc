@@ -71,7 +71,8 @@ Segments::allocate(Thread &thread, Word size, Answer slot)
     next += span;
     allocations[segment.virt] = {segment, process, slot};
     if (slot >= 0)
-        memory.write(slotAddress(process, slot), activate ? displaced : segment);
+        memory.write(slotAddress(process, slot),
+                     activate ? displaced : segment);
     if (activate)
         segment.install(thread.registers.engine);
     return static_cast<Answer>(segment.virt);
@@ -173,7 +174,8 @@ Segments::free(const Allocation &allocation)
 void
 Segments::reclaim(const Thread &thread)
 {
-    if (const auto *held = find(RelaySegment::of(thread.registers.engine).virt))
+    if (const auto *held =
+            find(RelaySegment::of(thread.registers.engine).virt))
         scrub(*held, &thread);
 }
 

@@ -52,8 +52,7 @@ class Segments
         Answer homeSlot;
 
         /** True for any masked part, even an empty one at the very end. */
-        bool
-        has(VirtAddr address) const
+        bool has(VirtAddr address) const
         {
             return raw(address) - raw(whole.virt) <= whole.length();
         }

@@ -11,9 +11,9 @@ namespace xpc
 {
 
 /**
- * Parameter values by name. They arrive complete and checked from
- * xpc/params.py, so there are no defaults here: asking for a name that is
- * missing throws std::out_of_range.
+ * Parameter values by name, and the paths "events", "timeline" and "traces".
+ * They arrive complete and checked from xpc/params.py, so there are no
+ * defaults here: asking for a name that is missing throws std::out_of_range.
  */
 class Settings
 {

@@ -11,21 +11,20 @@ namespace xpc
 /** Everything that the two engines have in common, put together. */
 struct Simulation
 {
-    Simulation(Isa isa, const Settings &settings,
-               const std::string &events_path, Machine &machine)
+    Simulation(Isa isa, const Settings &settings, Machine &machine)
         : isa(isa), config(settings.engineConfig()), instructions(config),
           harts(settings.number("cores"), Hart(config)), memory(machine),
-          shadowTables(memory), recorder(events_path, machine, memory, harts),
+          shadowTables(memory), traces(settings.text("traces")),
+          recorder(settings, machine, memory, harts),
           kernel(isa, config, settings.number("clock"), machine, memory, harts,
-                 recorder)
+                 tlbs, recorder, traces)
     {
         for (Hart &hart : harts)
             tlbs.emplace_back(settings, shadowTables, hart.counters);
     }
 
     /** For a checkpoint. Like gem5's caches, the TLBs come back empty. */
-    void
-    transfer(Archive &archive)
+    void transfer(Archive &archive)
     {
         const std::array<Word, 4> shape{harts.size(), config.entries,
                                         config.linkDepth,
@@ -49,6 +48,7 @@ struct Simulation
     KernelMemory memory;
     ShadowTables shadowTables;
     std::deque<TlbModel> tlbs;
+    const TraceImage traces;
     Recorder recorder;
     Kernel kernel;
 };

@@ -24,16 +24,14 @@ struct Registers
 
     ProcessId process() const { return ProcessId{engine[Reg::Root]}; }
 
-    bool
-    operator==(const Registers &other) const
+    bool operator==(const Registers &other) const
     {
         return gprs == other.gprs && pc == other.pc &&
                threadPointer == other.threadPointer &&
                engine.values == other.engine.values && rest == other.rest;
     }
 
-    void
-    transfer(Archive &archive)
+    void transfer(Archive &archive)
     {
         archive(gprs, pc, threadPointer, engine, rest);
     }
@@ -72,6 +70,21 @@ struct FutexWait
     std::optional<Cycle> expires;
 };
 
+/** A thread's way through a trace. It is over once no step is left. */
+struct Replay
+{
+    Word trace = 0;
+    /** The steps that have retired, and all that there are. */
+    Word done = 0, steps = 0;
+    /** Whether it is the thing measured, and not part of a call. */
+    bool alone = false;
+    /** The thread's own registers, which the trace's micro-ops spoil. */
+    Registers after;
+
+    bool running() const { return done < steps; }
+    void transfer(Archive &a) { a(trace, done, steps, alone, after); }
+};
+
 using ThreadId = std::size_t;
 
 /**
@@ -86,6 +99,9 @@ struct Thread
         Ready,
         AwaitingName,
         AwaitingFutex,
+        AwaitingEndpoint,
+        AwaitingReply,
+        Receiving,
         Serving,
         Dead,
     };
@@ -104,22 +120,22 @@ struct Thread
     std::vector<Deadline> deadlines;
     std::vector<Catcher> catchers;
     std::string awaitedName;
+    /** The thread whose endpoint call this one is serving. */
+    std::optional<ThreadId> replyTo;
+    Replay replay;
 
-    bool
-    alive() const
+    bool alive() const
     {
         return state != State::Unstarted && state != State::Dead;
     }
 
-    CallLevel
-    level() const
+    CallLevel level() const
     {
         return {registers.engine[Reg::Link], registers.process()};
     }
 
     /** The innermost catcher set at this level. Stale ones are dropped. */
-    std::optional<Catcher>
-    popCatcher()
+    std::optional<Catcher> popCatcher()
     {
         const CallLevel here = level();
         while (!catchers.empty() && catchers.back().level.link >= here.link) {
@@ -133,11 +149,10 @@ struct Thread
         return {};
     }
 
-    void
-    transfer(Archive &archive)
+    void transfer(Archive &archive)
     {
         archive(id, state, core, home, tid, identity, clearOnExit, futex,
-                registers, deadlines, catchers, awaitedName);
+                registers, deadlines, catchers, awaitedName, replyTo, replay);
     }
 };
 

@@ -25,18 +25,11 @@ LruSet::insert(Word key)
     }
 }
 
-void
-LruSet::clear()
-{
-    order.clear();
-    places.clear();
-}
-
 PhysAddr
 ShadowTables::descriptor(ProcessId process, VirtAddr address, unsigned level)
 {
-    const auto [table, fresh] =
-        tables.try_emplace({level, TlbModel::key(process, address, level + 1)});
+    const auto [table, fresh] = tables.try_emplace(
+        {level, TlbModel::key(process, address, level + 1)});
     if (fresh)
         table->second = memory.allocatePages(PageBytes);
     const Word index =
@@ -81,9 +74,8 @@ TlbModel::switchSpace()
     ++counters[Counter::SpaceSwitches];
     if (tagged || !enabled)
         return;
-    itlb.clear();
-    dtlb.clear();
-    walkCache.clear();
+    for (LruSet *set : {&itlb, &dtlb, &walkCache})
+        set->eraseIf([](Word key) { return key >> AddressBits != 0; });
     ++counters[Counter::TlbFlushes];
 }
 

@@ -19,14 +19,19 @@ class LruSet
     LruSet(const LruSet &) = delete;
     LruSet &operator=(const LruSet &) = delete;
 
-    bool
-    touch(Word key)
+    bool touch(Word key)
     {
         return (!order.empty() && order.front() == key) || promote(key);
     }
 
     void insert(Word key);
-    void clear();
+
+    template <typename Predicate>
+    void eraseIf(Predicate doomed)
+    {
+        order.remove_if(
+            [&](Word key) { return doomed(key) && places.erase(key); });
+    }
 
   private:
     bool promote(Word key);
@@ -76,8 +81,7 @@ class TlbModel
     TlbModel(const Settings &settings, ShadowTables &tables,
              Counters &counters);
 
-    bool
-    hits(ProcessId process, VirtAddr address, Access access)
+    bool hits(ProcessId process, VirtAddr address, Access access)
     {
         return !enabled || tlb(access).touch(key(process, address, 0));
     }
@@ -90,18 +94,25 @@ class TlbModel
     /** The core now runs in another address space. */
     void switchSpace();
 
-    /** The span of address space under one descriptor, with its process. */
-    static Word
-    key(ProcessId process, VirtAddr address, unsigned level)
+    /**
+     * The span of address space under one descriptor, with its process. As
+     * a kernel's pages are, the trace window is global: no flush removes it.
+     */
+    static Word key(ProcessId process, VirtAddr address, unsigned level)
     {
-        constexpr Word AddressBits = 48;
+        const Word owner = inTraceWindow(raw(address)) ? 0 : raw(process);
         const Word low = raw(address) & ((Word{1} << AddressBits) - 1);
-        return raw(process) << AddressBits |
+        return owner << AddressBits |
                low >> (PageShift + level * ShadowTables::LevelBits);
     }
 
   private:
-    LruSet &tlb(Access access) { return access == Access::Fetch ? itlb : dtlb; }
+    static constexpr Word AddressBits = 48;
+
+    LruSet &tlb(Access access)
+    {
+        return access == Access::Fetch ? itlb : dtlb;
+    }
 
     bool enabled;
     bool tagged;

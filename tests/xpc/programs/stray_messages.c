@@ -28,9 +28,9 @@ main(void)
     char stack[] = "0123456789abcdefghij";
 
     xpc_region_begin("[red]<b>\"=1\"\033[2J", 1);
-    const long total = ipc_call(port, 0, stack, 2) +
-                       ipc_call(port, 0, buffer + 1, 3) +
-                       ipc_call(port, 0, stack, 20) + ipc_call(port, 0, NULL, 0);
+    const long total =
+        ipc_call(port, 0, stack, 2) + ipc_call(port, 0, buffer + 1, 3) +
+        ipc_call(port, 0, stack, 20) + ipc_call(port, 0, NULL, 0);
     xpc_region_end();
     return total != 25 || strcmp(buffer, "adcbef") != 0 ||
            strcmp(stack, "jihgfedcba9876543201") != 0;

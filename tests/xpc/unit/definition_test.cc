@@ -13,8 +13,9 @@ TEST(Encodings, EveryOpcodeAndRegisterDecodes)
 {
     for (unsigned op = 0; op < XPC_OPCODES; ++op) {
         for (unsigned reg = 0; reg < 16; ++reg) {
-            for (const auto &decoded : {decode(Isa::Arm, XPC_ARM_WORD(op, reg)),
-                                        decode(Isa::X86, XPC_X86_WORD(op, reg))}) {
+            for (const auto &decoded :
+                 {decode(Isa::Arm, XPC_ARM_WORD(op, reg)),
+                  decode(Isa::X86, XPC_X86_WORD(op, reg))}) {
                 const Encoding got = decoded.value_or(Encoding{~0U, ~0U});
                 EXPECT_EQ(got.opcode, op);
                 EXPECT_EQ(got.operand, reg);

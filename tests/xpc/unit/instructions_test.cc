@@ -20,8 +20,9 @@ struct Bench : Datapath
     explicit Bench(Word cache_entries = 0, bool nonblocking = false)
         : config{8, 2, cache_entries, nonblocking}, set(config), hart(config)
     {
-        hart.regs.values = {Table, config.entries, Caps, Links, Links,
-                            Links + config.linkDepth * XPC_LINK_BYTES};
+        hart.regs.values = {Table, config.entries,
+                            Caps,  Links,
+                            Links, Links + config.linkDepth * XPC_LINK_BYTES};
         hart.regs[Reg::SegList] = List;
         hart.regs[Reg::Root] = 1;
         const Word entry = Table + Id * XPC_ENTRY_BYTES;
@@ -32,8 +33,7 @@ struct Bench : Datapath
         frame.nextPc = 0x104;
     }
 
-    void
-    access(const Step &step, PhysAddr address, Words &words) override
+    void access(const Step &step, PhysAddr address, Words &words) override
     {
         ++(step.writes() ? stores : loads);
         for (std::size_t i = 0; i < step.data.size(); ++i) {
@@ -42,16 +42,14 @@ struct Bench : Datapath
         }
     }
 
-    std::variant<Transfer, Cause>
-    run(unsigned opcode, Word operand = 0)
+    std::variant<Transfer, Cause> run(unsigned opcode, Word operand = 0)
     {
         loads = stores = 0;
         frame.gprs[raw(Gpr::Operand)] = operand;
         return interpret(set[opcode], hart, frame, *this);
     }
 
-    void
-    expectFault(Cause cause, unsigned opcode, Word operand = 0)
+    void expectFault(Cause cause, unsigned opcode, Word operand = 0)
     {
         frame.gprs[raw(Gpr::Operand)] = operand;
         const Hart before = hart;

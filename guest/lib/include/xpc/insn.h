@@ -30,24 +30,24 @@
 #endif
 
 /* Run any instruction, and give what it leaves in its operand. */
-#define XPC_INSTRUCTION(opcode, operand, aux)                       \
-    __extension__({                                                 \
-        const uint64_t first_ = (operand), second_ = (aux);         \
-        register uint64_t operand_ __asm__(XPC_OPERAND) = first_;   \
-        register uint64_t aux_ __asm__(XPC_AUX) = second_;          \
-        __asm__ volatile(XPC_ASM(opcode)                            \
-                         : "+r"(operand_), "+r"(aux_)               \
-                         :                                          \
-                         : "memory", XPC_CALL_CLOBBERS);            \
-        operand_;                                                   \
+#define XPC_INSTRUCTION(opcode, operand, aux)                     \
+    __extension__({                                               \
+        const uint64_t first_ = (operand), second_ = (aux);       \
+        register uint64_t operand_ __asm__(XPC_OPERAND) = first_; \
+        register uint64_t aux_ __asm__(XPC_AUX) = second_;        \
+        __asm__ volatile(XPC_ASM(opcode)                          \
+                         : "+r"(operand_), "+r"(aux_)             \
+                         :                                        \
+                         : "memory", XPC_CALL_CLOBBERS);          \
+        operand_;                                                 \
     })
 
 /* Read the engine register XPC_REG_... */
-#define XPC_READ(reg)                                                   \
-    __extension__({                                                     \
-        register uint64_t value_ __asm__(XPC_OPERAND);                  \
-        __asm__ volatile(XPC_ASM(XPC_OP_READ + (reg)) : "=r"(value_));  \
-        value_;                                                         \
+#define XPC_READ(reg)                                                  \
+    __extension__({                                                    \
+        register uint64_t value_ __asm__(XPC_OPERAND);                 \
+        __asm__ volatile(XPC_ASM(XPC_OP_READ + (reg)) : "=r"(value_)); \
+        value_;                                                        \
     })
 
 /* The active relay segment. A callee sees only the part it was passed. */

@@ -22,9 +22,11 @@ struct ipc_service
     long (*handle)(void *state, long op, void *message, size_t length);
 };
 
-#define IPC_SERVICE(name, setup, handle)                                 \
-    __attribute__((used, retain, section("xpc_services"), aligned(8))) \
-    static const struct ipc_service ipc_service_##name = {#name, setup, handle}
+#define IPC_SERVICE(name, setup, handle)                                    \
+    __attribute__((                                                         \
+        used, retain, section("xpc_services"),                              \
+        aligned(8))) static const struct ipc_service ipc_service_##name = { \
+        #name, setup, handle}
 
 /* One thread's connection. A service's own belong to its setup. */
 struct ipc_port

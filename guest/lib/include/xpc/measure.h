@@ -57,15 +57,15 @@ xpc_region_end(void)
 }
 
 /* Assembly text: the phase begins once the next instruction has retired. */
-#define XPC_PHASE_ASM(name)                                    \
-    ".pushsection .rodata\n"                                   \
-    "8: .asciz \"" name "\"\n"                                 \
-    ".popsection\n"                                            \
-    ".pushsection xpc_marks, \"aR\"\n"                         \
-    ".balign 8\n"                                              \
-    ".quad " XPC_STRING(XPC_MARK_PHASE) ", 9f, 8b\n"           \
-    ".popsection\n"                                            \
-    "9:\n"
+#define XPC_PHASE_ASM(name)                             \
+    ".pushsection .rodata\n"                            \
+    "8: .asciz \"" name "\"\n"                          \
+    ".popsection\n"                                     \
+    ".pushsection xpc_marks, \"aR\"\n"                  \
+    ".balign 8\n"                                       \
+    ".quad " XPC_STRING(XPC_MARK_PHASE) ", 9f, 8b\n"    \
+                                        ".popsection\n" \
+                                        "9:\n"
 
 #if defined(__aarch64__)
 #define XPC_FILLER_ASM "orr x9, xzr, xzr\n"

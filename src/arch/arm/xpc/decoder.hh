@@ -20,25 +20,27 @@ class Decoder : public gem5::ArmISA::Decoder
           isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
     {}
 
-    gem5::StaticInstPtr
-    decode(gem5::PCStateBase &pc) override
+    gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
     {
         const gem5::StaticInstPtr stock = gem5::ArmISA::Decoder::decode(pc);
         if (!stock)
             return stock;
         const gem5::ArmISA::ExtMachInst bits = stock->getEMI();
         if (bits.decoderFault)
-            return substitutes.of(stock, isa.context(), 0, Cause::Fetch);
+            return substitutes.of(stock, isa.context(), pc.instAddr(), 0,
+                                  Cause::Fetch);
         const auto word = static_cast<std::uint32_t>(bits);
-        return substitutes.of(stock, isa.context(), word, risk(*stock, word));
+        return substitutes.of(stock, isa.context(), pc.instAddr(), word,
+                              risk(*stock, word));
     }
 
   private:
     /** Undefined encodings, and the exception and system groups. */
-    static std::optional<Cause>
-    risk(const gem5::StaticInst &inst, std::uint32_t word)
+    static std::optional<Cause> risk(const gem5::StaticInst &inst,
+                                     std::uint32_t word)
     {
-        const bool suspect = inst.isInvalid() || inst.opClass() == gem5::No_OpClass ||
+        const bool suspect = inst.isInvalid() ||
+                             inst.opClass() == gem5::No_OpClass ||
                              word >> 25 == 0xd4 >> 1;
         if (!suspect || inst.isMacroop() || inst.isMemRef() || inst.isNop() ||
             inst.isSyscall()) {

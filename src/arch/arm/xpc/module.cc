@@ -16,8 +16,10 @@ const Port port;
 
 const IsaModule registration("arm", port, [](pybind11::module_ &m) {
     bindFactory<OurIsa, stock::ISA, gem5::ArmISAParams>(m, "ArmISA");
-    bindFactory<Decoder, stock::Decoder, gem5::ArmDecoderParams>(m, "ArmDecoder");
-    bindFactory<Mmu<stock::MMU>, stock::MMU, gem5::ArmMMUParams>(m, "ArmMMU");
+    bindFactory<Decoder, stock::Decoder, gem5::ArmDecoderParams>(m,
+                                                                 "ArmDecoder");
+    bindFactory<Mmu<stock::MMU, true>, stock::MMU, gem5::ArmMMUParams>(
+        m, "ArmMMU");
     bindFactory<Workload<stock::EmuLinux>, stock::EmuLinux,
                 gem5::ArmEmuLinuxParams>(m, "ArmEmuLinux");
 });

@@ -19,8 +19,7 @@ class Port : public IsaPort
   public:
     Isa isa() const override { return Isa::Arm; }
 
-    gem5::RegId
-    gpr(unsigned number) const override
+    gem5::RegId gpr(unsigned number) const override
     {
         if (number == ZeroRegister)
             return {};
@@ -29,8 +28,7 @@ class Port : public IsaPort
     }
 
     /** gem5's three, and three that only AArch32 can name. */
-    gem5::RegId
-    temporary(unsigned index) const override
+    gem5::RegId temporary(unsigned index) const override
     {
         using namespace stock::int_reg;
         constexpr std::array slots{_Ureg0Idx, _Ureg1Idx,  _Ureg2Idx,
@@ -38,10 +36,17 @@ class Port : public IsaPort
         return stock::flatIntRegClass[slots.at(index)];
     }
 
-    std::vector<gem5::RegId>
-    otherRegisters() const override
+    gem5::RegId vector(unsigned number) const override
     {
-        std::vector<gem5::RegId> all{stock::miscRegClass[stock::MISCREG_FPSCR]};
+        return stock::vecRegClass[number];
+    }
+
+    gem5::RegId flags() const override { return stock::cc_reg::Nz; }
+
+    std::vector<gem5::RegId> otherRegisters() const override
+    {
+        std::vector<gem5::RegId> all{
+            stock::miscRegClass[stock::MISCREG_FPSCR]};
         for (const auto *kind : {&stock::ccRegClass, &stock::vecRegClass,
                                  &stock::vecPredRegClass}) {
             for (const gem5::RegId &reg : *kind)
@@ -50,14 +55,12 @@ class Port : public IsaPort
         return all;
     }
 
-    Word
-    threadPointer(gem5::ThreadContext *tc) const override
+    Word threadPointer(gem5::ThreadContext *tc) const override
     {
         return tc->readMiscRegNoEffect(stock::MISCREG_TPIDR_EL0);
     }
 
-    void
-    setThreadPointer(gem5::ThreadContext *tc, Word value) const override
+    void setThreadPointer(gem5::ThreadContext *tc, Word value) const override
     {
         tc->setMiscRegNoEffect(stock::MISCREG_TPIDR_EL0, value);
     }
@@ -65,8 +68,7 @@ class Port : public IsaPort
     /** Each access looks in the Process's table, and no TLB is involved. */
     void followProcess(gem5::ThreadContext *) const override {}
 
-    void
-    advance(gem5::PCStateBase &pc, bool last) const override
+    void advance(gem5::PCStateBase &pc, bool last) const override
     {
         auto &state = pc.as<stock::PCState>();
         last ? state.uEnd() : state.uAdvance();

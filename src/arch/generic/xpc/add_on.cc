@@ -45,9 +45,8 @@ listen(gem5::SimObject *source, const std::string &point, Action action)
 } // anonymous namespace
 
 AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
-             const Settings &settings, const std::string &events_path)
-    : SimObject(params), port(port),
-      sim(port.isa(), settings, events_path, *this),
+             const Settings &settings)
+    : SimObject(params), port(port), sim(port.isa(), settings, *this),
       traps(*this, sim.harts.size()), stats(this, sim.harts)
 {
     for (CoreId id = 0; id < sim.harts.size(); ++id)
@@ -86,18 +85,18 @@ AddOn::init()
 void
 AddOn::regProbeListeners()
 {
-    if (!sim.recorder.enabled())
+    if (!sim.recorder.enabled() && sim.traces.traces.empty())
         return;
     for (gem5::BaseCPU *cpu : cpus) {
-        listeners.push_back(listen<Word>(
-            cpu, "RetiredInstsPC", [this, cpu, kind = pipelineOf(cpu)](Word pc) {
-                core(cpu->getContext(0)).retired(pc, kind);
-            }));
+        listeners.push_back(
+            listen<Word>(cpu, "RetiredInstsPC",
+                         [this, cpu, kind = pipelineOf(cpu)](Word pc) {
+                             core(cpu->getContext(0)).retired(pc, kind);
+                         }));
     }
     for (const auto &[name, source] : counterSources) {
-        const auto count = [&total = sim.recorder.counter(name)](const auto &) {
-            ++total;
-        };
+        const auto count =
+            [&total = sim.recorder.counter(name)](const auto &) { ++total; };
         listeners.push_back(
             dynamic_cast<gem5::BaseCache *>(source)
                 ? listen<gem5::CacheAccessProbeArg>(source, "Miss", count)
@@ -279,6 +278,13 @@ AddOn::translate(ProcessId id, VirtAddr address)
     if (!owner->pTable->translate(raw(address), physical))
         return {};
     return PhysAddr{physical};
+}
+
+void
+AddOn::mapPage(ProcessId id, VirtAddr page, PhysAddr frame)
+{
+    process(id)->pTable->map(raw(page), raw(frame), PageBytes,
+                             gem5::EmulationPageTable::Clobber);
 }
 
 void

@@ -21,7 +21,7 @@ class AddOn : public gem5::SimObject, public Machine
 {
   public:
     AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
-          const Settings &settings, const std::string &events_path);
+          const Settings &settings);
 
     // configs/xpc/xpc_addon.py calls these before init().
     void setSystem(gem5::System *system) { _system = system; }
@@ -54,6 +54,7 @@ class AddOn : public gem5::SimObject, public Machine
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
+    void mapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
     void setAlarm(std::optional<Cycle> when) override;
     void report(const std::string &text) override;
     void halt(int status) override;

@@ -67,8 +67,10 @@ Core::writeLatch(unsigned index, Word value)
         staged.values[index - latch::Value] = value;
     else if (index < latch::Commit)
         staged.gprs[index - latch::Gpr] = value;
-    else
+    else if (index == latch::Commit)
         commit(addOn.sim.instructions[value]);
+    else
+        leaveTrace();
 }
 
 void
@@ -96,8 +98,25 @@ Core::commit(const Program &program)
     if (process() != before)
         spaceChanged();
     addOn.port.setThreadPointer(context, transfer.threadPointer);
+    jump(transfer.pc);
+}
+
+void
+Core::leaveTrace()
+{
+    const Registers &after = addOn.sim.kernel.replays().after(id);
+    Registers now;
+    save(now);
+    loadAllButPc(after, now);
+    jump(after.pc);
+}
+
+void
+Core::jump(Word target) const
+{
+    gem5::ThreadContext *context = tc();
     const std::unique_ptr<gem5::PCStateBase> next(context->pcState().clone());
-    next->as<gem5::GenericISA::PCStateWithNext>().npc(transfer.pc);
+    next->as<gem5::GenericISA::PCStateWithNext>().npc(target);
     context->pcState(*next);
 }
 
@@ -150,6 +169,13 @@ Core::load(const Registers &registers)
     save(now);
     if (now == registers)
         return;
+    loadAllButPc(registers, now);
+    restartAt(registers.pc);
+}
+
+void
+Core::loadAllButPc(const Registers &registers, const Registers &now)
+{
 
     gem5::ThreadContext *context = tc();
     const IsaPort &port = addOn.port;
@@ -166,7 +192,6 @@ Core::load(const Registers &registers)
     hart.regs = registers.engine;
     if (now.process() != process())
         spaceChanged();
-    restartAt(registers.pc);
 }
 
 void
@@ -183,12 +208,16 @@ Core::retired(Word pc, Pipeline pipeline)
     flushRetirement();
     if (faultedAt == gem5::curTick())
         return;
-    Retirement retirement = std::exchange(committed, {}).value_or(
-        Retirement{process(), pc, 0, Retirement::Kind::Ordinary});
+    Retirement retirement =
+        std::exchange(committed, {})
+            .value_or(
+                Retirement{process(), pc, 0, Retirement::Kind::Ordinary});
     retirement.cycle = addOn.now();
     held = retirement;
-    if (pipeline != Pipeline::O3)
+    if (pipeline != Pipeline::O3 || inTraceWindow(pc))
         flushRetirement();
+    if (inTraceWindow(pc))
+        addOn.sim.kernel.replays().advance(id, retirement.cycle);
 }
 
 void

@@ -23,6 +23,8 @@ constexpr unsigned Value = 0x7000;
 constexpr unsigned Gpr = Value + MaxValues;
 /** Takes an opcode, and applies that instruction's commit. */
 constexpr unsigned Commit = Gpr + NumGprs;
+/** Ends a replay. */
+constexpr unsigned LeaveTrace = Commit + 1;
 
 } // namespace latch
 
@@ -63,11 +65,16 @@ class Core
     const CoreId id;
     Hart &hart;
     Walker walker;
-    /** While set, the decoder puts an interrupt in every instruction's place. */
+    /** While set, the decoder puts an interrupt in every instruction's place.
+     */
     bool interruptPending = false;
 
   private:
     void commit(const Program &program);
+    void loadAllButPc(const Registers &registers, const Registers &now);
+    /** From the micro-op that is retiring, which must squash what follows. */
+    void jump(Word target) const;
+    void leaveTrace();
     void spaceChanged();
 
     Frame staged;

@@ -4,6 +4,7 @@
 #include "arch/generic/xpc/cpu_internals.hh"
 
 #include "cpu/minor/cpu.hh"
+#include "cpu/minor/exec_context.hh"
 #include "cpu/minor/pipeline.hh"
 #include "cpu/o3/cpu.hh"
 #include "cpu/o3/dyn_inst.hh"
@@ -34,6 +35,32 @@ storesVisible(gem5::BaseCPU *cpu)
 {
     auto *minor = dynamic_cast<gem5::MinorCPU *>(cpu);
     return !minor || minor->pipeline->execute.lsq.storeBuffer.isDrained();
+}
+
+unsigned
+instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline)
+{
+    unsigned count = 0;
+    if (pipeline == Pipeline::O3) {
+        const auto *self = static_cast<gem5::o3::DynInst *>(xc);
+        for (const auto &other : self->cpu->instList) {
+            if (other.get() == self)
+                break;
+            count += other->isLastMicroop() && !other->isSquashed() &&
+                     !other->isCommitted();
+        }
+    } else if (pipeline == Pipeline::Minor) {
+        const auto *self = static_cast<gem5::minor::ExecContext *>(xc);
+        for (const auto &queued :
+             self->execute.executeInfo[0].inFlightInsts->queue) {
+            const auto &other = queued.inst;
+            if (other == self->inst)
+                break;
+            count += other->id.streamSeqNum == self->inst->id.streamSeqNum &&
+                     !other->isFault() && other->staticInst->isLastMicroop();
+        }
+    }
+    return count;
 }
 
 } // namespace xpc

@@ -6,13 +6,19 @@
 namespace gem5
 {
 class BaseCPU;
+class ExecContext;
 } // namespace gem5
 
 namespace xpc
 {
 
 /** HPI is a Minor. Atomic and Timing are Simple. */
-enum class Pipeline : std::uint8_t { Simple, Minor, O3 };
+enum class Pipeline : std::uint8_t
+{
+    Simple,
+    Minor,
+    O3
+};
 
 Pipeline pipelineOf(gem5::BaseCPU *cpu);
 
@@ -27,6 +33,10 @@ void forgetFetchedBytes(gem5::BaseCPU *cpu);
  * system calls with stores still in its buffer.
  */
 bool storesVisible(gem5::BaseCPU *cpu);
+
+/** The instructions that are older than the one executing, and yet to retire.
+ */
+unsigned instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline);
 
 } // namespace xpc
 

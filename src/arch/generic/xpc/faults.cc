@@ -20,8 +20,7 @@ class Fault : public gem5::FaultBase
 
     gem5::FaultName name() const override { return _name; }
 
-    void
-    invoke(gem5::ThreadContext *, const gem5::StaticInstPtr &) override
+    void invoke(gem5::ThreadContext *, const gem5::StaticInstPtr &) override
     {
         core.faulted();
         action();

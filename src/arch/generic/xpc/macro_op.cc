@@ -28,8 +28,7 @@ struct Lowering
     const Program &program;
     Program::Temporaries temporaries;
 
-    gem5::RegId
-    gpr(unsigned role) const
+    gem5::RegId gpr(unsigned role) const
     {
         return addOn.port.gpr(gprNumber(addOn.sim.isa, static_cast<Gpr>(role),
                                         encoding.operand));
@@ -39,8 +38,7 @@ struct Lowering
      * Minor starts a memory access as soon as its sources are ready. One that
      * reads an engine register waits, through this, for a commit to it.
      */
-    gem5::RegId
-    token() const
+    gem5::RegId token() const
     {
         return addOn.port.temporary(InstructionSet::Temporaries - 1);
     }
@@ -66,8 +64,7 @@ class MicroOp : public StaticInst
         }
     }
 
-    Frame
-    gather(ExecContext *xc) const
+    Frame gather(ExecContext *xc) const
     {
         Frame frame;
         coreOf(xc).describe(frame, xc->pcState().instAddr());
@@ -98,8 +95,7 @@ class CheckOp : public MicroOp
           step(step)
     {}
 
-    gem5::Fault
-    execute(ExecContext *xc, InstRecord *) const override
+    gem5::Fault execute(ExecContext *xc, InstRecord *) const override
     {
         const Frame frame = gather(xc);
         if (!step.enabled(frame) || step.subject(frame))
@@ -110,8 +106,7 @@ class CheckOp : public MicroOp
 
   private:
     /** A fault reports the operand. */
-    static Uses
-    withOperand(Uses uses, const Program &program)
+    static Uses withOperand(Uses uses, const Program &program)
     {
         uses.gprs[raw(Gpr::Operand)] = program.hasOperand();
         return uses;
@@ -125,7 +120,10 @@ class Swap : public gem5::AtomicOpFunctor
   public:
     Swap(const Words &words, unsigned bytes) : words(words), bytes(bytes) {}
 
-    void operator()(std::uint8_t *p) override { std::memcpy(p, &words, bytes); }
+    void operator()(std::uint8_t *p) override
+    {
+        std::memcpy(p, &words, bytes);
+    }
     AtomicOpFunctor *clone() override { return new Swap(words, bytes); }
 
   private:
@@ -138,12 +136,14 @@ class MemoryOp : public MicroOp
   public:
     MemoryOp(const Lowering &lowering, const Step &step)
         : MicroOp(lowering, verb(step) + step.name,
-                  step.writes() ? gem5::MemWriteOp : gem5::MemReadOp, step.uses),
+                  step.writes() ? gem5::MemWriteOp : gem5::MemReadOp,
+                  step.uses),
           step(step), allBytes(step.bytes(), true),
           latched(lowering.program.commit.retireUses.values)
     {
-        flags[step.exchanges() ? IsAtomic : step.writes() ? IsStore : IsLoad] =
-            true;
+        flags[step.exchanges() ? IsAtomic
+              : step.writes()  ? IsStore
+                               : IsLoad] = true;
         if (step.exchanges())
             requestFlags.set(Request::ATOMIC_RETURN_OP);
         // On Minor, such a store commits only once the cache has it.
@@ -154,13 +154,13 @@ class MemoryOp : public MicroOp
             addSource(lowering.token());
         }
         for (unsigned i = 0; i < step.numValues; ++i) {
-            if (const auto temporary = lowering.temporaries[step.firstValue + i])
+            if (const auto temporary =
+                    lowering.temporaries[step.firstValue + i])
                 destOf[i] = addDest(addOn.port.temporary(*temporary));
         }
     }
 
-    gem5::Fault
-    execute(ExecContext *xc, InstRecord *trace) const override
+    gem5::Fault execute(ExecContext *xc, InstRecord *trace) const override
     {
         const Frame frame = gather(xc);
         Words words = step.evaluateData(frame);
@@ -174,8 +174,7 @@ class MemoryOp : public MicroOp
         return fault;
     }
 
-    gem5::Fault
-    initiateAcc(ExecContext *xc, InstRecord *trace) const override
+    gem5::Fault initiateAcc(ExecContext *xc, InstRecord *trace) const override
     {
         const Frame frame = gather(xc);
         Words words = step.evaluateData(frame);
@@ -193,15 +192,15 @@ class MemoryOp : public MicroOp
         return gem5::NoFault;
     }
 
-    gem5::Fault
-    completeAcc(gem5::Packet *packet, ExecContext *xc,
-                InstRecord *trace) const override
+    gem5::Fault completeAcc(gem5::Packet *packet, ExecContext *xc,
+                            InstRecord *trace) const override
     {
         if (step.numValues == 0)
             return gem5::NoFault;
         Words words{};
         if (packet)
-            std::memcpy(&words, packet->getConstPtr<std::uint8_t>(), step.bytes());
+            std::memcpy(&words, packet->getConstPtr<std::uint8_t>(),
+                        step.bytes());
         else
             words = step.evaluateData(gather(xc));
         finish(xc, words, trace);
@@ -209,14 +208,13 @@ class MemoryOp : public MicroOp
     }
 
   private:
-    static std::string
-    verb(const Step &step)
+    static std::string verb(const Step &step)
     {
         return step.exchanges() ? "swap_" : step.writes() ? "st_" : "ld_";
     }
 
-    gem5::Fault
-    access(ExecContext *xc, const Frame &frame, Words &words, bool atomic) const
+    gem5::Fault access(ExecContext *xc, const Frame &frame, Words &words,
+                       bool atomic) const
     {
         const gem5::Addr address = step.subject(frame) ^ PhysicalTag;
         const unsigned size = step.bytes();
@@ -234,18 +232,19 @@ class MemoryOp : public MicroOp
         }
         return atomic
                    ? xc->readMem(address, data, size, requestFlags, allBytes)
-                   : xc->initiateMemRead(address, size, requestFlags, allBytes);
+                   : xc->initiateMemRead(address, size, requestFlags,
+                                         allBytes);
     }
 
-    void
-    finish(ExecContext *xc, const Words &words, InstRecord *trace) const
+    void finish(ExecContext *xc, const Words &words, InstRecord *trace) const
     {
         for (unsigned i = 0; i < step.numValues; ++i) {
             const unsigned value = step.firstValue + i;
             if (destOf[i])
                 xc->setRegOperand(this, *destOf[i], words[i]);
             if (latched[value])
-                xc->setMiscReg(static_cast<int>(latch::Value + value), words[i]);
+                xc->setMiscReg(static_cast<int>(latch::Value + value),
+                               words[i]);
         }
         if (trace)
             trace->setData(words[0]);
@@ -278,8 +277,7 @@ class CommitOp : public MicroOp
             token = addDest(lowering.token());
     }
 
-    gem5::Fault
-    execute(ExecContext *xc, InstRecord *trace) const override
+    gem5::Fault execute(ExecContext *xc, InstRecord *trace) const override
     {
         const Frame frame = gather(xc);
         int dest = 0;
@@ -301,8 +299,7 @@ class CommitOp : public MicroOp
     }
 
   private:
-    static Uses
-    sourcesOf(const Commit &commit)
+    static Uses sourcesOf(const Commit &commit)
     {
         Uses uses = commit.resultUses;
         uses.gprs |= commit.retireUses.gprs;
@@ -334,18 +331,17 @@ class MacroOp : public StaticInst
         microOps.emplace_back(new CommitOp(lowering));
         microOps.front()->setFirstMicroop();
         microOps.back()->setLastMicroop();
-        if (lowering.pipeline == Pipeline::O3 && lowering.program.commit.redirects)
+        if (lowering.pipeline == Pipeline::O3 &&
+            lowering.program.commit.redirects)
             drainStores(lowering.program);
     }
 
-    gem5::StaticInstPtr
-    fetchMicroop(gem5::MicroPC upc) const override
+    gem5::StaticInstPtr fetchMicroop(gem5::MicroPC upc) const override
     {
         return microOps.at(upc);
     }
 
-    gem5::Fault
-    execute(ExecContext *, InstRecord *) const override
+    gem5::Fault execute(ExecContext *, InstRecord *) const override
     {
         panic("a macro-op is never executed");
     }
@@ -358,8 +354,7 @@ class MacroOp : public StaticInst
      * the instruction blocks, its own stores may stay in flight. An atomic
      * micro-op drains the stores by itself.
      */
-    void
-    drainStores(const Program &program)
+    void drainStores(const Program &program)
     {
         const auto &steps = program.steps;
         if (std::any_of(steps.begin(), steps.end(),
@@ -367,8 +362,9 @@ class MacroOp : public StaticInst
             return;
         }
         const auto check =
-            std::find_if(steps.begin(), steps.end(),
-                         [](const Step &step) { return !step.accessesMemory(); });
+            std::find_if(steps.begin(), steps.end(), [](const Step &step) {
+                return !step.accessesMemory();
+            });
         const auto fence = program.blocks() ? steps.end() : check;
         microOps[fence - steps.begin()]->setFlag(IsNonSpeculative);
     }

@@ -13,7 +13,7 @@ namespace xpc
  * A stock MMU, behind the engine's physical accesses and the relay segment,
  * and followed by the TLB model.
  */
-template <typename Stock>
+template <typename Stock, bool OwnFunctional>
 class Mmu : public Stock
 {
   public:
@@ -26,9 +26,8 @@ class Mmu : public Stock
     Mmu(const Params &params, AddOn &add_on) : Stock(params), addOn(add_on)
     {}
 
-    gem5::Fault
-    translateAtomic(const gem5::RequestPtr &request, gem5::ThreadContext *tc,
-                    Mode mode) override
+    gem5::Fault translateAtomic(const gem5::RequestPtr &request,
+                                gem5::ThreadContext *tc, Mode mode) override
     {
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
@@ -39,34 +38,39 @@ class Mmu : public Stock
         return gem5::NoFault;
     }
 
-    void
-    translateTiming(const gem5::RequestPtr &request, gem5::ThreadContext *tc,
-                    gem5::BaseMMU::Translation *translation, Mode mode) override
+    void translateTiming(const gem5::RequestPtr &request,
+                         gem5::ThreadContext *tc,
+                         gem5::BaseMMU::Translation *translation,
+                         Mode mode) override
     {
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return translation->finish(*own, request, tc, mode);
         // In syscall emulation, the stock MMU never has anything to wait for.
         if (Stock::translateAtomic(request, tc, mode)) {
-            return translation->finish(missing(core, request, mode), request, tc,
-                                       mode);
+            return translation->finish(missing(core, request, mode), request,
+                                       tc, mode);
         }
         core.walker.translateTiming(
             {request, tc, translation, mode, core.process()});
     }
 
-    gem5::Fault
-    translateFunctional(const gem5::RequestPtr &request,
-                        gem5::ThreadContext *tc, Mode mode) override
+    gem5::Fault translateFunctional(const gem5::RequestPtr &request,
+                                    gem5::ThreadContext *tc,
+                                    Mode mode) override
     {
         if (const auto own = translateOwn(addOn.core(tc), request, mode))
             return *own;
-        return Stock::translateFunctional(request, tc, mode);
+        // x86's MMU has no overload of its own, and hides the base's.
+        if constexpr (!OwnFunctional)
+            return gem5::BaseMMU::translateFunctional(request, tc, mode);
+        else
+            return Stock::translateFunctional(request, tc, mode);
     }
 
   private:
-    static gem5::Fault
-    missing(Core &core, const gem5::RequestPtr &request, Mode mode)
+    static gem5::Fault missing(Core &core, const gem5::RequestPtr &request,
+                               Mode mode)
     {
         return pageFault(core, accessOf(mode), VirtAddr{request->getVaddr()});
     }
@@ -83,6 +87,9 @@ class Mmu : public Stock
             // On a mispredicted path, this can be any address at all.
             physical = PhysAddr{raw(address) ^ PhysicalTag};
             allowed = addOn.system().isMemAddr(raw(physical));
+        } else if (access == Access::Fetch && inTraceWindow(raw(address))) {
+            if (addOn.sim.kernel.replays().next(core.id))
+                return {};
         } else {
             const RelaySegment segment = RelaySegment::of(core.hart.regs);
             if (!segment.touches(address, request->getSize()))

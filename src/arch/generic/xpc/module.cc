@@ -59,9 +59,8 @@ bindIsa(py::module_ &parent, const Registration &isa)
     module.def(
         "add_on",
         [port = isa.port](const gem5::SimObjectParams &params,
-                          const Settings::Values &values,
-                          const std::string &events_path) {
-            return new AddOn(params, *port, Settings(values), events_path);
+                          const Settings::Values &values) {
+            return new AddOn(params, *port, Settings(values));
         },
         py::return_value_policy::reference);
     isa.bind(module);

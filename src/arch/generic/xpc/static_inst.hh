@@ -18,8 +18,7 @@ class StaticInst : public gem5::StaticInst
     /** Minor picks an instruction's timing by these bits. */
     std::uint64_t getEMI() const override { return emi; }
 
-    void
-    advancePC(gem5::PCStateBase &pc) const override
+    void advancePC(gem5::PCStateBase &pc) const override
     {
         addOn.port.advance(pc, !isMicroop() || isLastMicroop());
     }
@@ -39,16 +38,14 @@ class StaticInst : public gem5::StaticInst
     }
 
     /** Both return the operand's index. */
-    int
-    addSource(const gem5::RegId &reg)
+    int addSource(const gem5::RegId &reg)
     {
         panic_if(_numSrcRegs == MaxOperands, "%s has too many sources", text);
         setSrcRegIdx(_numSrcRegs, reg);
         return _numSrcRegs++;
     }
 
-    int
-    addDest(const gem5::RegId &reg)
+    int addDest(const gem5::RegId &reg)
     {
         panic_if(_numDestRegs == MaxOperands, "%s has too many results", text);
         setDestRegIdx(_numDestRegs, reg);
@@ -64,7 +61,10 @@ class StaticInst : public gem5::StaticInst
         return "  " + text;
     }
 
-    Core &coreOf(gem5::ExecContext *xc) const { return addOn.core(xc->tcBase()); }
+    Core &coreOf(gem5::ExecContext *xc) const
+    {
+        return addOn.core(xc->tcBase());
+    }
 
     AddOn &addOn;
 

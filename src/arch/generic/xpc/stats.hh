@@ -26,16 +26,14 @@ class Stats : public gem5::statistics::Group
         }
     }
 
-    void
-    resetStats() override
+    void resetStats() override
     {
         Group::resetStats();
         for (std::size_t core = 0; core < harts.size(); ++core)
             atReset[core] = harts[core].counters;
     }
 
-    void
-    preDumpStats() override
+    void preDumpStats() override
     {
         Group::preDumpStats();
         for (std::size_t i = 0; i < NumCounters; ++i) {

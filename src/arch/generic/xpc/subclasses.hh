@@ -13,13 +13,13 @@ class IsaObject : public Stock
 {
   public:
     template <typename Params>
-    IsaObject(const Params &params, AddOn &add_on) : Stock(params), addOn(add_on)
+    IsaObject(const Params &params, AddOn &add_on)
+        : Stock(params), addOn(add_on)
     {}
 
     gem5::ThreadContext *context() const { return this->tc; }
 
-    void
-    setMiscReg(gem5::RegIndex index, gem5::RegVal value) override
+    void setMiscReg(gem5::RegIndex index, gem5::RegVal value) override
     {
         if (index >= latch::Value)
             addOn.core(this->tc).writeLatch(index, value);
@@ -27,8 +27,7 @@ class IsaObject : public Stock
             Stock::setMiscReg(index, value);
     }
 
-    void
-    setThreadContext(gem5::ThreadContext *tc) override
+    void setThreadContext(gem5::ThreadContext *tc) override
     {
         Stock::setThreadContext(tc);
         addOn.prepareTakeOver(tc);
@@ -43,11 +42,11 @@ class Workload : public Stock
 {
   public:
     template <typename Params>
-    Workload(const Params &params, AddOn &add_on) : Stock(params), addOn(add_on)
+    Workload(const Params &params, AddOn &add_on)
+        : Stock(params), addOn(add_on)
     {}
 
-    void
-    syscall(gem5::ThreadContext *tc) override
+    void syscall(gem5::ThreadContext *tc) override
     {
         if (!addOn.traps.syscall(addOn.core(tc)))
             Stock::syscall(tc);

@@ -3,6 +3,7 @@
 #include "arch/generic/xpc/faults.hh"
 #include "arch/generic/xpc/macro_op.hh"
 #include "arch/generic/xpc/static_inst.hh"
+#include "arch/generic/xpc/trace_inst.hh"
 
 namespace xpc
 {
@@ -13,18 +14,22 @@ namespace
 using gem5::ExecContext;
 using gem5::trace::InstRecord;
 
-class Interrupt : public StaticInst
+class Faulting : public StaticInst
 {
   public:
-    explicit Interrupt(AddOn &add_on)
-        : StaticInst(add_on, "xpc interrupt", gem5::IntAluOp, 0)
+    using Raise = gem5::Fault (*)(Core &);
+
+    Faulting(AddOn &add_on, const char *text, Raise raise)
+        : StaticInst(add_on, text, gem5::IntAluOp, 0), raise(raise)
     {}
 
-    gem5::Fault
-    execute(ExecContext *xc, InstRecord *) const override
+    gem5::Fault execute(ExecContext *xc, InstRecord *) const override
     {
-        return interruptFault(coreOf(xc));
+        return raise(coreOf(xc));
     }
+
+  private:
+    const Raise raise;
 };
 
 /**
@@ -51,14 +56,12 @@ class Wrapper : public StaticInst
         _numTypedDestRegs = (*inner).*(&Wrapper::_numTypedDestRegs);
     }
 
-    gem5::Fault
-    execute(ExecContext *xc, InstRecord *trace) const override
+    gem5::Fault execute(ExecContext *xc, InstRecord *trace) const override
     {
         return around(coreOf(xc), *inner, xc, trace);
     }
 
-    gem5::StaticInstPtr
-    fetchMicroop(gem5::MicroPC upc) const override
+    gem5::StaticInstPtr fetchMicroop(gem5::MicroPC upc) const override
     {
         gem5::StaticInstPtr &micro = microOps[upc];
         if (!micro) {
@@ -69,8 +72,14 @@ class Wrapper : public StaticInst
         return micro;
     }
 
-    void advancePC(gem5::PCStateBase &pc) const override { inner->advancePC(pc); }
-    void advancePC(gem5::ThreadContext *tc) const override { inner->advancePC(tc); }
+    void advancePC(gem5::PCStateBase &pc) const override
+    {
+        inner->advancePC(pc);
+    }
+    void advancePC(gem5::ThreadContext *tc) const override
+    {
+        inner->advancePC(tc);
+    }
 
     std::unique_ptr<gem5::PCStateBase>
     branchTarget(const gem5::PCStateBase &pc) const override
@@ -110,8 +119,8 @@ recordingWork(bool begin)
         Simulation &sim = core.addOn.sim;
         Arguments args{};
         for (std::size_t i = 0; i < args.size(); ++i) {
-            args[i] = core.tc()->getReg(
-                core.addOn.port.gpr(conventionOf(sim.isa).functionArguments[i]));
+            args[i] = core.tc()->getReg(core.addOn.port.gpr(
+                conventionOf(sim.isa).functionArguments[i]));
         }
         core.flushRetirement();
         if (begin)
@@ -125,15 +134,34 @@ recordingWork(bool begin)
 } // anonymous namespace
 
 const gem5::StaticInstPtr &
+Substitutes::illegal()
+{
+    if (!_illegal) {
+        _illegal = new Faulting(addOn, "illegal", [](Core &core) {
+            return kernelFault(core, Cause::Illegal, 0);
+        });
+    }
+    return _illegal;
+}
+
+const gem5::StaticInstPtr &
 Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
-                std::uint32_t word, std::optional<Cause> risk)
+                Word pc, std::uint32_t word, std::optional<Cause> risk)
 {
     if (addOn.core(tc).interruptPending) {
         if (!interrupt)
-            interrupt = new Interrupt(addOn);
+            interrupt = new Faulting(addOn, "xpc interrupt", interruptFault);
         return interrupt;
     }
 
+    if (const TraceInst *inst =
+            inTraceWindow(pc) ? addOn.sim.traces.at(pc) : nullptr) {
+        gem5::StaticInstPtr &ours = replayed[pc];
+        if (!ours)
+            ours = makeTraceInst(addOn, pipelineOf(tc->getCpuPtr()), *inst,
+                                 stock->getEMI());
+        return ours;
+    }
     const auto encoding = decode(addOn.sim.isa, word);
     const auto m5op = decodeM5op(addOn.sim.isa, word);
     const bool work = m5op == XPC_M5_WORK_BEGIN || m5op == XPC_M5_WORK_END;

@@ -24,14 +24,19 @@ class Substitutes
      * `risk` is the cause to report if it faults, where gem5 would panic.
      */
     const gem5::StaticInstPtr &of(const gem5::StaticInstPtr &stock,
-                                  gem5::ThreadContext *tc, std::uint32_t word,
+                                  gem5::ThreadContext *tc, Word pc,
+                                  std::uint32_t word,
                                   std::optional<Cause> risk);
+
+    /** One micro-op that faults as an illegal instruction. */
+    const gem5::StaticInstPtr &illegal();
 
   private:
     AddOn &addOn;
-    gem5::StaticInstPtr interrupt;
+    gem5::StaticInstPtr interrupt, _illegal;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
+    std::unordered_map<Word, gem5::StaticInstPtr> replayed; // by address
 };
 
 } // namespace xpc

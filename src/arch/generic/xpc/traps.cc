@@ -48,10 +48,10 @@ Traps::start(bool restored)
 }
 
 bool
-Traps::mustRetry(Core &core)
+Traps::mustRetry(Core &core, bool reads_memory)
 {
     return halted || core.interruptPending ||
-           (addOn.sim.kernel.inUse() && !storesVisible(core.tc()->getCpuPtr()));
+           (reads_memory && !storesVisible(core.tc()->getCpuPtr()));
 }
 
 bool
@@ -61,7 +61,7 @@ Traps::syscall(Core &core)
     const Convention &convention = conventionOf(addOn.sim.isa);
     const Word number = tc->getReg(addOn.port.gpr(convention.syscallNumber));
     core.flushRetirement();
-    if (mustRetry(core)) {
+    if (mustRetry(core, addOn.sim.kernel.readsMemory(number))) {
         core.restartAt(tc->pcState().instAddr() - convention.syscallBytes);
         interrupt(core);
         return true;
@@ -80,7 +80,7 @@ Traps::fault(Core &core, Cause cause, Word detail)
 {
     const Word pc = core.tc()->pcState().instAddr();
     core.restartAt(pc);
-    if (mustRetry(core))
+    if (mustRetry(core, addOn.sim.kernel.inUse()))
         return interrupt(core);
     DPRINTF(XpcKernel, "core %d: %s (%#x) at %#x in process %d\n", core.id,
             describe(cause), detail, pc, indexOf(core.process()));
@@ -152,13 +152,11 @@ Traps::handle(const Request &request)
     Kernel &kernel = addOn.sim.kernel;
     try {
         switch (request.kind) {
-          case Request::Kind::Syscall:
-            return kernel.syscall(request.core);
-          case Request::Kind::Fault:
+        case Request::Kind::Syscall: return kernel.syscall(request.core);
+        case Request::Kind::Fault:
             return kernel.fault(request.core, request.cause, request.detail);
-          case Request::Kind::Alarm:
-            return kernel.alarm();
-          case Request::Kind::Exit:
+        case Request::Kind::Alarm: return kernel.alarm();
+        case Request::Kind::Exit:
             return kernel.exitJob(static_cast<int>(request.detail));
         }
     } catch (const OutOfMemory &error) {
@@ -203,7 +201,8 @@ Traps::wakeIdleCores()
         const Registers *next =
             states[id].idle ? addOn.sim.kernel.resume(id) : nullptr;
         if (next && !wake(addOn.core(id), *next) && !wakeEvent.scheduled())
-            addOn.schedule(wakeEvent, addOn.tickOf(addOn.now() + SettleCycles));
+            addOn.schedule(wakeEvent,
+                           addOn.tickOf(addOn.now() + SettleCycles));
     }
 }
 
@@ -213,7 +212,7 @@ Traps::wake(Core &core, const Registers &registers)
     State &state = states[core.id];
     if (!state.started) {
         // As gem5's clone does, for the ISA's system registers.
-        core.tc()->getIsaPtr()->copyRegsFrom(addOn.core(0).tc());
+        core.tc()->getIsaPtr()->copyRegsFrom(addOn.core(CoreId{0}).tc());
         core.bindProcess();
         state.started = true;
     } else if (addOn.now() < state.idleSince + SettleCycles) {

@@ -40,7 +40,13 @@ class Traps
   private:
     struct Request
     {
-        enum class Kind : std::uint8_t { Syscall, Fault, Alarm, Exit };
+        enum class Kind : std::uint8_t
+        {
+            Syscall,
+            Fault,
+            Alarm,
+            Exit
+        };
 
         Kind kind;
         CoreId core;
@@ -56,7 +62,7 @@ class Traps
         Cycle idleSince = 0;
     };
 
-    bool mustRetry(Core &core);
+    bool mustRetry(Core &core, bool reads_memory);
     void enter(Core &core, const Request &request, Kernel::Scope scope);
     void stopAll(const Request &request);
     void handleIfStopped();

@@ -20,22 +20,34 @@ class Decoder : public gem5::X86ISA::Decoder
           isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
     {}
 
-    gem5::StaticInstPtr
-    decode(gem5::PCStateBase &pc) override
+    gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
     {
         const gem5::StaticInstPtr stock = gem5::X86ISA::Decoder::decode(pc);
         if (!stock)
             return stock;
+        if (hangsMinor())
+            return substitutes.illegal();
         const auto length = pc.as<gem5::X86ISA::PCState>().size();
-        return substitutes.of(stock, isa.context(),
+        return substitutes.of(stock, isa.context(), pc.instAddr(),
                               length == XPC_INSTRUCTION_BYTES ? word() : 0,
                               risk(*stock));
     }
 
   private:
+    /**
+     * The microcode of int3, int and into has no last micro-op, and Minor
+     * decodes it for ever, even on a mispredicted path. Linkers pad with int3.
+     */
+    bool hangsMinor() const
+    {
+        constexpr unsigned Int3 = 0xcc, Into = 0xce;
+        return emi.opcode.type == gem5::X86ISA::OneByteOpcode &&
+               emi.opcode.op >= Int3 && emi.opcode.op <= Into &&
+               pipelineOf(isa.context()->getCpuPtr()) == Pipeline::Minor;
+    }
+
     /** The bytes of a four-byte 0F instruction, in the two forms we claim. */
-    std::uint32_t
-    word() const
+    std::uint32_t word() const
     {
         if (emi.opcode.type != gem5::X86ISA::TwoByteOpcode || emi.legacy ||
             emi.vex.present) {
@@ -43,18 +55,17 @@ class Decoder : public gem5::X86ISA::Decoder
         }
         const std::uint32_t opcode = emi.opcode.op << 8 | 0x0f;
         if (emi.rex.present)
-            return static_cast<std::uint32_t>(emi.modRM) << 24 | opcode << 8 | emi.rex;
+            return static_cast<std::uint32_t>(emi.modRM) << 24 | opcode << 8 |
+                   emi.rex;
         return emi.immediate << 16 | opcode;
     }
 
-    static bool
-    onlyFaults(gem5::StaticInst &first)
+    static bool onlyFaults(gem5::StaticInst &first)
     {
         return first.isLastMicroop() && first.getName() == "fault";
     }
 
-    std::optional<Cause>
-    risk(const gem5::StaticInst &inst) const
+    std::optional<Cause> risk(const gem5::StaticInst &inst) const
     {
         constexpr unsigned Hlt = 0xf4, Group3 = 0xf6, Div = 6;
         if (emi.opcode.type == gem5::X86ISA::OneByteOpcode) {

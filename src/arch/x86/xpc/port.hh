@@ -20,21 +20,25 @@ class Port : public IsaPort
   public:
     Isa isa() const override { return Isa::X86; }
 
-    gem5::RegId
-    gpr(unsigned number) const override
+    gem5::RegId gpr(unsigned number) const override
     {
         return stock::intRegClass[number];
     }
 
     /** t0 is microcode's zero register. */
-    gem5::RegId
-    temporary(unsigned index) const override
+    gem5::RegId temporary(unsigned index) const override
     {
         return stock::intRegMicro(static_cast<int>(1 + index));
     }
 
-    std::vector<gem5::RegId>
-    otherRegisters() const override
+    gem5::RegId vector(unsigned number) const override
+    {
+        return stock::flatFloatRegClass[stock::float_reg::XmmBase + number];
+    }
+
+    gem5::RegId flags() const override { return stock::cc_reg::Zaps; }
+
+    std::vector<gem5::RegId> otherRegisters() const override
     {
         using namespace stock::misc_reg;
         std::vector<gem5::RegId> all;
@@ -42,36 +46,33 @@ class Port : public IsaPort
              {Rflags, Mxcsr, Fcw, Fsw, Ftw, X87Top, GsBase, GsEffBase}) {
             all.push_back(stock::miscRegClass[index]);
         }
-        for (const auto *kind : {&stock::ccRegClass, &stock::flatFloatRegClass}) {
+        for (const auto *kind :
+             {&stock::ccRegClass, &stock::flatFloatRegClass}) {
             for (const gem5::RegId &reg : *kind)
                 all.push_back(reg);
         }
         return all;
     }
 
-    Word
-    threadPointer(gem5::ThreadContext *tc) const override
+    Word threadPointer(gem5::ThreadContext *tc) const override
     {
         return tc->readMiscRegNoEffect(stock::misc_reg::FsBase);
     }
 
-    void
-    setThreadPointer(gem5::ThreadContext *tc, Word value) const override
+    void setThreadPointer(gem5::ThreadContext *tc, Word value) const override
     {
         tc->setMiscRegNoEffect(stock::misc_reg::FsBase, value);
         tc->setMiscRegNoEffect(stock::misc_reg::FsEffBase, value);
     }
 
     /** In syscall emulation, the stock TLB tags its entries with CR3. */
-    void
-    followProcess(gem5::ThreadContext *tc) const override
+    void followProcess(gem5::ThreadContext *tc) const override
     {
         tc->setMiscRegNoEffect(stock::misc_reg::Cr3,
                                tc->getProcessPtr()->pTable->pid());
     }
 
-    void
-    advance(gem5::PCStateBase &pc, bool last) const override
+    void advance(gem5::PCStateBase &pc, bool last) const override
     {
         auto &state = pc.as<stock::PCState>();
         last ? state.uEnd() : state.uAdvance();

@@ -11,8 +11,7 @@ struct SegmentExpr
 {
     Expr virt, phys, lengthAndRights;
 
-    static SegmentExpr
-    active()
+    static SegmentExpr active()
     {
         return {reg(Reg::SegVirtual), reg(Reg::SegPhysical),
                 reg(Reg::SegLength)};
@@ -21,22 +20,20 @@ struct SegmentExpr
     Expr length() const { return lengthAndRights & XPC_SEG_LENGTH_BITS; }
 
     /** The part that a callee gets. segmask keeps the mask inside. */
-    SegmentExpr
-    masked(const Expr &offset, const Expr &bytes) const
+    SegmentExpr masked(const Expr &offset, const Expr &bytes) const
     {
         return {virt + offset, phys + offset,
                 lengthAndRights - length() + bytes};
     }
 
-    Expr
-    equals(const SegmentExpr &other) const
+    Expr equals(const SegmentExpr &other) const
     {
         return virt == other.virt && phys == other.phys &&
                lengthAndRights == other.lengthAndRights;
     }
 
-    void
-    install(Builder &p, const Expr &mask_offset, const Expr &mask_length) const
+    void install(Builder &p, const Expr &mask_offset,
+                 const Expr &mask_length) const
     {
         p.write(Reg::SegVirtual, virt);
         p.write(Reg::SegPhysical, phys);

@@ -16,8 +16,7 @@ struct CacheLine
     Expr id;
 
     template <typename Pick>
-    Expr
-    read(Pick pick) const
+    Expr read(Pick pick) const
     {
         return {[id = id, pick](const Frame &f) -> Word {
                     const PhysAddr thread{f.hart->regs[Reg::Cap]};
@@ -28,10 +27,12 @@ struct CacheLine
                 id.uses()};
     }
 
-    Expr hit() const { return read([](const auto &) { return 1; }); }
+    Expr hit() const
+    {
+        return read([](const auto &) { return 1; });
+    }
 
-    Builder::Pair
-    pair(unsigned offset) const
+    Builder::Pair pair(unsigned offset) const
     {
         const unsigned i = offset / sizeof(Word);
         return {read([i](const auto &words) { return words[i]; }),
@@ -150,8 +151,9 @@ xcall(Builder &p)
     // A prefetch is a hint: where the call would fault, it does nothing.
     p.when(prefetch, [&] { p.count(Counter::Prefetches); });
     p.when(prefetch && capable && valid, [&] {
-        fillCache(p, id,
-                  {cap[0], cap[1], target[0], target[1], locals[0], locals[1]});
+        fillCache(
+            p, id,
+            {cap[0], cap[1], target[0], target[1], locals[0], locals[1]});
     });
 }
 

@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from xpc import __version__, progress
-from xpc.cli import cc, doctor, listing, run, setup
+from xpc.cli import cc, doctor, listing, run, setup, trace
 from xpc.errors import BuildError, InputError, choose
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
 app.command("cc", context_settings={"ignore_unknown_options": True})(cc.cc)
+app.add_typer(trace.app, name="trace")
 app.command("list")(listing.list_all)
 app.command("params")(listing.list_params)
 app.command("doctor")(doctor.doctor)

@@ -7,6 +7,7 @@ from xpc.benchmarks import all_benchmarks
 from xpc.cli import options as shared
 from xpc.results import SCHEMA
 from xpc.targets import CPUS, DEFAULT_CPU, MECHANISMS
+from xpc.traces import format as trace_format
 
 
 def _text(value: object) -> str:
@@ -14,7 +15,7 @@ def _text(value: object) -> str:
 
 
 def list_all(as_json: shared.Json = False) -> None:
-    """List the benchmarks, mechanisms, CPU models and machines."""
+    """List the benchmarks, mechanisms, CPU models, traces and machines."""
     groups: dict[str, list[dict[str, object]]] = {
         "benchmarks": [
             {"name": b.name, "mechanisms": b.mechanisms, "summary": b.summary}
@@ -25,6 +26,7 @@ def list_all(as_json: shared.Json = False) -> None:
             {"name": cpu, "gem5": isas, "embedded": [i for i in isas if DEFAULT_CPU[i] == cpu]}
             for cpu, isas in CPUS.items()
         ],
+        "traces": [{"name": name} for name in trace_format.shipped()],
         "machines": [{"name": n, "file": str(path)} for n, path in machines.shipped().items()],
     }
     if as_json:

@@ -27,6 +27,9 @@ Extensions = Annotated[
     list[Path] | None,
     typer.Option("--extension", metavar="FILE.cc", help="Build in a file that adds instructions."),
 ]
+DebugFlags = Annotated[
+    str | None, typer.Option(metavar="GEM5_FLAGS", help="Trace to debug.log in the run folder.")
+]
 Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new or empty folder. [default: xpc-out/NNNN-NAME]"),

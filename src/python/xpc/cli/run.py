@@ -77,9 +77,10 @@ def run(
         str, typer.Option(metavar="N", help="Fail once a core has run this many.")
     ] = str(DEFAULT_MAX_INSTRUCTIONS),
     stdin: Annotated[Path | None, typer.Option(metavar="FILE", help="The client's input.")] = None,
-    debug_flags: Annotated[
-        str | None, typer.Option(metavar="GEM5_FLAGS", help="Trace to debug.log in the run folder.")
-    ] = None,
+    debug_flags: shared.DebugFlags = None,
+    timeline: Annotated[
+        bool, typer.Option("--timeline", help="Write timeline.json, which opens in Perfetto.")
+    ] = False,
     gem5: shared.Gem5 = None,
     extensions: shared.Extensions = None,
     out: shared.Out = None,
@@ -104,6 +105,7 @@ def run(
             max_instructions=max_instructions,
             stdin=stdin,
             debug_flags=debug_flags,
+            timeline=timeline,
             gem5=gem5,
             extensions=extensions or (),
             arguments=context.meta["guest"],

@@ -13,6 +13,8 @@ def _run_file(workload: Workload, folder: Path) -> Iterator[tuple[str, object]]:
     yield "isa", workload.isa
     yield "cpu", workload.cpu
     yield "events", folder / folders.EVENTS
+    yield "timeline", folder / folders.TIMELINE_EVENTS if workload.timeline else ""
+    yield "traces", workload.traces
     yield "output", folder / folders.GUEST_OUTPUT
     yield "max_instructions", workload.max_instructions
     yield "limit_message", workload.limit_message

@@ -1,0 +1,32 @@
+/* What `xpc trace replay` runs. The kernel splits the region by phase. */
+
+#include "evict.h"
+#include "internal.h"
+
+#define WARM_UP 20
+
+static void
+replay(void)
+{
+    if (xpc_kernel(XPC_SYS_REPLAY, 0, 0, 0, 0, 0) != XPC_OK)
+        xpc_fail("there is no trace to replay");
+}
+
+int
+main(void)
+{
+    const uint64_t iterations = xpc_param("iterations", 1);
+    const int cold = xpc_param("replay.cold", 0) != 0;
+    const struct evictor evictor = cold ? new_evictor() : (struct evictor){0};
+
+    for (uint64_t i = 0; i < (cold ? 1 : iterations) && i < WARM_UP; ++i)
+        replay();
+    xpc_region_begin("replay", iterations);
+    for (uint64_t i = 0; i < iterations; ++i) {
+        if (cold)
+            evict(&evictor);
+        replay();
+    }
+    xpc_region_end();
+    return 0;
+}

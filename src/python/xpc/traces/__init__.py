@@ -1,0 +1,1 @@
+"""Recording a path through a kernel or a program, and replaying it."""

@@ -1,0 +1,198 @@
+"""The trace file: a JSON header, then one JSON record a line. See docs/traces.md."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from xpc.errors import InputError, choose
+from xpc.paths import ROOT, write_atomically
+from xpc.targets import ISAS
+
+VERSION = 1
+MAX_INSTRUCTIONS = 5_000_000
+MAX_LINE = 1 << 16
+MAX_ACCESSES = 8
+MAX_ACCESS_BYTES = 1024
+MAX_REGISTERS = 8
+
+BRANCHES = ("branch", "jump", "indirect-jump", "call", "indirect-call", "return")
+PRIVILEGED = ("system-read", "system-write", "space-switch", "barrier", "full-barrier", "serializing")
+ORDINARY = ("nop", "alu", "multiply", "divide", "float", "float-divide", "load", "store")
+CLASSES = (*ORDINARY, *BRANCHES, *PRIVILEGED)
+REGISTERS = {
+    isa: {f"r{n}": n for n in range(count)} | {f"v{n}": 32 + n for n in range(count)} | {"flags": 64}
+    for isa, count in (("arm", 32), ("x86", 16))
+}
+
+
+class Shape(NamedTuple):
+    """What is the same each time that one instruction runs."""
+
+    length: int
+    kind: str
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    address: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+    constants: int = 0
+
+
+class Access(NamedTuple):
+    kind: str
+    address: int
+    size: int
+
+
+class Record(NamedTuple):
+    pc: int
+    shape: Shape
+    memory: tuple[Access, ...]
+    taken: bool
+    phase: str
+
+
+@dataclass(frozen=True)
+class Trace:
+    name: str
+    path: Path
+    header: dict[str, Any]
+
+    @property
+    def isa(self) -> str:
+        return str(self.header["isa"])
+
+    def records(self) -> Iterator[Record]:
+        """Raises InputError, with the record's number, at the first that is wrong."""
+        promised, number, last = self.header["instructions"], 0, None
+        lines = _lines(self.path)
+        next(lines)
+        for number, line in enumerate(lines, 1):
+            try:
+                if number > promised:
+                    raise ValueError(f"is one more than the header's {promised}")
+                last = _parse(line, self.isa, last)
+            except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+                why = str(error) if type(error) is ValueError else "is malformed"
+                why = why if line.endswith(b"\n") else "is cut short"
+                raise InputError(f"{self.path}: record {number} {why}") from None
+            yield last
+        if number < promised:
+            raise InputError(f"{self.path}: cut short before record {number + 1} of {promised}")
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """A compressed file that is damaged just ends early."""
+    with path.open("rb") as raw:
+        file: IO[bytes] | gzip.GzipFile = raw
+        if raw.peek(2)[:2] == b"\x1f\x8b":
+            file = gzip.GzipFile(fileobj=raw)
+        try:
+            while line := file.readline(MAX_LINE):
+                if line.strip():
+                    yield line
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            return
+
+
+def _address(text: str) -> int:
+    if not text.startswith("0x") or len(text) > 18 or text[2:].strip("0123456789abcdefABCDEF"):
+        raise TypeError
+    return int(text[2:] or "0", 16)
+
+
+@lru_cache(maxsize=1 << 16, typed=True)
+def _checked(isa: str, *fields: Any) -> Shape:
+    shape = Shape(*fields)
+    if type(shape.length) is not int or shape.length not in ((4,) if isa == "arm" else range(1, 16)):
+        raise ValueError(f"has a length of {shape.length!r}, which no {isa} instruction has")
+    if shape.kind not in CLASSES:
+        raise ValueError(f"has the unknown class {shape.kind!r}")
+    for names in (shape.reads, shape.writes, shape.address, shape.steps):
+        if len(names) > MAX_REGISTERS:
+            raise ValueError(f"lists more than {MAX_REGISTERS} registers")
+        if unknown := set(names) - set(REGISTERS[isa]):
+            raise ValueError(f"names {unknown.pop()!r}, which is no {isa} register")
+    if type(shape.constants) is not int or not 0 <= shape.constants <= 3:
+        raise TypeError
+    return shape
+
+
+def _access(kind: str, address: str, size: int) -> Access:
+    if kind not in ("load", "store") or type(size) is not int or not 1 <= size <= MAX_ACCESS_BYTES:
+        raise ValueError(f"has an access that is no load or store of 1 to {MAX_ACCESS_BYTES} bytes")
+    return Access(kind, _address(address), size)
+
+
+def _parse(line: bytes, isa: str, before: Record | None) -> Record:
+    got = json.loads(line)
+    lists = [tuple(got.get(key, ())) for key in ("reads", "writes", "address", "steps")]
+    shape = _checked(isa, got["length"], got["class"], *lists, got.get("constants", 0))
+    memory = tuple([_access(*access) for access in got.get("memory", ())])
+    if len(memory) > MAX_ACCESSES:
+        raise ValueError(f"has more than {MAX_ACCESSES} accesses")
+    phase = got.get("phase", before and before.phase)
+    if not isinstance(phase, str) or not 0 < len(phase) <= 64 or phase == "all":
+        raise ValueError('needs a phase of 1 to 64 characters, other than "all"')
+    pc, taken = _address(got["pc"]), got.get("taken", False)
+    if not isinstance(taken, bool) or (taken and shape.kind not in (*BRANCHES, "serializing")):
+        raise ValueError("is taken, but no branch")
+    if isa == "arm" and pc % 4:
+        raise ValueError("has a PC that no arm instruction has")
+    if before and not before.taken and pc != before.pc + before.shape.length:
+        raise ValueError("does not follow the one before, which is no taken branch")
+    return Record(pc, shape, memory, taken, phase)
+
+
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((ROOT / "traces").glob("*.trace"))}
+
+
+def find(name_or_file: str) -> Trace:
+    """Checks the header only."""
+    path, known = Path(name_or_file), shipped()
+    if name_or_file in known or not (path.exists() or path.suffix or "/" in name_or_file):
+        path = known[choose("trace", name_or_file, known)]
+    try:
+        header = json.loads(next(_lines(path), b""))
+        if header["format"] != "xpc-trace":
+            raise KeyError
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path}: the header record is cut short, or not an xpc trace's") from None
+    if header.get("version") != VERSION:
+        raise InputError(
+            f"{path}: the header record has version {header.get('version')!r}, "
+            f"and this xpc reads up to {VERSION}"
+        )
+    if header.get("isa") not in ISAS:
+        raise InputError(f"{path}: the header record has the unknown ISA {header.get('isa')!r}")
+    count = header.get("instructions")
+    if type(count) is not int or not 1 <= count <= MAX_INSTRUCTIONS:
+        raise InputError(
+            f"{path}: the header record has {count!r} instructions; "
+            f"a trace holds from 1 to {MAX_INSTRUCTIONS}"
+        )
+    return Trace(path.name.removesuffix(".gz").removesuffix(".trace"), path, header)
+
+
+def write(path: Path, header: dict[str, Any], records: Sequence[Record]) -> None:
+    known = {"format": "xpc-trace", "version": VERSION, "instructions": len(records)}
+    lines, phase = [json.dumps(known | header)], None
+    for record in records:
+        length, kind, *rest = record.shape
+        line: dict[str, Any] = {"pc": hex(record.pc), "length": length, "class": kind}
+        line |= {key: value for key, value in zip(Shape._fields[2:], rest, strict=True) if value}
+        if record.memory:
+            line["memory"] = [[a.kind, hex(a.address), a.size] for a in record.memory]
+        if kind in BRANCHES or record.taken:
+            line["taken"] = record.taken
+        if record.phase != phase:
+            line["phase"] = phase = record.phase
+        lines.append(json.dumps(line, separators=(",", ":")))
+    write_atomically(path, "\n".join(lines) + "\n")

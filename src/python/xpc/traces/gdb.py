@@ -1,0 +1,70 @@
+"""As much of gdb's remote protocol as it takes to step QEMU."""
+
+import re
+import socket
+import time
+
+from xpc.traces.sampling import RecordingError
+
+
+class Stub:
+    def __init__(self, connection: socket.socket, deadline: float) -> None:
+        self._socket = connection
+        self._deadline = deadline
+        self._received = b""
+        self.ask("qSupported:xmlRegisters=i386")
+        self._layout = self._read_layout()
+
+    def ask(self, request: str) -> str:
+        self._socket.sendall(b"+$%s#%02x" % (request.encode(), sum(request.encode()) % 256))
+        while not (packet := re.search(rb"\$([^#]*)#..", self._received)):
+            self._socket.settimeout(max(self._deadline - time.monotonic(), 1e-6))
+            if not (more := self._socket.recv(1 << 16)):
+                raise ConnectionError
+            self._received += more
+        self._received = self._received[packet.end() :]
+        if time.monotonic() > self._deadline:
+            raise TimeoutError
+        return packet[1].decode("latin-1")
+
+    def _document(self, name: str) -> str:
+        text, more = "", "m"
+        while more.startswith("m"):
+            more = self.ask(f"qXfer:features:read:{name}:{len(text):x},800")
+            text += more[1:]
+        return re.sub(r"<!--.*?-->", "", text, flags=re.S)
+
+    def _read_layout(self) -> dict[str, slice]:
+        """Where each 64-bit register of the core set lies in the answer to `g`."""
+        core = re.findall(r'href="([^"]+)"', self._document("target.xml"))[0]
+        layout, at = {}, 0
+        for name, bits in re.findall(r'<reg name="(\w+)"[^>]*bitsize="(\d+)"', self._document(core)):
+            if bits == "64":
+                layout[name] = slice(at, at + 8)
+            at += int(bits) // 8
+        return layout
+
+    def registers(self) -> dict[str, int]:
+        data = bytes.fromhex(self.ask("g"))
+        return {name: int.from_bytes(data[at], "little") for name, at in self._layout.items()}
+
+    def code(self, address: int) -> bytes:
+        """Enough for any instruction, unless the next page is missing."""
+        for size in (15, min(15, 4096 - address % 4096)):
+            if not (answer := self.ask(f"m{address:x},{size:x}")).startswith("E"):
+                return bytes.fromhex(answer)
+        raise RecordingError(f"there is no code at {address:#x}")
+
+    def _resume(self, how: str) -> None:
+        stop = self.ask(how)
+        if stop[:3] not in ("T05", "S05"):
+            raise ConnectionError
+
+    def step(self) -> None:
+        """QEMU holds interrupts back during a step."""
+        self._resume("s")
+
+    def run_to(self, address: int) -> None:
+        self.ask(f"Z1,{address:x},4")
+        self._resume("c")
+        self.ask(f"z1,{address:x},4")

@@ -1,0 +1,158 @@
+"""Turns traces into the image that both engines load: TraceImage in src/sim/xpc/trace.hh."""
+
+import struct
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xpc import digests
+from xpc.errors import InputError
+from xpc.paths import cache_dir, write_atomically
+from xpc.traces import micro_ops
+from xpc.traces.format import Record, Shape, Trace
+
+_WINDOW, _WINDOW_BYTES = 0x7000_0000_0000, 0x800_0000_0000  # XPC_TRACE_WINDOW
+_CHUNK_BITS = 24
+_PAGE = 4096
+_FLOWS = {"jump": 1, "indirect-jump": 1, "branch": 2, "call": 3, "indirect-call": 3, "return": 4}
+
+
+def _sequence(count: int, items: bytes) -> bytes:
+    return struct.pack("<Q", count) + items
+
+
+def _words(words: Sequence[int]) -> bytes:
+    return _sequence(len(words), array("Q", words).tobytes())
+
+
+@dataclass
+class _Inst:
+    index: int
+    pc: int
+    shape: Shape
+    pattern: list[tuple[str, int]]
+    ops: list[micro_ops.MicroOp]
+    target: int
+    addresses: list[int]
+
+    def packed(self) -> bytes:
+        kind = self.shape.kind
+        facts = (self.shape.length, _FLOWS.get(kind, 0), kind.startswith(("indirect", "return")))
+        ops = b"".join(
+            struct.pack("<BHH", micro_ops.KINDS.index(op.kind), op.size, op.access)
+            + b"".join(_sequence(len(names), bytes(names)) for names in (op.reads, op.writes))
+            for op in self.ops
+        )
+        return (
+            struct.pack("<QQ", self.pc, self.target)
+            + _words(self.addresses)
+            + struct.pack("<BB??", *facts, kind == "space-switch")
+            + _sequence(len(self.ops), ops)
+        )
+
+
+class _Builder:
+    """Traces that ran the same code share it, and so its place in caches and predictors."""
+
+    def __init__(self) -> None:
+        self.chunks: dict[int, int] = {}
+        self.pages: set[int] = set()
+        self.insts: dict[int, _Inst] = {}
+        self.traces: list[bytes] = []
+
+    def place(self, address: int, size: int) -> int:
+        """Move an address into the window. It keeps the low bits that choose its sets."""
+        chunk, offset = divmod(address, 1 << _CHUNK_BITS)
+        moved = _WINDOW + (self.chunks[chunk] << _CHUNK_BITS) + offset
+        self.pages.add(moved // _PAGE)
+        self.pages.add((moved + size - 1) // _PAGE)
+        return moved
+
+    def survey(self, traces: Sequence[Trace]) -> None:
+        """Number the chunks in order, so that neighbours stay neighbours."""
+        used = {
+            address >> _CHUNK_BITS
+            for trace in traces
+            for record in trace.records()
+            for address in (record.pc, *(a.address for a in record.memory))
+        }
+        used |= {chunk + 1 for chunk in used}
+        if len(used) >= _WINDOW_BYTES >> _CHUNK_BITS:
+            raise InputError(f"{traces[0].path}: its addresses are too scattered to replay")
+        self.chunks = {chunk: number for number, chunk in enumerate(sorted(used), 1)}
+
+    def inst(self, isa: str, record: Record, pc: int) -> _Inst:
+        pattern = [(access.kind, access.size) for access in record.memory]
+        known = self.insts.get(pc)
+        if known is None:
+            ops = micro_ops.split(isa, record.shape, record.memory)
+            after = pc + record.shape.length
+            known = self.insts[pc] = _Inst(len(self.insts), pc, record.shape, pattern, ops, after, [])
+        elif known.shape != record.shape or known.pattern != pattern:
+            raise ValueError
+        return known
+
+    def add(self, trace: Trace) -> None:
+        phases = {"": 0}
+        steps, addresses = bytearray(), array("Q")
+        jumped = None
+        for number, record in enumerate(trace.records(), 1):
+            pc = self.place(record.pc, record.shape.length)
+            try:
+                inst = self.inst(trace.isa, record, pc)
+            except ValueError:
+                raise InputError(
+                    f"{trace.path}: record {number} differs from an earlier one at {record.pc:#x}"
+                ) from None
+            if jumped:
+                jumped.target = pc
+            jumped = inst if record.taken else None
+            phase = phases.setdefault(record.phase, len(phases))
+            steps += struct.pack("<IIQ", inst.index, phase, len(addresses))
+            if record.memory:
+                parts = micro_ops.pieces(trace.isa, record.memory)
+                inst.addresses = [self.place(part.address, part.size) for part in parts]
+                addresses.extend(inst.addresses)
+        if inst.shape.kind != "serializing":
+            steps += struct.pack("<IIQ", self.way_out(trace, inst, bool(jumped)).index, 0, 0)
+        names = b"".join(_sequence(len(n), n) for n in (p.encode(errors="replace") for p in phases))
+        self.traces.append(
+            _sequence(len(phases), names)
+            + _sequence(len(steps) // 16, bytes(steps))
+            + _words(addresses)
+        )
+
+    def way_out(self, trace: Trace, last: _Inst, taken: bool) -> _Inst:
+        """One more instruction, in no phase, for a path that does not end by leaving a kernel."""
+        pc = _WINDOW if taken else last.pc + last.shape.length
+        if taken and last.shape.kind != "branch" and last.target == last.pc + last.shape.length:
+            last.target = pc
+        shape = Shape(4, "serializing")
+        if pc in self.insts and self.insts[pc].shape != shape:
+            raise InputError(f"{trace.path}: its last record leads back into it; end it elsewhere")
+        self.pages |= {pc // _PAGE, (pc + 3) // _PAGE}
+        return self.inst(trace.isa, Record(pc, shape, (), False, ""), pc)
+
+    def packed(self) -> bytes:
+        insts = b"".join(inst.packed() for inst in self.insts.values())
+        return (
+            _words([page * _PAGE for page in sorted(self.pages)])
+            + _sequence(len(self.insts), insts)
+            + _sequence(len(self.traces), b"".join(self.traces))
+        )
+
+
+def build(traces: Sequence[Trace]) -> str:
+    """The path of the image, which is kept by content. It is empty if there is no trace."""
+    if not traces:
+        return ""
+    inputs = [digests.of_sources(["src/python/xpc/traces"])]
+    inputs += [digests.of_file(trace.path) for trace in traces]
+    path = cache_dir() / "traces" / digests.of_value(inputs)[:32]
+    if not path.exists():
+        builder = _Builder()
+        builder.survey(traces)
+        for trace in traces:
+            builder.add(trace)
+        write_atomically(path, builder.packed())
+    return str(path)

@@ -1,0 +1,31 @@
+"""The emulated machine that a recorder boots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+QEMU_NAMES = {"arm": "aarch64", "x86": "x86_64"}
+_BOARDS = {
+    "arm": ["-machine", "virt", "-cpu", "cortex-a53"],
+    # Not an Intel model, on which a kernel may insist on its Meltdown defence.
+    "x86": ["-machine", "pc", "-cpu", "max"],
+}
+
+
+@dataclass(frozen=True)
+class Guest:
+    isa: str
+    image: Path
+    user_mode: bool = False
+    """Whether the image is a static Linux program, and not something to boot."""
+    initrd: Path | None = None
+    arguments: Sequence[str] = ()
+    """A kernel's command line, or a program's arguments."""
+
+    def board(self) -> list[str]:
+        """QEMU's options for one core, with no network, display or other default device."""
+        options = [*_BOARDS[self.isa], "-nodefaults", "-nic", "none", "-display", "none"]
+        options += ["-no-reboot", "-kernel", str(self.image.absolute())]
+        if self.initrd:
+            options += ["-initrd", str(self.initrd.absolute())]
+        return options + (["-append", " ".join(self.arguments)] if self.arguments else [])

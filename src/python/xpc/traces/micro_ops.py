@@ -1,0 +1,71 @@
+"""Splits a recorded instruction into micro-ops, as gem5 splits a real one of its shape."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xpc.traces.format import BRANCHES, REGISTERS, Access, Shape
+
+# In the order of TraceOp::Kind, in src/sim/xpc/trace.hh.
+KINDS = (
+    *("nop", "alu", "multiply", "divide", "float", "float-divide", "load", "store"),
+    *("barrier", "full-barrier", "system-read", "system-write", "serializing"),
+)
+WIDEST = 16
+_VALUE, _CONSTANT, _POINTER = 65, 66, 69  # temporaries; there are three for constants
+
+
+class MicroOp(NamedTuple):
+    kind: str
+    reads: Sequence[int] = ()
+    writes: Sequence[int] = ()
+    size: int = 0
+    access: int = 0
+
+
+def pieces(isa: str, memory: Sequence[Access]) -> list[Access]:
+    """One for each memory micro-op. A narrow register pair moves at once."""
+    if isa == "arm" and len(memory) == 2 and memory[0].kind == memory[1].kind:
+        first, both = memory[0], memory[0].size + memory[1].size
+        if both <= (16 if first.kind == "load" else 8):
+            return [Access(first.kind, first.address, both)]
+    return [
+        Access(kind, address + offset, min(WIDEST, size - offset))
+        for kind, address, size in memory
+        for offset in range(0, size, WIDEST)
+    ]
+
+
+def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
+    reads, writes, address, steps = (
+        [REGISTERS[isa][name] for name in names]
+        for names in (shape.reads, shape.writes, shape.address, shape.steps)
+    )
+    parts = pieces(isa, memory)
+    constants = [_CONSTANT + n for n in range(shape.constants)]
+    ops = [MicroOp("alu", (), [constant]) for constant in constants]
+    if isa == "arm" and len(memory) == 2:  # a pair's address is worked out first
+        ops.append(MicroOp("alu", address, [_POINTER]))
+        address = [_POINTER]
+    only_moves = shape.kind in ("load", "store") and bool(parts)
+    operands = [*reads, *constants]
+    loads = [n for n, part in enumerate(parts) if part.kind == "load"]
+    for n in loads:
+        # With a piece for each register, each piece fills its own.
+        own = writes[n : n + 1] if len(writes) == len(parts) else writes
+        sources = address + constants * only_moves
+        ops.append(MicroOp("load", sources, own if only_moves else [_VALUE], parts[n].size, n))
+    operands += [_VALUE] * bool(loads)
+
+    kind = {"space-switch": "system-write", "load": "alu", "store": "alu"}.get(shape.kind, shape.kind)
+    compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
+    comes_last = kind in BRANCHES or kind not in KINDS[:6]
+    stores = [n for n, part in enumerate(parts) if part.kind == "store"]
+    if not only_moves and not comes_last:
+        ops.append(compute._replace(writes=[*writes, *[_VALUE] * bool(stores)]))
+        operands = [_VALUE]
+    for n in stores:
+        data = reads[n : n + 1] if only_moves and len(reads) == len(parts) else operands
+        results = writes if only_moves and not loads else ()
+        ops.append(MicroOp("store", [*address, *data], results, parts[n].size, n))
+    ops += [MicroOp("alu", [step], [step]) for step in steps]
+    return [*ops, compute] if comes_last else ops

@@ -1,0 +1,73 @@
+"""Records by stepping QEMU through its gdb stub, on a socket in a private folder."""
+
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from xpc import children
+from xpc.errors import InputError
+from xpc.traces.format import Record
+from xpc.traces.gdb import Stub
+from xpc.traces.machines import QEMU_NAMES, Guest
+from xpc.traces.sampling import RecordingError, Sampler, Selection
+
+
+def _program(guest: Guest) -> str:
+    name = ("qemu-" if guest.user_mode else "qemu-system-") + QEMU_NAMES[guest.isa]
+    if not shutil.which(name):
+        package = "qemu-user" if guest.user_mode else f"qemu-system-{guest.isa}"
+        raise InputError(f"{name} is missing; Debian has it in the package {package}")
+    return name
+
+
+def version(guest: Guest) -> str:
+    said = subprocess.run([_program(guest), "--version"], capture_output=True, text=True).stdout
+    return "QEMU " + said.partition("version ")[2].split()[0]
+
+
+def _command(guest: Guest, address: Path) -> list[str]:
+    if guest.user_mode:
+        return [_program(guest), "-g", str(address), str(guest.image.absolute()), *guest.arguments]
+    stub = ["-S", "-gdb", f"unix:{address},server=on,wait=off"]
+    return [_program(guest), *guest.board(), "-m", "1024", *stub]
+
+
+def _follow(stub: Stub, selection: Selection) -> list[Record]:
+    sampler = Sampler(selection, stub.code)
+    while not sampler.result:
+        registers = stub.registers()
+        pc = registers["pc" if selection.isa == "arm" else "rip"]
+        if sampler.inside or pc == selection.start:
+            sampler.add(pc, sampler.decode(pc).accesses(registers))
+            if not sampler.result:
+                stub.step()
+        else:
+            stub.run_to(selection.start)
+    return sampler.result
+
+
+def record(guest: Guest, selection: Selection, seconds: float) -> list[Record]:
+    deadline = time.monotonic() + seconds
+    with tempfile.TemporaryDirectory(prefix="xpc-") as folder:
+        address, log = Path(folder) / "gdb", Path(folder) / "log"
+        with (
+            log.open("wb") as output,
+            children.start(_command(guest, address), stdout=output, stderr=output) as qemu,
+            socket.socket(socket.AF_UNIX) as connection,
+        ):
+            try:
+                while connection.connect_ex(str(address)):
+                    if qemu.poll() is not None or time.monotonic() > deadline:
+                        raise ConnectionError
+                    time.sleep(0.01)
+                return _follow(Stub(connection, deadline), selection)
+            except TimeoutError:
+                raise RecordingError(f"no pass through the path in {seconds:g} s") from None
+            except ConnectionError:
+                said = log.read_text(errors="replace").strip().splitlines()[-1:]
+                raise RecordingError(
+                    ": ".join(["QEMU or its guest stopped before the path was recorded", *said])
+                ) from None

@@ -1,0 +1,80 @@
+"""Picks one pass through a path out of all that a guest runs. Both recorders feed it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from xpc.errors import InputError
+from xpc.traces import arm, x86
+from xpc.traces.decoding import Decoded
+from xpc.traces.format import BRANCHES, MAX_INSTRUCTIONS, Access, Record
+
+
+class RecordingError(Exception):
+    """The guest or the emulator did not give the path: exit status 1."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    isa: str
+    start: int
+    stop: int | None = None
+    """The last instruction. If None: the return from the kernel, or from the function."""
+    via: frozenset[int] = frozenset()
+    avoid: frozenset[int] = frozenset()
+    skip: int = 0
+    phases: Mapping[int, str] = field(default_factory=dict)
+
+
+class Sampler:
+    def __init__(self, selection: Selection, read_code: Callable[[int], bytes]) -> None:
+        self.selection = selection
+        self.result: list[Record] | None = None
+        self._read_code = read_code
+        self._decoded: dict[int, Decoded] = {}
+        self._to_skip = selection.skip
+        self._records: list[Record] = []
+        self._depth = 0
+        self._interrupted = False
+
+    @property
+    def inside(self) -> bool:
+        return bool(self._records)
+
+    def decode(self, pc: int) -> Decoded:
+        if pc not in self._decoded:
+            found = (arm if self.selection.isa == "arm" else x86).decode(self._read_code(pc), pc)
+            if found is None:
+                raise RecordingError(f"the instruction at {pc:#x} cannot be decoded")
+            self._decoded[pc] = found
+        return self._decoded[pc]
+
+    def add(self, pc: int, memory: tuple[Access, ...]) -> None:
+        """The next instruction of a pass, or the first of a new one."""
+        records, decoded = self._records, self.decode(pc)
+        phase = self.selection.phases.get(pc, records[-1].phase if records else "path")
+        if records and pc != records[-1].pc + records[-1].shape.length:
+            records[-1] = records[-1]._replace(taken=True)
+            self._interrupted |= records[-1].shape.kind not in (*BRANCHES, "serializing")
+        kind = decoded.shape.kind
+        always = decoded.leaves_kernel or kind in BRANCHES[1:]
+        records.append(Record(pc, decoded.shape, memory, always, phase))
+        if len(records) > MAX_INSTRUCTIONS:
+            raise InputError(f"the path is longer than the limit of {MAX_INSTRUCTIONS} instructions")
+        self._depth += kind.endswith("call") - (kind == "return")
+        if pc in self.selection.avoid:
+            self._finish()
+        elif self.selection.stop is None:
+            if decoded.leaves_kernel or self._depth < 0:
+                self._finish()
+        elif pc == self.selection.stop:
+            self._finish()
+
+    def _finish(self) -> None:
+        seen = {record.pc for record in self._records}
+        wanted = self.selection.via <= seen and not self.selection.avoid & seen
+        if wanted and not self._interrupted:
+            self._to_skip -= 1
+            if self._to_skip < 0:
+                self.result = self._records
+        self._records, self._depth, self._interrupted = [], 0, False
+        self._decoded.clear()

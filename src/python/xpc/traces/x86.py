@@ -1,0 +1,131 @@
+"""Measures one x86-64 instruction."""
+
+import re
+from typing import Any
+
+import capstone
+from capstone import x86_const as const
+
+from xpc.traces.decoding import WORD, Decoded, Registers, distinct
+from xpc.traces.format import Access, Shape
+
+_CAPSTONE = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
+_CAPSTONE.detail = True
+
+_FULL = ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", *(f"r{n}" for n in range(8, 16))]
+_NUMBERS = {
+    name: number
+    for number, full in enumerate(_FULL)
+    for name in (
+        (full, full + "d", full + "w", full + "b")
+        if number >= 8
+        else (full, "e" + full[1:], full[1:], full[1:] + "l", full[1] + "l", full[1] + "h")[
+            : 6 if number < 4 else 4
+        ]
+    )
+}
+_CLASSES = {
+    "nop": "nop|endbr64|pause|prefetch.*",
+    "jump": "jmp",
+    "branch": "j.*|loop.*",
+    "call": "call",
+    "return": "ret",
+    "barrier": "[lms]fence",
+    "serializing": "sys(call|ret|enter|exit).*|iret.*|int.?|cpuid|hlt|wrmsr|invlpg|invpcid|wbinvd",
+    "system-read": "rdmsr|rd[fg]sbase|rdtscp?|xgetbv|clts",
+    "system-write": "swapgs|wr[fg]sbase|cli|sti|stac|clac|verw|popf.?|l[gi]dt|ltr|xsetbv|in|out",
+    "float-divide": "v?(div|sqrt)[sp][sd]|fdiv.*|fsqrt",
+    "divide": "i?div",
+    "multiply": "i?mul",
+}
+_ONLY_STORES = re.compile("v?mov.*|set.*|stos.|f?xsave.*|pop|fn?st.*|fist.*|stmxcsr|p?extr.*")
+_ONLY_LOADS = re.compile(
+    "cmp|cmps.|scas.|test|bt|push|call|jmp|i?div|i?mul|ldmxcsr|f?xrstor.*|verw|l[gi]dt|f.*"
+)
+_MOVES = re.compile("v?mov.*|push|pop|stos.|lods.")
+_SAVE_AREA = 512
+
+
+def _slot(name: str | None) -> str | None:
+    if name in _NUMBERS:
+        return f"r{_NUMBERS[name]}"
+    if name and name.startswith(("xmm", "ymm")):
+        return f"v{int(name[3:]) % 16}"
+    return "flags" if name and name.endswith("flags") else None
+
+
+def _address(insn: Any, mem: Any, registers: Registers) -> int:
+    def value(register: int) -> int:
+        name = insn.reg_name(register)
+        if name == "rip":
+            return int(insn.address + insn.size)
+        return registers[_FULL[_NUMBERS[name]]] if name in _NUMBERS else 0
+
+    address: int = value(mem.base) + value(mem.index) * mem.scale + mem.disp
+    address &= WORD if insn.addr_size == 8 else 0xFFFFFFFF
+    segment = insn.reg_name(mem.segment)
+    return address + (registers[f"{segment}_base"] if segment in ("fs", "gs") else 0) & WORD
+
+
+def _class(insn: Any, mnemonic: str, registers: tuple[str, ...], kinds: set[str]) -> str:
+    kind = next((k for k, pattern in _CLASSES.items() if re.fullmatch(pattern, mnemonic)), None)
+    if kind in ("jump", "call") and insn.operands[0].type != const.X86_OP_IMM:
+        return f"indirect-{kind}"
+    if kind:
+        return kind
+    if insn.mnemonic.startswith("rep"):  # each round is a record, and loops back
+        return "branch"
+    if insn.mnemonic.startswith("lock") or (mnemonic == "xchg" and kinds):
+        return "barrier"
+    if special := re.search(r"\b([cd]r\d+|[c-gs]s)(,|$)", insn.op_str):
+        if not special[2]:
+            return "system-read"
+        return "space-switch" if special[1] == "cr3" else "system-write"
+    if len(kinds) == 1 and _MOVES.fullmatch(mnemonic):
+        return kinds.pop()
+    return "float" if any(name[0] == "v" for name in registers) else "alu"
+
+
+def decode(code: bytes, pc: int) -> Decoded | None:
+    insn = next(_CAPSTONE.disasm(code, pc, 1), None)
+    if insn is None:
+        return None
+    mnemonic = insn.mnemonic.split()[-1]
+    explicit: list[tuple[str, Any]] = []
+    for position, operand in enumerate(insn.operands):
+        if operand.type != const.X86_OP_MEM or re.fullmatch("lea|nop|prefetch.*|invlpg", mnemonic):
+            continue
+        first = position == 0 or mnemonic == "xchg"
+        stores = first and bool(_ONLY_STORES.fullmatch(mnemonic))
+        explicit += [("load", operand)] * (not stores)
+        explicit += [("store", operand)] * (stores or (first and not _ONLY_LOADS.fullmatch(mnemonic)))
+    pushes = mnemonic in ("push", "pushfq", "call")
+    popped = {"pop": 8, "popfq": 8, "ret": 8, "leave": 8, "iretq": 40}.get(mnemonic, 0)
+    frame = "rbp" if mnemonic == "leave" else "rsp"
+
+    def accesses(registers: Registers) -> tuple[Access, ...]:
+        made = [Access("load", registers[frame], popped)] * bool(popped)
+        for kind, operand in explicit:
+            size = _SAVE_AREA if re.match("f?x(save|rstor)", mnemonic) else operand.size
+            made.append(Access(kind, _address(insn, operand.mem, registers), size))
+        made += [Access("store", registers["rsp"] - 8 & WORD, 8)] * pushes
+        return tuple(sorted(made, key=lambda access: access.kind))
+
+    def slots(registers: list[int]) -> tuple[str, ...]:
+        return distinct(_slot(insn.reg_name(register)) for register in registers)
+
+    steps = ("r4",) if pushes or popped else ()
+    address = distinct([*slots([r for _, op in explicit for r in (op.mem.base, op.mem.index)]), *steps])
+    named = slots([op.reg for op in insn.operands if op.type == const.X86_OP_REG])
+    read, written = map(slots, insn.regs_access())
+    reads = tuple(name for name in read if name in named or name not in address)
+    writes = tuple(name for name in written if name not in steps)
+    kinds = {kind for kind, _ in explicit} | {k for k, n in (("store", pushes), ("load", popped)) if n}
+    kind = _class(insn, mnemonic, reads + writes, kinds)
+
+    immediates = sum(op.type == const.X86_OP_IMM for op in insn.operands)
+    relative = "rip" in insn.op_str or (kind in ("branch", "jump", "call") and immediates > 0)
+    own_micro_op = mnemonic in ("mov", "movabs") and not kinds
+    constants = (0 if own_micro_op else immediates) + (relative or kind == "indirect-call")
+    shape = Shape(insn.size, kind, reads[:8], writes[:8], address, steps, min(constants, 3))
+    return Decoded(shape, accesses, mnemonic.startswith(("sysret", "iret", "sysexit")))

@@ -1,0 +1,137 @@
+#include "sim/xpc/endpoints.hh"
+
+#include <algorithm>
+
+namespace xpc
+{
+
+namespace
+{
+
+constexpr Word MaxEndpoints = Word{1} << XPC_ENDPOINT_BITS;
+
+/** Call and reply with no message, then both with one in registers. */
+constexpr Word TracesNeeded = 4;
+
+} // anonymous namespace
+
+Endpoints::Endpoint *
+Endpoints::find(Word first_word)
+{
+    const Word id = first_word % MaxEndpoints;
+    return id < endpoints.size() ? &endpoints[id] : nullptr;
+}
+
+void
+Endpoints::retryLater(Thread &thread, Endpoint &endpoint)
+{
+    thread.registers.pc -= convention.syscallBytes;
+    endpoint.waiting.push_back(thread.id);
+    scheduler.stop(thread, Thread::State::AwaitingEndpoint);
+}
+
+std::optional<Answer>
+Endpoints::open(Thread &thread, const std::string &name, Word receivers)
+{
+    if (replayer.image.traces.size() < TracesNeeded)
+        return XPC_ENOENT;
+    auto found =
+        std::find_if(endpoints.begin(), endpoints.end(),
+                     [&](const Endpoint &e) { return e.name == name; });
+    if (found == endpoints.end()) {
+        if (endpoints.size() == MaxEndpoints)
+            return XPC_ENOSPACE;
+        found = endpoints.insert(found, {name});
+    }
+    const bool served = raw(found->server) != 0;
+    if (receivers) {
+        if (served)
+            return XPC_EEXIST;
+        found->server = thread.registers.process();
+        found->missing = receivers;
+    } else if (!served || found->missing) {
+        retryLater(thread, *found);
+        return {};
+    }
+    return found - endpoints.begin();
+}
+
+Answer
+Endpoints::share(const Thread &thread, Word endpoint, Word bytes)
+{
+    const Endpoint *found = find(endpoint);
+    if (!found || raw(found->server) == 0 || bytes == 0 ||
+        bytes > XPC_RELAY_MAX)
+        return XPC_EINVAL;
+    const ProcessId client = thread.registers.process();
+    const PhysAddr block = memory.allocatePages(bytes);
+    const VirtAddr first{nextShared};
+    nextShared += alignUp(bytes, PageBytes) + PageBytes;
+    for (Word offset = 0; offset < bytes; offset += PageBytes) {
+        machine.mapPage(client, first + offset, block + offset);
+        if (found->server != client)
+            machine.mapPage(found->server, first + offset, block + offset);
+    }
+    return static_cast<Answer>(first);
+}
+
+void
+Endpoints::deliver(Thread &from, Thread::State why, Thread &to,
+                   const Arguments &message, bool reply)
+{
+    to.registers.gprs[convention.result] = message[0];
+    for (std::size_t i = 0; i < message.size(); ++i)
+        to.registers.gprs[convention.syscallArguments[i]] = message[i];
+    scheduler.handOver(from, why, to);
+    const bool has_words = message[0] >= MaxEndpoints;
+    replayer.begin(to, (has_words ? 2 : 0) + (reply ? 1 : 0), false);
+}
+
+std::optional<Answer>
+Endpoints::call(Thread &thread, const Arguments &message)
+{
+    Endpoint *endpoint = find(message[0]);
+    if (!endpoint)
+        return XPC_EINVAL;
+    auto &receiving = endpoint->receiving;
+    if (receiving.empty()) {
+        retryLater(thread, *endpoint);
+        return {};
+    }
+    // Best is the one that last ran here, whose stack is in this core's cache.
+    auto chosen =
+        std::find_if(receiving.begin(), receiving.end() - 1, [&](ThreadId id) {
+            return threads[id].core == thread.core;
+        });
+    Thread &receiver = threads[*chosen];
+    if (receiver.state != Thread::State::Receiving)
+        return XPC_EDEAD;
+    receiving.erase(chosen);
+    receiver.replyTo = thread.id;
+    deliver(thread, Thread::State::AwaitingReply, receiver, message, false);
+    return {};
+}
+
+std::optional<Answer>
+Endpoints::replyAndReceive(Thread &thread, const Arguments &message)
+{
+    Endpoint *endpoint = find(message[0]);
+    if (!endpoint || endpoint->server != thread.registers.process())
+        return XPC_EPERM;
+    endpoint->receiving.push_back(thread.id);
+    const auto caller = std::exchange(thread.replyTo, {});
+    if (caller && threads[*caller].state == Thread::State::AwaitingReply)
+        deliver(thread, Thread::State::Receiving, threads[*caller], message,
+                true);
+    else
+        scheduler.stop(thread, Thread::State::Receiving);
+    if (!caller && endpoint->missing)
+        --endpoint->missing;
+    for (const ThreadId id : std::exchange(endpoint->waiting, {})) {
+        if (threads[id].state == Thread::State::AwaitingEndpoint)
+            scheduler.makeReady(threads[id]);
+    }
+    return {};
+}
+
+} // namespace xpc
