@@ -1,9 +1,9 @@
 """Attaches the add-on to a system, from any gem5 script.
 
-    sys.path.append("XPC/configs/xpc")
-    import xpc_addon
+sys.path.append("XPC/configs/xpc")
+import xpc_addon
 
-    xpc_addon.attach(board, servers=["server.elf"])
+xpc_addon.attach(board, servers=["server.elf"])
 """
 
 import importlib.util
@@ -79,7 +79,8 @@ def _clock_hz(cpu: Any) -> int:
     domain, divider = cpu.clk_domain.unproxy(cpu), 1
     while hasattr(domain, "clk_divider"):
         domain, divider = domain.clk_domain, divider * int(domain.clk_divider)
-    return round(m5.ticks.fromSeconds(1.0) / (domain.clock[0].getValue() * divider))
+    period: int = domain.clock[0].getValue() * divider
+    return round(int(m5.ticks.fromSeconds(1.0)) / period)
 
 
 def _walker_bus(cpu: Any) -> Any:
@@ -106,6 +107,9 @@ class XpcAddOn(SimObject):
     cxx_header = "arch/generic/xpc/add_on.hh"
     cxx_class = "xpc::AddOn"
 
+    _ccParams: Any
+    _ccObject: Any
+
     walker = VectorRequestPort("For each core, the page walks of the TLB model")
     locals().update(
         (name, getattr(Param, _PARAM_TYPES[p.kind])(p.default, p.meaning))
@@ -122,7 +126,7 @@ class XpcAddOn(SimObject):
             {p.name: getattr(self, name) for name, p in OWN_PARAMS.items()}
         )
         self._settings |= {"cores": len(self._cores), "clock": _clock_hz(self._cores[0])}
-        self._members = self._members or self._find_members()
+        self._members = self._given_members or self._find_members()
         self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
         self._substitute(system.workload)
         for cpu in self._cpus:
@@ -138,7 +142,9 @@ class XpcAddOn(SimObject):
 
     def _check(self, system: Any) -> None:
         if not isinstance(system.workload, SEWorkload):
-            raise InputError("the add-on needs syscall emulation, and this system has no SEWorkload")
+            raise InputError(
+                "the add-on needs syscall emulation, and this system has no SEWorkload"
+            )
         cores = params.PARAMS["cores"]
         if not cores.low <= len(self._cores) <= cores.high:
             raise InputError(f"the system has {len(self._cores)} cores; xpc runs {cores.range}")
@@ -226,7 +232,7 @@ def attach(
     add_on._module = load(extensions, built)
     add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
     add_on._counters = list(counters)
-    add_on._members = list(members)
+    add_on._given_members = list(members)
     add_on._servers = [
         server if isinstance(server, Process) else Process(cmd=[str(server)]) for server in servers
     ]

@@ -126,7 +126,9 @@ def walk(seed, length, link_depth):
     def take(action, *operands):
         cause = getattr(model, action)(*operands)
         state = (model.process, *model.view, *model.mask)
-        rows.append((action.strip("_").title(), *(*operands, 0, 0, 0)[:3], cause, model.value, *state))
+        rows.append(
+            (action.strip("_").title(), *(*operands, 0, 0, 0)[:3], cause, model.value, *state)
+        )
 
     while len(rows) < length or model.stack:
         leaving = model.stack and (len(rows) >= length or rng.random() < 0.08)

@@ -31,15 +31,15 @@ def test_every_benchmark_accounts_for_every_cycle(target, name):
     rows = run(target, name, "--iterations=3", settings=SMALL.get(name))
     assert {row["mechanism"] for row in rows} == set(all_benchmarks()[name].mechanisms)
     for row in rows:
-        assert list(row["breakdown"]) == ["trampoline", "instruction", "tlb", "transfer", "other"]
+        assert {"trampoline", "instruction", "tlb", "transfer"} < set(row["breakdown"])
         assert sum(row["breakdown"].values()) == row["cycles"]
-        if row["mechanism"] == "call":
+        if row["mechanism"] != "xpc":
             assert row["counters"]["xcalls"] == row["breakdown"]["instruction"] == 0
 
 
 @on(EVERY)
 def test_a_round_trip_costs_more_than_a_call_and_the_same_at_any_size(target):
-    rows = run(target, "--size=64,4KiB", "--iterations=40")
+    rows = run(target, "--mechanism=call,xpc", "--size=64,4KiB", "--iterations=40")
     call, small, _, large = (per_iteration(row) for row in rows)
     assert [row["counters"]["xrets"] for row in rows] == [0, 40, 0, 40]
     assert call < small == pytest.approx(large, rel=0.1)
@@ -77,7 +77,10 @@ def test_nonblocking_link_stack_saves_a_store(target):
 @on([*USUAL[:3], O3], full=TIMED)
 def test_engine_cache_saves_the_table_reads(target):
     none, cached = (one(target, "xcall", xpc__engine_cache=n) for n in (0, 1))
-    assert (none["counters"]["engine_cache_hits"], cached["counters"]["engine_cache_hits"]) == (0, 40)
+    assert (none["counters"]["engine_cache_hits"], cached["counters"]["engine_cache_hits"]) == (
+        0,
+        40,
+    )
     assert cached["cycles"] < none["cycles"]
 
 
@@ -93,7 +96,10 @@ def test_radix_table_costs_a_load_for_each_level(target):
 @on(EMBEDDED[:1])
 def test_servers_beyond_the_engine_cache_miss(target):
     row = one(target, "servers", bench__servers=4, xpc__engine_cache=3)
-    assert (row["counters"]["engine_cache_hits"], row["counters"]["engine_cache_misses"]) == (30, 10)
+    assert (row["counters"]["engine_cache_hits"], row["counters"]["engine_cache_misses"]) == (
+        30,
+        10,
+    )
 
 
 @on(EMBEDDED[:1], full=USUAL)

@@ -29,7 +29,9 @@ def test_any_value_is_taken_in_range_or_refused(param, value):
         assert param.parse(param.show(parsed)) == parsed
 
 
-@pytest.mark.parametrize("text", ["32kB", "32 KiB", "32K", " 32\u00a0kb", "32768", "0x8000", "32_768"])
+@pytest.mark.parametrize(
+    "text", ["32kB", "32 KiB", "32K", " 32\u00a0kb", "32768", "0x8000", "32_768"]
+)
 def test_spellings_of_a_size(text):
     assert params.PARAMS["l1d.size"].parse(text) == 32768
 

@@ -15,10 +15,8 @@ from support import EMBEDDED, GEM5, USUAL, Target, compile_guest, on, run, xpc
 from xpc import __version__, params, products
 from xpc.paths import ROOT
 
-ROW_FIELDS = set(
-    "benchmark mechanism isa engine cpu mode params region iterations instructions cycles "
-    "assumed_cycles breakdown counters".split()
-)
+ROW_FIELDS = {"benchmark", "mechanism", "isa", "engine", "cpu", "mode", "params", "region"}
+ROW_FIELDS |= {"iterations", "instructions", "cycles", "assumed_cycles", "breakdown", "counters"}
 
 
 def test_with_no_options_it_prints_a_table_of_round_trips():
@@ -26,7 +24,7 @@ def test_with_no_options_it_prints_a_table_of_round_trips():
     assert "engine embedded, isa arm, cpu hpi" in lines[0]
     sizes = ["0B", "64B", "256B", "1KiB", "4KiB"]
     assert [line.split()[:2] for line in lines[3:]] == [
-        [mechanism, size] for size in sizes for mechanism in ("call", "xpc")
+        [mechanism, size] for size in sizes for mechanism in ("call", "xpc", "sel4")
     ]
 
 
@@ -37,7 +35,7 @@ def test_run_folder_holds_the_result_and_its_provenance(target):
     result = json.loads(done.stdout)
     assert json.loads(Path("a b/result.json").read_text()) == result
     assert result["schema"] == 1
-    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * 2
+    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * 3
     assert result["rows"][0]["params"]["l2.size"] == 512 * 1024
     provenance = result["provenance"]
     assert provenance["xpc"] == __version__
@@ -57,7 +55,9 @@ def test_the_same_run_gives_the_same_rows_in_a_new_folder(target):
 def test_an_ordinary_program_gets_its_arguments_input_and_files(target):
     Path("in").write_text("typed\n")
     program = compile_guest(target.isa, "programs/ordinary.c")
-    done = xpc("run", *target.options, program, "--stdin=in", "--out=o", "--json", "--", "-x", "a b")
+    done = xpc(
+        "run", *target.options, program, "--stdin=in", "--out=o", "--json", "--", "-x", "a b"
+    )
     assert [row["region"] for row in json.loads(done.stdout)["rows"]] == ["all"]
     assert Path("o/guest.out").read_text() == "root 12.0\nargument -x\nargument a b\ninput typed\n"
 
@@ -85,8 +85,10 @@ def test_cc_builds_a_client_and_a_server(isa):
 
 @on(USUAL)
 def test_messages_from_anywhere_arrive_and_names_stay_text(target):
-    table = xpc("run", *target.options, compile_guest(target.isa, "programs/stray_messages.c")).stdout
-    assert table.count('[red]<b>"=1"\\x1b[2J') == 2
+    table = xpc(
+        "run", *target.options, compile_guest(target.isa, "programs/stray_messages.c")
+    ).stdout
+    assert table.count('[red]<b>"=1"\\x1b[2J') == 3
 
 
 FAILURES = {
@@ -135,7 +137,9 @@ def test_two_commands_at_once_build_once():
 @pytest.mark.gem5
 def test_setup_makes_gem5_the_engine_until_it_is_forgotten():
     def engine():
-        return json.loads(xpc("run", "xcall", "--iterations=1", "--json").stdout)["rows"][0]["engine"]
+        return json.loads(xpc("run", "xcall", "--iterations=1", "--json").stdout)["rows"][0][
+            "engine"
+        ]
 
     xpc("setup", "--gem5", GEM5)
     assert engine() == "gem5"
@@ -145,7 +149,9 @@ def test_setup_makes_gem5_the_engine_until_it_is_forgotten():
 
 
 def test_list_params_and_doctor_give_json():
-    assert "roundtrip" in [b["name"] for b in json.loads(xpc("list", "--json").stdout)["benchmarks"]]
+    assert "roundtrip" in [
+        b["name"] for b in json.loads(xpc("list", "--json").stdout)["benchmarks"]
+    ]
     listed = json.loads(xpc("params", "--json", "--set", "cores=2").stdout)["params"]
     assert {p["name"]: p["value"] for p in listed} == params.resolve({"cores": 2})
     assert {c["state"] for c in json.loads(xpc("doctor", "--json").stdout)["checks"]} == {"ok"}

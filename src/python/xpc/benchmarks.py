@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from xpc import params, tomlfile
+from xpc.params import Value, Values
 from xpc.paths import ROOT
 from xpc.targets import MECHANISMS
 
@@ -20,8 +21,8 @@ class Benchmark:
     mechanisms: tuple[str, ...]
     instances: str | None
     """The parameter that says how many of each service to start."""
-    params: params.Values
-    vary: dict[str, list[params.Value]]
+    params: Values
+    vary: dict[str, list[Value]]
     """It runs once for each combination of these."""
 
 

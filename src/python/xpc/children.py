@@ -5,12 +5,20 @@ import os
 import resource
 import signal
 import subprocess
+import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl
+
+_group: ContextVar[str] = ContextVar("group", default="")
+_lock = threading.Lock()
+_running: dict["subprocess.Popen[bytes]", str] = {}
+_stopped: set[str] = set()
 
 
 def _in_child() -> None:
@@ -21,15 +29,63 @@ def _in_child() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+def kill(child: "subprocess.Popen[bytes]") -> None:
+    """With its own children."""
+    if child.returncode is None:
+        with suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
+
+
 @contextmanager
 def start(command: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-    """Leaving the block kills the child, and its own children, if it is still running."""
+    """Leaving the block kills the child, if it is still running."""
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, start_new_session=True, preexec_fn=_in_child, **options
     ) as child:
         try:
+            with _lock:
+                _running[child] = _group.get()
+                if stopped(_group.get()):
+                    kill(child)
             yield child
         finally:
-            if child.poll() is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(child.pid, signal.SIGKILL)
+            kill(child)
+            with _lock:
+                _running.pop(child, None)
+
+
+@contextmanager
+def member_of(group: str) -> Iterator[None]:
+    """Children that this thread starts can be stopped from another, by the group's name."""
+    token = _group.set(group)
+    try:
+        yield
+    finally:
+        _group.reset(token)
+
+
+def stop(group: str) -> None:
+    """Kill a group's children, now and whenever it starts more."""
+    with _lock:
+        _stopped.add(group)
+        for child, owner in _running.items():
+            if owner == group:
+                kill(child)
+
+
+def stopped(group: str) -> bool:
+    return group in _stopped
+
+
+def wait(child: "subprocess.Popen[bytes]", seconds: float | None) -> int | None:
+    """Its exit status, or None if time ran out. Unlike Popen.wait, it does not poll."""
+    if seconds is None:
+        return child.wait()
+    deadline = time.monotonic() + seconds
+    timer = threading.Timer(seconds, kill, [child])
+    timer.start()
+    try:
+        status = child.wait()
+        return None if status == -signal.SIGKILL and time.monotonic() >= deadline else status
+    finally:
+        timer.cancel()

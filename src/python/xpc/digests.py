@@ -5,13 +5,19 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from xpc import memo
 from xpc.paths import ROOT
 
 
+def of_bytes(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def of_value(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return of_bytes(json.dumps(value, sort_keys=True).encode())
 
 
+@memo.reads_files
 def of_file(path: Path) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as file:
@@ -20,6 +26,7 @@ def of_file(path: Path) -> str:
     return digest.hexdigest()
 
 
+@memo.reads_files
 def of_sources(names: Iterable[str]) -> str:
     """Of files and whole folders of ours. The checkout's own place does not count."""
     files = {

@@ -7,6 +7,7 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
+from xpc import memo
 from xpc.errors import InputError
 
 MAX_BYTES = 1 << 30
@@ -25,7 +26,9 @@ class Program:
 
 
 def _table(data: bytes, form: str, offset: int, count: int) -> list[tuple[int, ...]]:
-    return [struct.unpack_from(form, data, offset + i * struct.calcsize(form)) for i in range(count)]
+    return [
+        struct.unpack_from(form, data, offset + i * struct.calcsize(form)) for i in range(count)
+    ]
 
 
 def _describe(path: Path, data: bytes) -> Program:
@@ -47,11 +50,14 @@ def _describe(path: Path, data: bytes) -> Program:
         raise ValueError
     table = _table(data, "<I20xQQ24x", sections_at, sections)
     services = sum(
-        size for name, _, size in table if data.startswith(b"xpc_services\0", table[names][1] + name)
+        size
+        for name, _, size in table
+        if data.startswith(b"xpc_services\0", table[names][1] + name)
     )
     return Program(path.absolute(), _MACHINES[machine], services // _SERVICE_BYTES)
 
 
+@memo.reads_files
 def inspect(path: Path) -> Program:
     try:
         if path.stat().st_size > MAX_BYTES:

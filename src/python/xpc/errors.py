@@ -20,6 +20,10 @@ class BuildError(InputError):
         self.log = log
 
 
+class SimulationError(Exception):
+    """The guest or the simulation failed: exit status 1."""
+
+
 def nearest(name: str, choices: Iterable[str]) -> str:
     return max(choices, key=lambda c: SequenceMatcher(None, name.lower(), c.lower()).ratio())
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from xpc import digests
+from xpc import digests, memo
 from xpc.errors import InputError, UnfitError
 from xpc.paths import ROOT, cache_dir, config_dir, write_atomically
 
@@ -23,6 +23,7 @@ _PROBE_SECONDS = 120
 @dataclass(frozen=True)
 class Gem5:
     binary: Path
+    identity: tuple[int, ...]
     sha256: str
     version: str
     isas: tuple[str, ...]
@@ -55,6 +56,7 @@ def register(binary: Path | None) -> None:
     write_atomically(_config_file(), json.dumps(stored, indent=2) + "\n")
 
 
+@memo.reads_files
 def locate(option: Path | None = None) -> Path | None:
     """The option, then $GEM5, then what `xpc setup` stored."""
     if chosen := option or os.environ.get("GEM5"):
@@ -83,15 +85,19 @@ def _probe(binary: Path) -> dict[str, Any]:
         raise InputError(f"{binary} does not run as a gem5; name a gem5.opt")
 
 
+def identity(binary: Path) -> tuple[int, ...]:
+    """Changes whenever the file is touched."""
+    stat = binary.stat()
+    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+
+
 def _facts(binary: Path) -> dict[str, Any]:
     """What the binary says of itself. Remembered for as long as the file is untouched."""
-    stat = binary.stat()
-    identity = [str(binary), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
-    key = digests.of_value([identity, digests.of_sources([_PROBE])])
-    memo = cache_dir() / "gem5" / f"{key[:24]}.json"
-    if not memo.exists():
-        write_atomically(memo, json.dumps(_probe(binary)))
-    return dict(json.loads(memo.read_text()))
+    key = digests.of_value([str(binary), identity(binary), digests.of_sources([_PROBE])])
+    note = cache_dir() / "gem5" / f"{key[:24]}.json"
+    if not note.exists():
+        write_atomically(note, json.dumps(_probe(binary)))
+    return dict(json.loads(note.read_text()))
 
 
 def _source_tree(binary: Path, built_from: str) -> Path:
@@ -102,6 +108,7 @@ def _source_tree(binary: Path, built_from: str) -> Path:
     raise InputError(f"{binary}: the source tree that it was built from ({built_from}) is gone")
 
 
+@memo.reads_files
 def inspect(path: Path) -> Gem5:
     """Raises InputError, with the reason, for a gem5 that does not fit."""
     if not path.is_file():
@@ -127,4 +134,6 @@ def inspect(path: Path) -> Gem5:
     include = Path(facts["python_include"])
     if not (include / "Python.h").is_file():
         raise InputError(f"{binary} uses a Python whose headers are not in {include}")
-    return Gem5(binary, facts["sha256"], version, tuple(facts["isas"]), source, include)
+    return Gem5(
+        binary, identity(binary), facts["sha256"], version, tuple(facts["isas"]), source, include
+    )

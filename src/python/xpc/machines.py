@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from xpc import params, tomlfile
+from xpc import memo, params, tomlfile
 from xpc.errors import InputError, choose
 from xpc.paths import ROOT
 
@@ -14,6 +14,7 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted((ROOT / "configs/xpc/machines").glob("*.toml"))}
 
 
+@memo.reads_files
 def load(name_or_file: str) -> params.Values:
     """The values that a machine sets. A shipped name wins over a file of that name."""
     path = Path(name_or_file)

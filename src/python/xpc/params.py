@@ -52,9 +52,7 @@ class Param:
             return choose(f"value of {self.name}:", str(given), self.choices)
         number = units.parse(given, self.unit)
         if number is None:
-            raise InputError(
-                f"{self.name} must be a whole number from {self.range}, not {given!r}"
-            )
+            raise InputError(f"{self.name} must be a whole number from {self.range}, not {given!r}")
         if not self.low <= number <= self.high:
             closest = self.show(min(max(number, self.low), self.high))
             raise InputError(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xpc import digests
+from xpc import digests, memo
 from xpc.errors import InputError
 from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
@@ -55,6 +55,7 @@ def _extended(extensions: Sequence[Path]) -> tuple[list[str], tuple[str, ...]]:
     )
 
 
+@memo.reads_files
 def embedded(extensions: Sequence[Path] = ()) -> Product:
     extra, variables = _extended(extensions)
     # The executable finds Capstone's library in the cache, beside itself.
@@ -62,6 +63,7 @@ def embedded(extensions: Sequence[Path] = ()) -> Product:
     return Product("the embedded engine", "embedded", "embedded", digest, variables)
 
 
+@memo.reads_files
 def add_on(gem5: Gem5, extensions: Sequence[Path] = ()) -> Product:
     extra, variables = _extended(extensions)
     digest = _digest([*_CORE, "src/arch"], extra, gem5.sha256)
@@ -74,6 +76,7 @@ def library(isa: str) -> Product:
     return Product(f"libxpc for {isa}", f"libxpc-{isa}", f"{isa}/libxpc.a", digest)
 
 
+@memo.reads_files
 def benchmarks(isa: str) -> Product:
     digest = _digest([*_GUEST, "guest/bench"], isa, _package("ziglang"))
     return Product(f"the benchmarks for {isa}", f"bench-{isa}", f"{isa}/bench", digest)

@@ -4,12 +4,15 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 _LINE_SECONDS = 10
 
 
 def printable(text: str) -> str:
     """A user's text, with nothing left in it that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
@@ -38,3 +41,21 @@ def task(title: str) -> Iterator[Callable[[str], None]]:
 
     say(title)
     yield update
+
+
+@contextmanager
+def counter(what: str, total: int) -> Iterator[Callable[[], None]]:
+    """Gives a function to call as each of `total` things is done. Shows the time left."""
+    if not total:
+        yield lambda: None
+        return
+    started, done = time.monotonic(), 0
+    with task(f"{total} {what}") as update:
+
+        def advance() -> None:
+            nonlocal done
+            done += 1
+            left = round((time.monotonic() - started) / done * (total - done))
+            update(f"{done} done, about {timedelta(seconds=left)} left")
+
+        yield advance

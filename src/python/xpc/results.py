@@ -1,10 +1,15 @@
 """A run's results, as result.json holds them."""
 
 import json
-from dataclasses import dataclass
-from typing import Any, TypedDict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict
 
+from xpc.errors import InputError
 from xpc.params import Values
+
+if TYPE_CHECKING:
+    import polars as pl
 
 SCHEMA = 1
 
@@ -34,7 +39,57 @@ class Result:
     rows: list[Row]
     failures: list[str]
     """One line each. A job that failed gives no row."""
+    more: dict[str, Any] = field(default_factory=dict)
+    """A sweep's `left_out` and `confirmed`."""
+    folder: Path | None = None
+
+    def frame(self) -> "pl.DataFrame":
+        from xpc.frames import to_frame
+
+        return to_frame(self.rows)
 
     def to_json(self) -> str:
-        document = {"schema": SCHEMA, "provenance": self.provenance, "rows": self.rows}
-        return json.dumps(document | {"failures": self.failures}, indent=2) + "\n"
+        """With a line for each row."""
+        head = {"schema": SCHEMA, "provenance": self.provenance, "failures": self.failures}
+        rows = ",".join(f"\n    {json.dumps(row)}" for row in self.rows)
+        return f'{json.dumps(head | self.more, indent=2)[:-2]},\n  "rows": [{rows}\n  ]\n}}\n'
+
+
+def read_versioned(path: Path, key: str, version: int, needed: str) -> dict[str, Any]:
+    """A JSON file of ours, whose `key` gives its version and whose `needed` is a list."""
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        if document[key] != version:
+            raise InputError(f"{path} has {key} {document[key]!r}, and this xpc reads {version}")
+        if not isinstance(document[needed], list):
+            raise TypeError
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is cut short, or was not written by xpc") from None
+    return document
+
+
+_TYPES = {name: kind if kind in (str, int) else dict for name, kind in Row.__annotations__.items()}
+
+
+def _sound(row: Any) -> bool:
+    return (
+        isinstance(row, dict)
+        and all(type(row.get(name)) is kind for name, kind in _TYPES.items())
+        and row["iterations"] > 0
+        and set(map(type, [*row["breakdown"].values(), *row["counters"].values()])) <= {int}
+        and set(map(type, row["params"].values())) <= {int, bool, str}
+    )
+
+
+def read(path: Path) -> Result:
+    document = read_versioned(path, "schema", SCHEMA, "rows")
+    for number, row in enumerate(document["rows"], 1):
+        if not _sound(row):
+            raise InputError(f"{path}: row {number} is damaged")
+    more: dict[str, Any] = {
+        key: document[key] for key in ("left_out", "confirmed") if key in document
+    }
+    failures = document.get("failures", [])
+    return Result(document.get("provenance", {}), document["rows"], failures, more, path.parent)

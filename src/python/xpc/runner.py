@@ -14,6 +14,13 @@ from xpc.results import Result, Row
 from xpc.simulator import simulate
 from xpc.traces import image
 
+# The Python that has a part in what a run's rows are.
+_SCRIPTS = [
+    *(f"configs/xpc/{name}.py" for name in ("se", "xpc_addon", "xpc_system")),
+    *(f"src/python/xpc/{name}.py" for name in ("events", "runner", "workload")),
+    *(f"src/python/xpc/{name}" for name in ("engines", "traces/image.py", "traces/micro_ops.py")),
+]
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -23,6 +30,8 @@ class Prepared:
     engine: Engine
     workload: workload.Workload
     provenance: dict[str, Any]
+    directory: Path
+    """Where the guests run."""
 
 
 def _guest_values(plan: Plan, job: Job) -> params.Values:
@@ -40,7 +49,7 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
         "xpc": __version__,
         "engine": plan.engine,
         "engine_sha256": engine.product.digest,
-        "scripts_sha256": digests.of_sources(["src/python", "configs/xpc"]),
+        "scripts_sha256": digests.of_sources(_SCRIPTS),
         **engine.provenance(),
         "machine": plan.machine,
         "params": {k: v for k, v in first.items() if all(j.values[k] == v for j in plan.jobs)},
@@ -72,9 +81,16 @@ def prepare(plan: Plan) -> Prepared:
     ]
     # Jobs differ only in what the guest reads, so any one's values describe the machine.
     whole = workload.Workload(
-        plan.isa, plan.cpu, plan.jobs[0].values, processes, plan.max_instructions, plan.stdin, traces, plan.timeline
+        plan.isa,
+        plan.cpu,
+        plan.jobs[0].values,
+        processes,
+        plan.max_instructions,
+        plan.stdin,
+        traces,
+        plan.timeline,
     )
-    return Prepared(plan, engine, whole, _provenance(plan, engine, programs))
+    return Prepared(plan, engine, whole, _provenance(plan, engine, programs), Path.cwd())
 
 
 def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:
@@ -106,12 +122,12 @@ def execute(prepared: Prepared, folder: Path, timeout: float | None = None) -> R
     """Simulate into a folder that has been claimed, and leave result.json there."""
     plan = prepared.plan
     date, started = datetime.now(timezone.utc), time.monotonic()
-    records = simulate(prepared.engine, prepared.workload, folder, timeout)
+    records = simulate(prepared.engine, prepared.workload, folder, timeout, prepared.directory)
     timing = {
         "date": date.isoformat(timespec="seconds"),
         "host_seconds": round(time.monotonic() - started, 3),
     }
-    result = Result(prepared.provenance | timing, [], [])
+    result = Result(prepared.provenance | timing, [], [], {}, folder)
     for job, record in zip(plan.jobs, records, strict=False):
         if record.passed:
             replay = plan.benchmark and plan.benchmark.program == "replay"

@@ -2,7 +2,6 @@
 
 import re
 import signal
-import subprocess
 import tempfile
 from collections import deque
 from pathlib import Path
@@ -20,7 +19,11 @@ def _last_words(log: Path) -> str | None:
 
 
 def simulate(
-    engine: Engine, workload: Workload, folder: Path, timeout: float | None = None
+    engine: Engine,
+    workload: Workload,
+    folder: Path,
+    timeout: float | None = None,
+    directory: Path | None = None,
 ) -> list[events.JobRecord]:
     """A record for each job, up to the one in which the simulator stopped.
 
@@ -35,13 +38,11 @@ def simulate(
             engine.command(workload, folder, Path(scratch)),
             stdout=log,
             stderr=log,
+            cwd=directory,
             env=gem5.environment(),
         ) as child,
     ):
-        try:
-            status = child.wait(timeout)
-        except subprocess.TimeoutExpired:
-            status = None
+        status = children.wait(child, timeout)
     words = _last_words(folder / folders.LOG) if status else None
     if status == 2 and words:
         raise InputError(words.partition("fatal: ")[2])
@@ -51,6 +52,9 @@ def simulate(
     ended = [job for job in jobs if job.ended]
     finished = status == 0 and len(ended) == len(jobs)
     guest_failed = status == 1 and not words and not all(job.passed for job in ended)
+    if doubt := finished and engine.doubt(folder):
+        for job in jobs:
+            job.problems.append(doubt)
     if finished or guest_failed:
         return ended
     if status is None:

@@ -3,13 +3,15 @@
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from xpc.params import PARAMS
+from xpc import labels
 from xpc.progress import printable
 from xpc.results import Row
 
@@ -17,49 +19,57 @@ from xpc.results import Row
 def show(
     headings: Sequence[str], rows: Iterable[Sequence[str]], numeric_from: int | None = None
 ) -> None:
-    """Cells are plain text, never markup. A table with numbers is never wrapped or cut."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, heading in enumerate(headings):
-        numeric = numeric_from is not None and index >= numeric_from
-        table.add_column(
-            Text(printable(heading)), justify="right" if numeric else "left", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    wrap = numeric_from is None and sys.stdout.isatty()
-    Console(width=shutil.get_terminal_size().columns if wrap else 10_000).print(table)
+    """Cells are plain text, never markup. Only prose on a terminal is wrapped, and none is cut."""
+    lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
+    if numeric_from is None and sys.stdout.isatty():
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for heading in lines[0]:
+            table.add_column(Text(heading), overflow="fold")
+        for line in lines[1:]:
+            table.add_row(*map(Text, line))
+        Console(width=shutil.get_terminal_size().columns).print(table)
+        return
+    # Rich would take seconds over a large sweep.
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        cells = []
+        for index, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            padding = " " * (width - cell_len(cell))
+            right = numeric_from is not None and index >= numeric_from
+            cells.append(padding + cell if right else cell + padding)
+        print("  ".join(cells).rstrip())
+
+
+class Summary(NamedTuple):
+    title: str
+    headings: list[str]
+    cells: list[list[str]]
+    numeric_from: int
+
+
+def summarise(rows: Sequence[Row]) -> Summary:
+    """Figures for one iteration, with a column for each thing that tells rows apart."""
+    named = [labels.of(row) for row in rows]
+    differing = labels.differing(named)
+    same = {name: value for name, value in named[0].items() if name not in differing}
+    usual = {"mechanism": "none", "region": same.get("benchmark"), "size": 0}
+    unusual = [name for name, value in usual.items() if same.get(name, value) != value]
+    columns = [n for n in dict.fromkeys([*named[0], *differing]) if n in (*differing, *unusual)]
+    title = ", ".join(f"{name} {same[name]}" for name in labels.FIELDS[:5] if name in same)
+
+    parts = dict.fromkeys(part for row in rows for part in row["breakdown"])
+    used = [part for part in parts if any(row["breakdown"].get(part) for row in rows)]
+    cells = []
+    for label, row in zip(named, rows, strict=True):
+        totals = [row["cycles"], *(row["breakdown"].get(p, 0) for p in used), row["instructions"]]
+        figures = [f"{total / row['iterations']:.1f}" for total in totals]
+        cells.append([*(labels.show(name, label.get(name)) for name in columns), *figures])
+    headings = [*columns, "cycles", *used, "insts"]
+    return Summary(f"Cycles per iteration: {title}", headings, cells, len(columns))
 
 
 def show_rows(rows: Sequence[Row]) -> None:
-    """Figures for one iteration, with a column for each thing that tells rows apart."""
-    labels: list[dict[str, str]] = [
-        {
-            **{key: str(dict(row)[key]) for key in ("benchmark", "engine", "isa", "cpu", "mode")},
-            "mechanism": row["mechanism"],
-            "region": row["region"],
-            **{k: PARAMS[k].show(v) if k in PARAMS else str(v) for k, v in row["params"].items()},
-        }
-        for row in rows
-    ]
-    names = dict.fromkeys(name for label in labels for name in label)
-    differing = [name for name in names if len({label.get(name) for label in labels}) > 1]
-    same = {k: v for k, v in labels[0].items() if k not in differing}
-    columns = list(dict.fromkeys(["mechanism", *differing]))
-    if same.get("size", "0B") != "0B":
-        columns.append("size")
-    if same.get("region", same.get("benchmark")) != same.get("benchmark"):
-        columns.insert(1, "region")
-    title = ", ".join(
-        f"{key} {same[key]}" for key in ("benchmark", "engine", "isa", "cpu", "mode") if key in same
-    )
-    print(printable(f"Cycles per iteration: {title}"))
-
-    parts = list(dict.fromkeys(part for row in rows for part in row["breakdown"]))
-    assumed = any(row["assumed_cycles"] for row in rows)
-    cells = []
-    for label, row in zip(labels, rows, strict=True):
-        totals = [row["cycles"], *[row["assumed_cycles"]] * assumed]
-        totals += [*(row["breakdown"].get(part, 0) for part in parts), row["instructions"]]
-        figures = [f"{total / row['iterations']:.1f}" for total in totals]
-        cells.append([*(label.get(name, "") for name in columns), *figures])
-    show([*columns, "cycles", *["assumed"] * assumed, *parts, "insts"], cells, len(columns))
+    summary = summarise(rows)
+    print(printable(summary.title))
+    show(summary.headings, summary.cells, summary.numeric_from)

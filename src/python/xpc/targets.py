@@ -46,7 +46,9 @@ MECHANISMS = {
 def pick_cpu(isa: str, engine: str, name: str | None) -> str:
     cpu = DEFAULT_CPU[isa] if name is None else choose("CPU", name, CPUS)
     if isa not in CPUS[cpu]:
-        raise UnfitError(f"the CPU {cpu} does not exist on {isa}; the nearest is {DEFAULT_CPU[isa]}")
+        raise UnfitError(
+            f"the CPU {cpu} does not exist on {isa}; the nearest is {DEFAULT_CPU[isa]}"
+        )
     if engine == "embedded" and cpu != DEFAULT_CPU[isa]:
         raise UnfitError(
             f"the embedded engine has no model of the CPU {cpu} on {isa}; "

@@ -8,12 +8,15 @@ from typing import Annotated
 import typer
 
 from xpc import __version__, progress
-from xpc.cli import cc, doctor, listing, run, setup, trace
-from xpc.errors import BuildError, InputError, choose
+from xpc.cli import cc, compare, doctor, listing, report, run, setup, sweep, trace
+from xpc.errors import BuildError, InputError, SimulationError, choose
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
 app.command("cc", context_settings={"ignore_unknown_options": True})(cc.cc)
+app.command("sweep")(sweep.sweep)
+app.command("compare")(compare.compare)
+app.command("report")(report.report)
 app.add_typer(trace.app, name="trace")
 app.command("list")(listing.list_all)
 app.command("params")(listing.list_params)
@@ -38,7 +41,9 @@ def _top(
 def _dispatch(arguments: list[str]) -> int:
     try:
         if arguments and not arguments[0].startswith("-"):
-            names = [c.name for c in (*app.registered_commands, *app.registered_groups)]
+            names = [c.name for c in app.registered_commands] + [
+                g.name for g in app.registered_groups
+            ]
             arguments[0] = choose("command", arguments[0], map(str, names))
         status = app(arguments, prog_name="xpc", standalone_mode=False) or 0
         sys.stdout.flush()
@@ -48,6 +53,9 @@ def _dispatch(arguments: list[str]) -> int:
         return 128 + signal.SIGPIPE
     except (KeyboardInterrupt, typer.Abort):
         return 128 + signal.SIGINT
+    except SimulationError as error:
+        progress.say(str(error))
+        return 1
     except typer.TyperException as error:
         progress.say(error.format_message())
     except InputError as error:

@@ -12,7 +12,8 @@ from xpc.errors import InputError
 
 def setup(
     binary: Annotated[
-        str | None, typer.Option("--gem5", metavar="PATH", help="Your gem5.opt, where it was built.")
+        str | None,
+        typer.Option("--gem5", metavar="PATH", help="Your gem5.opt, where it was built."),
     ] = None,
     forget: Annotated[bool, typer.Option("--forget", help="Forget the stored gem5.")] = False,
     extensions: shared.Extensions = None,

@@ -33,7 +33,9 @@ def _phases(marks: list[str]) -> list[tuple[str, str]]:
 @app.command(cls=run.Command)
 def record(
     context: typer.Context,
-    image: Annotated[Path, typer.Argument(help="What QEMU's -kernel takes, or with --user an ELF.")],
+    image: Annotated[
+        Path, typer.Argument(help="What QEMU's -kernel takes, or with --user an ELF.")
+    ],
     start: Annotated[str, typer.Option("--from", metavar="PLACE", help="The first instruction.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A new trace file.")],
     stop: Annotated[
@@ -58,14 +60,14 @@ def record(
     ] = None,
     timeout: Annotated[float, typer.Option(min=0.001, max=1e7, help="In seconds.")] = 300,
     as_json: shared.Json = False,
-) -> int:
+) -> None:
     """Boot an image, and record one pass from one place to another.
 
     A PLACE is a symbol, SYMBOL+OFFSET or 0xADDRESS. Words after -- are the guest's command line.
     """
     from xpc.traces import panda, qemu
     from xpc.traces.machines import Guest
-    from xpc.traces.sampling import RecordingError, Selection
+    from xpc.traces.sampling import Selection
     from xpc.traces.symbols import Symbols
 
     if out.exists():
@@ -88,12 +90,8 @@ def record(
     guest = Guest(isa, image, user, initrd, context.meta["guest"])
     tool = panda if choose("recorder", recorder, ("qemu", "panda")) == "panda" else qemu
     made_by = tool.version(guest)
-    try:
-        with progress.task(f"recording with {made_by}"):
-            records = tool.record(guest, selection, timeout)
-    except RecordingError as error:
-        progress.say(str(error))
-        return 1
+    with progress.task(f"recording with {made_by}"):
+        records = tool.record(guest, selection, timeout)
     if missed := {name for name, _ in marks} - {record.phase for record in records}:
         progress.say(f"the path never reached the phase {', '.join(sorted(missed))}")
     code = {"version": kernel, "configuration": configuration, "sha256": hashes[known.path]}
@@ -106,7 +104,6 @@ def record(
     }
     trace_format.write(out, header, records)
     show(str(out.absolute()), as_json)
-    return 0
 
 
 @app.command()

@@ -21,6 +21,9 @@ class Engine(Protocol):
         Its input may go in `scratch`. It exits with 2, after a line "fatal: ...", for bad input.
         """
 
+    def doubt(self, folder: Path) -> str | None:
+        """A reason not to trust a run that the simulator has finished."""
+
     def provenance(self) -> dict[str, object]: ...
 
 

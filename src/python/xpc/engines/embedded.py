@@ -38,5 +38,8 @@ class Embedded:
         (scratch / "run").write_bytes(os.fsencode(text))
         return [str(self.product.path / "xpc-embedded"), str(scratch / "run")]
 
+    def doubt(self, folder: Path) -> str | None:
+        return None
+
     def provenance(self) -> dict[str, object]:
         return {"gem5": None}

@@ -1,5 +1,6 @@
 """Starts the user's gem5 on configs/xpc/se.py."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,6 +25,15 @@ class Gem5Engine:
             f"--add-on={self.product.path}",
             *([f"--debug-flags={self.debug_flags}"] if self.debug_flags else []),
         ]
+
+    def doubt(self, folder: Path) -> str | None:
+        if gem5.identity(self.gem5.binary) != self.gem5.identity:
+            return f"{self.gem5.binary} changed while it was in use"
+        # gem5 does not notice when a write fails.
+        with (folder / "stats.txt").open("rb") as stats:
+            stats.seek(max(0, os.fstat(stats.fileno()).st_size - 80))
+            whole = b"End Simulation Statistics" in stats.read()
+        return None if whole else "stats.txt is cut short; is the disk full?"
 
     def provenance(self) -> dict[str, object]:
         hpi = self.gem5.source / "configs/common/cores/arm/HPI.py"

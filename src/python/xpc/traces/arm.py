@@ -89,7 +89,9 @@ def _memory_access(insn: Any, names: list[str]) -> Decoded:
                 term -= (term >> 31 << 32) * (operand.ext == const.ARM64_EXT_SXTW)
             address += term << operand.shift.value
         return tuple(
-            Access(kind, address + n * size & WORD, size) for kind in kinds for n in range(len(data))
+            Access(kind, address + n * size & WORD, size)
+            for kind in kinds
+            for n in range(len(data))
         )
 
     address = distinct(_slot(name) for name in (base, index) if name)
@@ -124,7 +126,9 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     has_result = kind in ("alu", "float", "multiply", "divide", "float-divide", "system-read")
     compares = _COMPARES.fullmatch(mnemonic)
     writes = slots[:1] if has_result and not compares else []
-    reads = [] if kind == "nop" else slots[0 if _KEEPS_RESULT.fullmatch(mnemonic) else len(writes) :]
+    reads = (
+        [] if kind == "nop" else slots[0 if _KEEPS_RESULT.fullmatch(mnemonic) else len(writes) :]
+    )
     reads += ["flags"] * bool(_READS_FLAGS.fullmatch(mnemonic))
     reads += ["r30"] * (kind == "return" and not slots)
     writes += ["flags"] * bool(compares or _SETS_FLAGS.fullmatch(mnemonic))

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from xpc import memo
 from xpc.errors import InputError, choose
 from xpc.paths import ROOT, write_atomically
 from xpc.targets import ISAS
@@ -21,11 +22,20 @@ MAX_ACCESS_BYTES = 1024
 MAX_REGISTERS = 8
 
 BRANCHES = ("branch", "jump", "indirect-jump", "call", "indirect-call", "return")
-PRIVILEGED = ("system-read", "system-write", "space-switch", "barrier", "full-barrier", "serializing")
+PRIVILEGED = (
+    "system-read",
+    "system-write",
+    "space-switch",
+    "barrier",
+    "full-barrier",
+    "serializing",
+)
 ORDINARY = ("nop", "alu", "multiply", "divide", "float", "float-divide", "load", "store")
 CLASSES = (*ORDINARY, *BRANCHES, *PRIVILEGED)
 REGISTERS = {
-    isa: {f"r{n}": n for n in range(count)} | {f"v{n}": 32 + n for n in range(count)} | {"flags": 64}
+    isa: {f"r{n}": n for n in range(count)}
+    | {f"v{n}": 32 + n for n in range(count)}
+    | {"flags": 64}
     for isa, count in (("arm", 32), ("x86", 16))
 }
 
@@ -108,7 +118,9 @@ def _address(text: str) -> int:
 @lru_cache(maxsize=1 << 16, typed=True)
 def _checked(isa: str, *fields: Any) -> Shape:
     shape = Shape(*fields)
-    if type(shape.length) is not int or shape.length not in ((4,) if isa == "arm" else range(1, 16)):
+    if type(shape.length) is not int or shape.length not in (
+        (4,) if isa == "arm" else range(1, 16)
+    ):
         raise ValueError(f"has a length of {shape.length!r}, which no {isa} instruction has")
     if shape.kind not in CLASSES:
         raise ValueError(f"has the unknown class {shape.kind!r}")
@@ -152,6 +164,7 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted((ROOT / "traces").glob("*.trace"))}
 
 
+@memo.reads_files
 def find(name_or_file: str) -> Trace:
     """Checks the header only."""
     path, known = Path(name_or_file), shipped()

@@ -4,7 +4,7 @@ import re
 import socket
 import time
 
-from xpc.traces.sampling import RecordingError
+from xpc.errors import SimulationError
 
 
 class Stub:
@@ -38,7 +38,9 @@ class Stub:
         """Where each 64-bit register of the core set lies in the answer to `g`."""
         core = re.findall(r'href="([^"]+)"', self._document("target.xml"))[0]
         layout, at = {}, 0
-        for name, bits in re.findall(r'<reg name="(\w+)"[^>]*bitsize="(\d+)"', self._document(core)):
+        for name, bits in re.findall(
+            r'<reg name="(\w+)"[^>]*bitsize="(\d+)"', self._document(core)
+        ):
             if bits == "64":
                 layout[name] = slice(at, at + 8)
             at += int(bits) // 8
@@ -53,7 +55,7 @@ class Stub:
         for size in (15, min(15, 4096 - address % 4096)):
             if not (answer := self.ask(f"m{address:x},{size:x}")).startswith("E"):
                 return bytes.fromhex(answer)
-        raise RecordingError(f"there is no code at {address:#x}")
+        raise SimulationError(f"there is no code at {address:#x}")
 
     def _resume(self, how: str) -> None:
         stop = self.ask(how)

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xpc import digests
+from xpc import digests, memo
 from xpc.errors import InputError
 from xpc.paths import cache_dir, write_atomically
 from xpc.traces import micro_ops
@@ -87,7 +87,9 @@ class _Builder:
         if known is None:
             ops = micro_ops.split(isa, record.shape, record.memory)
             after = pc + record.shape.length
-            known = self.insts[pc] = _Inst(len(self.insts), pc, record.shape, pattern, ops, after, [])
+            known = self.insts[pc] = _Inst(
+                len(self.insts), pc, record.shape, pattern, ops, after, []
+            )
         elif known.shape != record.shape or known.pattern != pattern:
             raise ValueError
         return known
@@ -142,6 +144,7 @@ class _Builder:
         )
 
 
+@memo.reads_files
 def build(traces: Sequence[Trace]) -> str:
     """The path of the image, which is kept by content. It is empty if there is no trace."""
     if not traces:

@@ -56,7 +56,9 @@ def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
         ops.append(MicroOp("load", sources, own if only_moves else [_VALUE], parts[n].size, n))
     operands += [_VALUE] * bool(loads)
 
-    kind = {"space-switch": "system-write", "load": "alu", "store": "alu"}.get(shape.kind, shape.kind)
+    kind = {"space-switch": "system-write", "load": "alu", "store": "alu"}.get(
+        shape.kind, shape.kind
+    )
     compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
     comes_last = kind in BRANCHES or kind not in KINDS[:6]
     stores = [n for n, part in enumerate(parts) if part.kind == "store"]

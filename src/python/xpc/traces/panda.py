@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from xpc import children
-from xpc.errors import InputError
+from xpc.errors import InputError, SimulationError
 from xpc.traces.format import Access, Record
 from xpc.traces.machines import QEMU_NAMES, Guest
-from xpc.traces.sampling import RecordingError, Sampler, Selection
+from xpc.traces.sampling import Sampler, Selection
 
 
 def version(guest: Guest) -> str:
@@ -38,10 +38,10 @@ def record(guest: Guest, selection: Selection, seconds: float) -> list[Record]:
             try:
                 child.wait(seconds)
             except subprocess.TimeoutExpired:
-                raise RecordingError(f"no pass through the path in {seconds:g} s") from None
+                raise SimulationError(f"no pass through the path in {seconds:g} s") from None
         if not answer.exists():
             said = log.read_text(errors="replace").strip().splitlines()[-1:]
-            raise RecordingError(": ".join(["PANDA stopped before the path was recorded", *said]))
+            raise SimulationError(": ".join(["PANDA stopped before the path was recorded", *said]))
         return list(pickle.loads(answer.read_bytes()))
 
 

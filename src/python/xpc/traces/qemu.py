@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 
 from xpc import children
-from xpc.errors import InputError
+from xpc.errors import InputError, SimulationError
 from xpc.traces.format import Record
 from xpc.traces.gdb import Stub
 from xpc.traces.machines import QEMU_NAMES, Guest
-from xpc.traces.sampling import RecordingError, Sampler, Selection
+from xpc.traces.sampling import Sampler, Selection
 
 
 def _program(guest: Guest) -> str:
@@ -65,9 +65,9 @@ def record(guest: Guest, selection: Selection, seconds: float) -> list[Record]:
                     time.sleep(0.01)
                 return _follow(Stub(connection, deadline), selection)
             except TimeoutError:
-                raise RecordingError(f"no pass through the path in {seconds:g} s") from None
+                raise SimulationError(f"no pass through the path in {seconds:g} s") from None
             except ConnectionError:
                 said = log.read_text(errors="replace").strip().splitlines()[-1:]
-                raise RecordingError(
+                raise SimulationError(
                     ": ".join(["QEMU or its guest stopped before the path was recorded", *said])
                 ) from None

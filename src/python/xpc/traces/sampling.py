@@ -3,14 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from xpc.errors import InputError
+from xpc.errors import InputError, SimulationError
 from xpc.traces import arm, x86
 from xpc.traces.decoding import Decoded
 from xpc.traces.format import BRANCHES, MAX_INSTRUCTIONS, Access, Record
-
-
-class RecordingError(Exception):
-    """The guest or the emulator did not give the path: exit status 1."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ class Sampler:
         if pc not in self._decoded:
             found = (arm if self.selection.isa == "arm" else x86).decode(self._read_code(pc), pc)
             if found is None:
-                raise RecordingError(f"the instruction at {pc:#x} cannot be decoded")
+                raise SimulationError(f"the instruction at {pc:#x} cannot be decoded")
             self._decoded[pc] = found
         return self._decoded[pc]
 
@@ -59,7 +55,9 @@ class Sampler:
         always = decoded.leaves_kernel or kind in BRANCHES[1:]
         records.append(Record(pc, decoded.shape, memory, always, phase))
         if len(records) > MAX_INSTRUCTIONS:
-            raise InputError(f"the path is longer than the limit of {MAX_INSTRUCTIONS} instructions")
+            raise InputError(
+                f"the path is longer than the limit of {MAX_INSTRUCTIONS} instructions"
+            )
         self._depth += kind.endswith("call") - (kind == "return")
         if pc in self.selection.avoid:
             self._finish()

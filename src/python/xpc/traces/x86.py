@@ -98,7 +98,9 @@ def decode(code: bytes, pc: int) -> Decoded | None:
         first = position == 0 or mnemonic == "xchg"
         stores = first and bool(_ONLY_STORES.fullmatch(mnemonic))
         explicit += [("load", operand)] * (not stores)
-        explicit += [("store", operand)] * (stores or (first and not _ONLY_LOADS.fullmatch(mnemonic)))
+        explicit += [("store", operand)] * (
+            stores or (first and not _ONLY_LOADS.fullmatch(mnemonic))
+        )
     pushes = mnemonic in ("push", "pushfq", "call")
     popped = {"pop": 8, "popfq": 8, "ret": 8, "leave": 8, "iretq": 40}.get(mnemonic, 0)
     frame = "rbp" if mnemonic == "leave" else "rsp"
@@ -115,12 +117,16 @@ def decode(code: bytes, pc: int) -> Decoded | None:
         return distinct(_slot(insn.reg_name(register)) for register in registers)
 
     steps = ("r4",) if pushes or popped else ()
-    address = distinct([*slots([r for _, op in explicit for r in (op.mem.base, op.mem.index)]), *steps])
+    address = distinct(
+        [*slots([r for _, op in explicit for r in (op.mem.base, op.mem.index)]), *steps]
+    )
     named = slots([op.reg for op in insn.operands if op.type == const.X86_OP_REG])
     read, written = map(slots, insn.regs_access())
     reads = tuple(name for name in read if name in named or name not in address)
     writes = tuple(name for name in written if name not in steps)
-    kinds = {kind for kind, _ in explicit} | {k for k, n in (("store", pushes), ("load", popped)) if n}
+    kinds = {kind for kind, _ in explicit} | {
+        k for k, n in (("store", pushes), ("load", popped)) if n
+    }
     kind = _class(insn, mnemonic, reads + writes, kinds)
 
     immediates = sum(op.type == const.X86_OP_IMM for op in insn.operands)

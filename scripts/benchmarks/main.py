@@ -1,0 +1,29 @@
+"""Runs the parts of scripts/benchmark, in a temporary folder. Each prints Markdown."""
+
+import os
+import sys
+import tempfile
+
+import simulated
+import tooling
+
+from xpc.errors import InputError, choose
+
+PARTS = {
+    "roundtrip": simulated.roundtrip,
+    "optimisations": simulated.optimisations,
+    "table5": simulated.table5,
+    "replay": simulated.replay_error,
+    "scaling": tooling.replay_scaling,
+    "sweep": tooling.sweeps,
+    "compare": tooling.compare,
+}
+
+try:
+    for name in [choose("part", word, PARTS) for word in sys.argv[1:]] or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            print(f"\n## {name}\n", flush=True)
+            PARTS[name]()
+except InputError as error:
+    sys.exit(f"benchmark: {error}")

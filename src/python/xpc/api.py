@@ -1,0 +1,115 @@
+"""The Python API. `xpc.run`, `xpc.sweep`, `xpc.load` and `xpc.compare` are these."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from xpc import folders, loading, machines, runner, workload
+from xpc.comparison.compare import Comparison
+from xpc.comparison.sources import open_source
+from xpc.errors import InputError, SimulationError
+from xpc.plan import Options, make_plan
+from xpc.results import Result
+from xpc.sweeps import driver, spec
+
+if TYPE_CHECKING:
+    import polars as pl
+
+__all__ = ["Result", "compare", "load", "run", "sweep"]
+
+Place = str | PathLike[str]
+
+
+def _path(place: Place | None) -> Path | None:
+    return None if place is None else Path(place)
+
+
+def _items(given: object) -> list[Any]:
+    if isinstance(given, str):
+        return list(given.split(","))
+    return list(given) if isinstance(given, Sequence) else [given]
+
+
+def run(
+    *targets: Place,
+    trace: Place | None = None,
+    isa: str | None = None,
+    engine: str | None = None,
+    mode: str = "se",
+    cpu: str | None = None,
+    mechanism: str | Sequence[str] = (),
+    size: int | str | Sequence[int | str] = (),
+    machine: Place = machines.DEFAULT,
+    params: Mapping[str, int | bool | str] | None = None,
+    iterations: int | None = None,
+    max_instructions: int = workload.DEFAULT_MAX_INSTRUCTIONS,
+    stdin: Place | None = None,
+    debug_flags: str | None = None,
+    timeline: bool = False,
+    gem5: Place | None = None,
+    extensions: Sequence[Place] = (),
+    arguments: Sequence[str] = (),
+    out: Place | None = None,
+) -> Result:
+    """As `xpc run`, or with `trace` as `xpc trace replay`.
+
+    Raises InputError for bad input, and SimulationError if the guest or the simulation fails.
+    """
+    options = Options(
+        targets=[str(target) for target in targets],
+        trace=None if trace is None else str(trace),
+        isa=isa,
+        engine=engine,
+        mode=mode,
+        cpu=cpu,
+        mechanisms=_items(mechanism),
+        sizes=_items(size),
+        machine=str(machine),
+        settings=params or {},
+        iterations=iterations,
+        max_instructions=max_instructions,
+        stdin=_path(stdin),
+        debug_flags=debug_flags,
+        timeline=timeline,
+        gem5=_path(gem5),
+        extensions=[Path(path) for path in extensions],
+        arguments=arguments,
+    )
+    prepared = runner.prepare(make_plan(options))
+    folder = folders.claim_next(prepared.plan.name) if out is None else folders.claim(Path(out))
+    result = runner.execute(prepared, folder)
+    if result.failures:
+        raise SimulationError(f"{'; '.join(result.failures)} (see {folder})")
+    return result
+
+
+def sweep(
+    file_or_tables: Place | Mapping[str, Any],
+    out: Place,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    confirm: int | None = None,
+    timeout: float | None = None,
+    gem5: Place | None = None,
+) -> Result:
+    """As `xpc sweep`. Points that fail are listed in the result's `failures`."""
+    if any(number is not None and number <= 0 for number in (jobs, confirm, timeout)):
+        raise InputError("jobs, confirm and timeout must be above 0")
+    if isinstance(file_or_tables, Mapping):
+        chosen = spec.from_tables(file_or_tables, Path.cwd(), "the sweep")
+    else:
+        chosen = spec.load(Path(file_or_tables))
+    request = driver.Request(chosen, jobs, scheduler, confirm, timeout, _path(gem5))
+    return driver.run(request, Path(out))
+
+
+def load(folder: Place) -> "pl.DataFrame":
+    """The rows of a run or a sweep, finished or not."""
+    return loading.load(Path(folder)).frame()
+
+
+def compare(*places: Place, filters: Sequence[str] = (), dump: int | str = "last") -> Comparison:
+    """As `xpc compare`. The first is the baseline."""
+    return Comparison([open_source(Path(place), filters, str(dump)) for place in places])

@@ -1,0 +1,69 @@
+"""xpc report"""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xpc import loading, progress
+from xpc.cli import options as shared
+from xpc.errors import InputError, choose
+from xpc.paths import write_atomically
+from xpc.results import SCHEMA
+
+_FIGURES = ("svg", "pdf")
+_FORMATS = (*_FIGURES, "csv", "parquet", "md", "tex")
+_OTHER_NAMES = {"markdown": "md", "latex": "tex"}
+_MARK = b"<title>xpc report: "
+
+
+def _formats(asked: list[str]) -> list[str]:
+    names = [choose("format", name, [*_FORMATS, *_OTHER_NAMES, "all"]) for name in asked]
+    return [f for f in _FORMATS if "all" in names or f in (_OTHER_NAMES.get(n, n) for n in names)]
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's or a sweep's folder.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="[default: DIR/report.html]")
+    ] = None,
+    export: Annotated[
+        list[str] | None,
+        typer.Option(metavar="svg,pdf,csv,parquet,md,tex|all", help="Also write these."),
+    ] = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Write one self-contained HTML page. Exports go in a folder beside it."""
+    from xpc.reports import charts, drawing, exports, page
+
+    formats = _formats(shared.split(export))
+    result = loading.load(folder)
+    home = folder if folder.is_dir() else folder.parent
+    out = out / "report.html" if out and out.is_dir() else out or home / "report.html"
+    if out.exists() and _MARK not in out.read_bytes()[:1024]:
+        raise InputError(f"{out} exists and is no report; name another file with --out")
+    beside = out.with_name(out.stem + "-files")
+    files: dict[Path, bytes] = {}
+    chosen, notes = charts.choose_charts(result.rows)
+    figures = []
+    with progress.counter("figures", len(chosen)) as advance:
+        for number, chart in enumerate(chosen, 1):
+            name = f"{number:02}-" + re.sub(r"[^A-Za-z0-9_]+", "-", chart.title)[:80].strip("-")
+            drawn = drawing.draw(chart, [f for f in _FIGURES if f == "svg" or f in formats], name)
+            figures.append((chart, drawn["svg"]))
+            files |= {beside / f"{name}.{f}": data for f, data in drawn.items() if f in formats}
+            advance()
+    for form, write in exports.TABLES.items():
+        if form in formats and result.rows:
+            files[beside / f"rows.{form}"] = write(result.rows)
+    write_atomically(out, page.render(home.resolve().name, result, figures, notes))
+    for path, data in files.items():
+        write_atomically(path, data)
+    for failure in result.failures[:5]:
+        progress.say(failure)
+    if as_json:
+        print(json.dumps({"schema": SCHEMA, "page": str(out), "exports": list(map(str, files))}))
+    else:
+        print("\n".join(progress.printable(str(path)) for path in (out, *files)))

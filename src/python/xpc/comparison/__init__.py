@@ -1,0 +1,1 @@
+"""Statistics of several runs, side by side."""

@@ -1,0 +1,23 @@
+"""Opens whatever `xpc run`, `xpc sweep` or `xpc trace replay` has stored."""
+
+from pathlib import Path
+
+from xpc import folders, results
+from xpc.errors import InputError
+from xpc.results import Result
+from xpc.sweeps.store import Store
+
+
+def holds_result(path: Path) -> bool:
+    if path.is_dir():
+        return Store(path).exists() or (path / folders.RESULT).is_file()
+    return path.suffix == ".json"
+
+
+def load(path: Path) -> Result:
+    """A run folder, a sweep's folder, finished or not, or the JSON of either."""
+    if Store(path).exists():
+        return Store(path).collect()
+    if path.is_dir() and not holds_result(path):
+        raise InputError(f"{path} holds no run or sweep: it has no {folders.RESULT}")
+    return results.read(path / folders.RESULT if path.is_dir() else path)

@@ -1,0 +1,119 @@
+"""Decides which charts a set of rows gets, and with which rows. Nothing is drawn here."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from xpc import labels
+from xpc.params import PARAMS, Value
+from xpc.results import Row
+
+MAX_BARS = 48
+MAX_SERIES = 12
+MAX_HEAT_MAPS = 12
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: str
+    """"bars", "curve" or "heat"."""
+    title: str
+    caption: str
+    axes: tuple[str, ...]
+    """The parameters along its axes."""
+    series: dict[str, list[Row]]
+    """By name. Each bar is a series of one row."""
+
+
+class _Benchmark:
+    def __init__(self, name: str, rows: list[Row]) -> None:
+        self.name, self.rows = name, rows
+        self._labels = {id(row): labels.of(row) for row in rows}
+        differing = labels.differing(list(self._labels.values()))
+        self.fields = [name for name in differing if name in labels.FIELDS]
+        self.swept = [name for name in differing if name not in labels.FIELDS]
+        first = self._labels[id(rows[0])]
+        self._common = [f for f in ("engine", "isa", "cpu", "mode") if f not in self.fields]
+        self._machine = labels.describe(first, self._common)
+
+    def describe(self, row: Row, names: Sequence[str]) -> str:
+        return labels.describe(self._labels[id(row)], names)
+
+    def section(self, free: Sequence[str]) -> tuple[list[Row], str]:
+        """The rows at one setting of every other parameter, and a caption that names it.
+
+        That is the setting with the most rows, and of those the nearest to the defaults.
+        """
+        held = [name for name in self.swept if name not in free]
+        groups: defaultdict[tuple[Value | None, ...], list[Row]] = defaultdict(list)
+        for row in self.rows:
+            groups[tuple(row["params"].get(name) for name in held)].append(row)
+        defaults = [PARAMS[name].default if name in PARAMS else None for name in held]
+        best = max(
+            groups,
+            key=lambda at: (
+                len(groups[at]),
+                sum(a == b for a, b in zip(at, defaults, strict=True)),
+            ),
+        )
+        rows = groups[best]
+        return rows, "; ".join(filter(None, [self._machine, self.describe(rows[0], held)]))
+
+    def by_series(self, rows: list[Row]) -> dict[str, list[Row]]:
+        series: defaultdict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            series[self.describe(row, self.fields or ["mechanism"])].append(row)
+        return series
+
+    def bars(self) -> Chart:
+        free = next(
+            (
+                names
+                for names in (self.swept, self.swept[:1])
+                if len(self.section(names)[0]) <= MAX_BARS
+            ),
+            [],
+        )
+        rows, caption = self.section(free)
+        if len(rows) > MAX_BARS:
+            caption += f"; the first {MAX_BARS} of {len(rows)} rows"
+        names = [*self.fields, *free] or ["mechanism"]
+        bars: dict[str, list[Row]] = {}
+        for row in rows[:MAX_BARS]:
+            name = self.describe(row, names)
+            bars[f"{name} ({len(bars) + 1})" if name in bars else name] = [row]
+        return Chart("bars", f"{self.name}: where the cycles go", caption, (), bars)
+
+    def curves(self, name: str) -> Iterator[Chart]:
+        rows, caption = self.section([name])
+        series = list(self.by_series(rows).items())
+        against = "message size" if name == "size" else name
+        for first in range(0, len(series), MAX_SERIES):
+            some = dict(series[first : first + MAX_SERIES])
+            yield Chart("curve", f"{self.name}: cost against {against}", caption, (name,), some)
+
+    def heat_maps(self) -> Iterator[Chart]:
+        for pair in itertools.combinations(self.swept, 2):
+            rows, caption = self.section(pair)
+            for name, some in self.by_series(rows).items():
+                title = f"{self.name}, {name}: {pair[0]} and {pair[1]}"
+                yield Chart("heat", title, caption, pair, {name: some})
+
+
+def choose_charts(rows: Sequence[Row]) -> tuple[list[Chart], list[str]]:
+    """The charts, and a note for any that are left out."""
+    by_name: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        by_name[row["benchmark"]].append(row)
+    charts, notes = [], []
+    for name, some in by_name.items():
+        benchmark = _Benchmark(name, some)
+        charts.append(benchmark.bars())
+        for swept in sorted(benchmark.swept, key=lambda swept: swept != "size"):
+            charts += benchmark.curves(swept)
+        maps = list(itertools.islice(benchmark.heat_maps(), MAX_HEAT_MAPS + 1))
+        charts += maps[:MAX_HEAT_MAPS]
+        if len(maps) > MAX_HEAT_MAPS:
+            notes.append(f"{name} has more heat maps than the {MAX_HEAT_MAPS} that are shown.")
+    return charts, notes

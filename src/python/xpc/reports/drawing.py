@@ -1,0 +1,169 @@
+"""Draws charts with Matplotlib. Every figure is in cycles per iteration."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from xpc import labels
+from xpc.params import Value
+from xpc.progress import printable
+from xpc.reports.charts import Chart
+from xpc.results import Row
+
+# Okabe and Ito's colours, which readers with any common colour vision can tell apart.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_PARTS = dict(
+    zip(("trampoline", "instruction", "kernel", "tlb", "transfer"), _COLOURS, strict=False)
+)
+_MARKERS = "os^Dv<>PX*hp"
+_UNIT = "cycles per iteration"
+_MAX_TICKS = 12
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "font.size": 9,
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+}
+
+
+def _label(text: str) -> str:
+    return textwrap.fill(printable(text)[:160], 48)
+
+
+def _simulated(row: Row) -> float:
+    return (row["cycles"] - row["assumed_cycles"]) / row["iterations"]
+
+
+def _total(row: Row) -> float:
+    return row["cycles"] / row["iterations"]
+
+
+def _figure_text(cycles: float) -> str:
+    return f"{cycles:,.1f}" if cycles < 1000 else f"{cycles:,.0f}"
+
+
+def _bars(figure: Figure, axes: Axes, chart: Chart) -> None:
+    rows = [some[0] for some in chart.series.values()]
+    names = [_label(name) for name in chart.series]
+    lines = max(name.count("\n") for name in names) + 1
+    figure.set_figheight(1.5 + len(rows) * (0.12 + 0.14 * lines))
+    places, left = range(len(rows)), [0.0] * len(rows)
+    for part in dict.fromkeys(part for row in rows for part in row["breakdown"]):
+        widths = [row["breakdown"].get(part, 0) / row["iterations"] for row in rows]
+        if any(widths):
+            look: dict[str, Any] = {"color": _PARTS.get(part, "#999999")}
+            if part == "assumed":
+                look = {"color": "white", "edgecolor": "black", "hatch": "////", "linewidth": 0.5}
+            axes.barh(places, widths, left=left, label=printable(part), **look)
+            left = [a + b for a, b in zip(left, widths, strict=True)]
+    for place, row in enumerate(rows):
+        axes.annotate(
+            _figure_text(_total(row)),
+            (_total(row), place),
+            (3, 0),
+            "data",
+            "offset points",
+            va="center",
+        )
+    axes.set(xlim=(0, max(*left, 1) * 1.12), ylim=(len(rows) - 0.4, -0.6), xlabel=_UNIT)
+    axes.set_yticks(places, names)
+    if any(left):
+        figure.legend(loc="outside lower center", ncols=7)
+
+
+def _values(chart: Chart, name: str) -> list[Value]:
+    found = {row["params"][name] for some in chart.series.values() for row in some}
+    return sorted(found, key=lambda value: (isinstance(value, str), value))
+
+
+def _ticks(axis: Any, name: str, values: Sequence[Value], places: Sequence[float]) -> None:
+    every = math.ceil(len(values) / _MAX_TICKS)
+    axis.set_ticks(places[::every], [_label(labels.show(name, v)) for v in values[::every]])
+    axis.set_ticks([], minor=True)
+    axis.set_label_text(_label(name))
+
+
+def _curve(figure: Figure, axes: Axes, chart: Chart) -> None:
+    (name,) = chart.axes
+    values = _values(chart, name)
+    numeric = all(type(value) is int for value in values)
+    place = {value: float(value) if numeric else index for index, value in enumerate(values)}
+    positive = [at for at in place.values() if at > 0]
+    if numeric and positive and positive[-1] >= 8 * positive[0] and len(values) < positive[-1] / 2:
+        axes.set_xscale("symlog", base=2, linthresh=positive[0], linscale=0.6)
+    handles, names = [], []
+    for index, (series, some) in enumerate(chart.series.items()):
+        rows = sorted(some, key=lambda row: place[row["params"][name]])
+        places = [place[row["params"][name]] for row in rows]
+        look: dict[str, Any] = {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index]}
+        handles += axes.plot(places, list(map(_simulated, rows)), "-" if numeric else "", **look)
+        handles[-1].set_linestyle("-" if numeric else "none")
+        names.append(_label(series))
+        if any(row["assumed_cycles"] for row in rows):
+            style = "--" if numeric else "none"
+            handles += axes.plot(places, list(map(_total, rows)), ls=style, mfc="white", **look)
+            names.append(_label(f"{series}, with assumed"))
+    _ticks(axes.xaxis, name, values, list(place.values()))
+    axes.margins(x=0.05 if numeric else 0.4)
+    figures = [
+        f(row) for some in chart.series.values() for row in some for f in (_simulated, _total)
+    ]
+    if min(figures) > 0 and max(figures) > 50 * min(figures):
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+    else:
+        axes.set_ylim(0, max(*figures, 1) * 1.08)
+    axes.set_ylabel(_UNIT)
+    axes.grid(axis="y", color="#e4e4e4")
+    axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1.01, 1))
+
+
+def _heat(figure: Figure, axes: Axes, chart: Chart) -> None:
+    across, up = chart.axes
+    (rows,) = chart.series.values()
+    xs, ys = _values(chart, across), _values(chart, up)
+    cells = {(row["params"][across], row["params"][up]): row for row in rows}
+    grid = [[_simulated(cells[x, y]) if (x, y) in cells else math.nan for x in xs] for y in ys]
+    mesh = axes.pcolormesh(grid, cmap="viridis", rasterized=len(cells) > 2500)
+    low, high = mesh.get_clim()
+    assumed = any(row["assumed_cycles"] for row in rows)
+    figure.colorbar(mesh, label=f"simulated {_UNIT}" + " (+ assumed)" * assumed)
+    for (x, y), row in cells.items() if len(xs) <= 10 and len(ys) <= 10 else ():
+        extra = row["assumed_cycles"] / row["iterations"]
+        axes.text(
+            xs.index(x) + 0.5,
+            ys.index(y) + 0.5,
+            _figure_text(_simulated(row)) + (f"\n+{_figure_text(extra)}" if extra else ""),
+            color="white" if _simulated(row) <= 0.4 * low + 0.6 * high else "black",
+            ha="center",
+            va="center",
+        )
+    _ticks(axes.xaxis, across, xs, [index + 0.5 for index in range(len(xs))])
+    _ticks(axes.yaxis, up, ys, [index + 0.5 for index in range(len(ys))])
+
+
+def draw(chart: Chart, formats: Sequence[str], salt: str) -> dict[str, bytes]:
+    """The chart in each format. `salt` keeps its SVG's ids apart from those of others."""
+    with mpl.rc_context(_STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(7.5, 3.6), layout="constrained")
+        axes = figure.add_subplot()
+        {"bars": _bars, "curve": _curve, "heat": _heat}[chart.kind](figure, axes, chart)
+        axes.set_title(textwrap.fill(printable(chart.caption), 70), loc="left", fontsize=8)
+        files = {}
+        for form in formats:
+            buffer = io.BytesIO()
+            undated = {"Date" if form == "svg" else "CreationDate": None, "Creator": None}
+            figure.savefig(buffer, format=form, metadata=undated)
+            files[form] = buffer.getvalue()
+        return files

@@ -1,0 +1,99 @@
+"""One HTML page, with no script and nothing to fetch."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from xpc import tables
+from xpc.progress import printable
+from xpc.reports.charts import Chart
+from xpc.results import Result
+
+MAX_TABLE_ROWS = 2000
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
+       max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h2 { font-size: 1.1rem; margin: 2rem 0 .3rem }
+figure { margin: 0 }
+svg { width: 100%; max-width: 52rem; height: auto }
+.wide { overflow-x: auto }
+table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
+th, td { padding: .15rem .6rem; text-align: left; white-space: nowrap }
+th { border-bottom: 1px solid #888 }
+tbody tr:nth-child(even) { background: #f4f4f4 }
+.number { text-align: right }
+.warning { background: #fff3e0; border-left: 4px solid #D55E00; padding: .3rem .8rem }
+pre { white-space: pre-wrap; font-size: 12px }
+"""
+
+
+def _text(text: object) -> str:
+    return html.escape(printable(str(text)))
+
+
+def _table(headings: Sequence[str], cells: Iterable[Sequence[str]], numeric_from: int) -> str:
+    def line(tag: str, texts: Sequence[str]) -> str:
+        kinds = ["" if n < numeric_from else ' class="number"' for n in range(len(texts))]
+        inner = (f"<{tag}{k}>{_text(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True))
+        return f"<tr>{''.join(inner)}</tr>\n"
+
+    head, body = line("th", headings), "".join(line("td", texts) for texts in cells)
+    return f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+
+def _figure(chart: Chart, svg: bytes) -> str:
+    drawing = svg.decode()
+    drawing = re.sub(r"<metadata>.*?</metadata>", "", drawing[drawing.index("<svg") :], flags=re.S)
+    # Matplotlib numbers each figure's groups from 1, so their ids would clash.
+    drawing = re.sub(r'<g id="[^"]*"', "<g", drawing)
+    drawing = drawing.replace("<svg", f'<svg role="img" aria-label="{_text(chart.title)}"', 1)
+    return f"<h2>{_text(chart.title)}</h2>\n<figure>{drawing}</figure>"
+
+
+def _list(title: str, items: Sequence[str], kind: str = "") -> str:
+    listed = "".join(f"<li>{_text(item)}</li>" for item in items[:MAX_TABLE_ROWS])
+    summary = f"<summary>{title} ({len(items)})</summary>"
+    opened = " open" * (bool(kind) and len(items) <= 10)
+    return f'<details class="{kind}"{opened}>{summary}<ul>{listed}</ul></details>' if items else ""
+
+
+def render(
+    name: str, result: Result, figures: Sequence[tuple[Chart, bytes]], notes: Sequence[str]
+) -> str:
+    parts = [f"<h1>xpc report: {_text(name)}</h1>", _list("Failures", result.failures, "warning")]
+    left_out = [f"{e['point']}: {e['reason']}" for e in result.more.get("left_out", [])]
+    parts.append(_list("Combinations left out", left_out))
+    if any(row["assumed_cycles"] for row in result.rows):
+        parts.append(
+            "<p>Assumed cycles are declared by a parameter, not simulated. They are hatched in "
+            "bars, added in dashed curves, and follow a + in heat maps.</p>"
+        )
+    if confirmed := result.more.get("confirmed"):
+        cells = [
+            [c["point"], *(f"{c[e]:.1f}" if c[e] else "none" for e in ("embedded", "gem5"))]
+            for c in confirmed
+        ]
+        parts += ["<h2>The best points on both engines</h2>"]
+        parts += [_table(["point", "embedded", "gem5"], cells, 1)]
+    parts += [_figure(chart, svg) for chart, svg in figures]
+    parts += [f"<p>{_text(note)}</p>" for note in notes]
+    if result.rows:
+        table = tables.summarise(result.rows)
+        parts += [f"<h2>{_text(table.title)}</h2>"]
+        parts += [_table(table.headings, table.cells[:MAX_TABLE_ROWS], table.numeric_from)]
+        if len(result.rows) > MAX_TABLE_ROWS:
+            parts += [
+                f"<p>The first {MAX_TABLE_ROWS} of {len(result.rows)} rows; see --export.</p>"
+            ]
+    provenance = html.escape(json.dumps(result.provenance, indent=2))
+    parts.append(f"<details><summary>Provenance</summary><pre>{provenance}</pre></details>")
+    body = "\n".join(filter(None, parts))
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f"<title>xpc report: {_text(name)}</title>\n<style>{_STYLE}</style>\n</head>\n"
+        f"<body>\n{body}\n</body>\n</html>\n"
+    )

@@ -1,0 +1,1 @@
+"""Many runs from one file: planning, the store of results, and the workers."""

@@ -1,0 +1,123 @@
+"""A sweep's folder.
+
+    sweep.json       the latest sweep's points, each with its key
+    result.json      its rows, once it has finished
+    points/KEY/      the run folder of a point that passed, by the content of its inputs
+    failed/KEY/      the latest try at one that did not
+    inputs/, work/   copies of the user's programs, and runs under way
+
+A run folder gets its place by one rename, when it is complete and on the disk.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xpc import digests, folders, memo, results
+from xpc.errors import InputError
+from xpc.paths import write_atomically
+from xpc.results import Result
+
+VERSION = 1
+MANIFEST = "sweep.json"
+_LOCK = ".lock"
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+
+    def exists(self) -> bool:
+        return (self.root / MANIFEST).is_file()
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """For one command at a time."""
+        from filelock import FileLock, Timeout
+
+        if self.exists():
+            self.manifest()
+        elif not (self.root / _LOCK).exists():
+            folders.check_unused(self.root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.root / _LOCK).acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"another sweep is using {self.root}") from None
+        with held:
+            if not self.exists():
+                self.write_manifest({"points": []})
+            shutil.rmtree(self.root / "work", ignore_errors=True)
+            (self.root / "work").mkdir(exist_ok=True)
+            yield
+            shutil.rmtree(self.root / "work", ignore_errors=True)
+
+    def manifest(self) -> dict[str, Any]:
+        return results.read_versioned(self.root / MANIFEST, "version", VERSION, "points")
+
+    def write_manifest(self, contents: dict[str, Any]) -> None:
+        (self.root / folders.RESULT).unlink(missing_ok=True)
+        write_atomically(self.root / MANIFEST, json.dumps({"version": VERSION, **contents}) + "\n")
+
+    @memo.reads_files
+    def keep_input(self, path: Path) -> Path:
+        """A copy that stays as it is, whatever becomes of the original during the sweep."""
+        contents = path.read_bytes()
+        copy = self.root / "inputs" / digests.of_bytes(contents)[:32] / path.name
+        if not copy.exists():
+            write_atomically(copy, contents)
+        return copy
+
+    def place(self, key: str, passed: bool) -> Path:
+        return self.root / ("points" if passed else "failed") / key
+
+    def result(self, key: str, passed: bool = True) -> Result | None:
+        """A point whose result cannot be read counts as not run."""
+        try:
+            return results.read(self.place(key, passed) / folders.RESULT)
+        except InputError:
+            return None
+
+    def new_work_folder(self) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.root / "work"))
+        folder.chmod(self.root.stat().st_mode)
+        return folder
+
+    def publish(self, key: str, folder: Path, passed: bool) -> None:
+        for file in folder.iterdir():
+            with file.open("rb") as written:
+                os.fsync(written.fileno())
+        place = self.place(key, passed)
+        place.parent.mkdir(exist_ok=True)
+        if passed and self.result(key):  # a worker that was given up on has finished after all
+            return
+        for old in (place, self.place(key, False)):
+            shutil.rmtree(old, ignore_errors=True)
+        folder.rename(place)
+
+    def collect(self) -> Result:
+        """The latest sweep as it stands, finished or not."""
+        manifest = self.manifest()
+        whole = Result(manifest.get("provenance", {}), [], [], {}, self.root)
+        waiting = 0
+        for point in manifest["points"]:
+            key = point["key"]
+            if found := self.result(key):
+                whole.rows.extend(found.rows)
+            elif found := self.result(key, passed=False):
+                log = self.place(key, False) / folders.LOG
+                whole.failures.append(f"{point['label']}: {found.failures[0]} (see {log})")
+            elif "lost" in point:
+                whole.failures.append(f"{point['label']}: {point['lost']}")
+            else:
+                waiting += 1
+        if waiting:
+            whole.failures.append(f"{waiting} of the {len(manifest['points'])} points have not run")
+        whole.more.update({k: manifest[k] for k in ("left_out", "confirmed") if k in manifest})
+        return whole

@@ -1,0 +1,86 @@
+"""`xpc sweep --scheduler`, against a real Dask scheduler and workers on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from support import refusal
+from sweeping import QUICK, simulators, start, stored, sweep, wait_until, write
+from xpc import children
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
+
+
+@pytest.fixture
+def cluster():
+    """The scheduler's address, and two worker processes."""
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, "--scheduler-file=dask.json"]
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            own = [*LOOPBACK, "--dashboard-address=127.0.0.1:0"]
+            return stack.enter_context(children.start([*command, *own], **quiet))
+
+        dask("scheduler", "--port=0")
+        wait_until(lambda: Path("dask.json").exists() and "}" in Path("dask.json").read_text())
+        workers = [dask("worker", "--nthreads=1", "--no-nanny") for _ in range(2)]
+        yield json.loads(Path("dask.json").read_text())["address"], workers
+
+
+def test_rows_equal_the_local_ones_though_a_worker_dies(cluster):
+    address, workers = cluster
+    write(QUICK.replace("10", "30000") + '[sweep]\n"l1d.latency" = {from = 1, to = 16}')
+    running = start("sweep", "s.toml", "--out=out", "--json", "--scheduler", address)
+    wait_until(lambda: stored() and len(simulators()) == 2)
+    workers[0].kill()
+    assert len(stored()) < 16
+    output, said = running.communicate()
+    assert running.returncode == 0, said
+    assert json.loads(output)["rows"] == sweep(out="local")["rows"]
+    assert stored().keys() == stored("local").keys()
+
+
+def test_ctrl_c_stops_the_workers_simulators(cluster):
+    write(QUICK.replace("10", "1000000000") + '[sweep]\n"l1d.latency" = [1, 2, 3]')
+    running = start("sweep", "s.toml", "--out=out", "--scheduler=dask.json")
+    wait_until(lambda: len(simulators()) == 2)
+    running.send_signal(signal.SIGINT)
+    running.communicate()
+    wait_until(lambda: not simulators())
+    assert all(worker.poll() is None for worker in cluster[1])
+
+
+def test_slurm_jobs_are_submitted_and_cancelled(monkeypatch):
+    """Stand-ins for sbatch and scancel run the job script on this machine."""
+    Path("bin").mkdir()
+    for name, text in {
+        "sbatch": 'cat "$1" >>jobs; setsid bash -c "$(cat "$1")" >/dev/null 2>&1 & echo "job $!"',
+        "scancel": 'echo "$1" >>cancelled; kill -KILL -- "-$1"',
+    }.items():
+        Path("bin", name).write_text(f"#!/bin/bash\n{text}\n")
+        Path("bin", name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{Path('bin').absolute()}:{os.environ['PATH']}")
+    write(
+        QUICK + '[sweep]\n"l1d.latency" = [1, 2]\n[slurm]\nqueue = "short"\nwalltime = "00:10:00"\n'
+        'worker_extra_args = ["--host", "127.0.0.1", "--no-dashboard"]\n'
+        'scheduler_options = {host = "127.0.0.1"}'
+    )
+    assert sweep("--scheduler=slurm", "--jobs=2")["rows"] == sweep(out="local")["rows"]
+    assert Path("jobs").read_text().count("#SBATCH -p short") == 2
+    assert len(set(Path("cancelled").read_text().split())) == 2
+
+
+@pytest.mark.full
+def test_an_absent_scheduler_is_named():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # taken, and not listening
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert address in refusal("sweep", write(QUICK), "--out=out", "--scheduler", address)
