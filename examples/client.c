@@ -10,7 +10,7 @@ int
 main(void)
 {
     const int id = xpc_acquire("upper");
-    char *const text = xpc_alloc_relay_mem(sizeof("hello"));
+    char *const text = xpc_alloc_relay_mem(16);
     memcpy(text, "hello", sizeof("hello"));
 
     xpc_region_begin("upper", 100);

@@ -84,8 +84,8 @@ def _clock_hz(cpu: Any) -> int:
 
 
 def _walker_bus(cpu: Any) -> Any:
-    """The crossbar that the CPU's own page walkers reach, past any caches of theirs."""
-    part, _, port = cpu.ArchMMU.walkerPorts()[-1].rpartition(".")
+    """The crossbar that the CPU's own data page walker reaches, past any cache."""
+    part, _, port = cpu.ArchMMU.walkerPorts()[1].rpartition(".")
     owner = cpu
     for name in part.split("."):
         owner = getattr(owner, name)

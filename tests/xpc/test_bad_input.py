@@ -40,7 +40,6 @@ from support import compile_guest, refusal, xpc
         ("run ./absent", "No such file"),
         ("run xcall --mechanism call", "cannot run over call"),
         ("run xcall --size 64", "no message"),
-        ("run servers --set bench.servers=512 --size 1,2,3", "the limit is 1024"),
         ("rnu", "'run'"),
         ("cc --isa mips a.c", "'mips'"),
         ("setup --gem5 /bin/true", "does not run as a gem5"),
@@ -49,6 +48,11 @@ from support import compile_guest, refusal, xpc
 def test_options(arguments, said):
     assert said in refusal(*arguments.split())
     assert not Path("xpc-out").exists()
+
+
+def test_too_many_processes():
+    done = xpc("run", "servers", "--set=bench.servers=512", "--size=1,2", status=2)
+    assert "the limit is 1024" in done.stderr.splitlines()[-1]
 
 
 def _patched(data, offset, form, value):

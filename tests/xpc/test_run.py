@@ -59,7 +59,7 @@ def test_an_ordinary_program_gets_its_arguments_input_and_files(target):
         "run", *target.options, program, "--stdin=in", "--out=o", "--json", "--", "-x", "a b"
     )
     assert [row["region"] for row in json.loads(done.stdout)["rows"]] == ["all"]
-    assert Path("o/guest.out").read_text() == "root 12.0\nargument -x\nargument a b\ninput typed\n"
+    assert Path("o/guest.out").read_text() == "root 12\nargument -x\nargument a b\ninput typed\n"
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="the host's libc is not for x86-64")
@@ -68,7 +68,7 @@ def test_a_static_glibc_program_runs(target):
     source = Path(__file__).parent / "programs/ordinary.c"
     subprocess.run(["gcc", "-static", "-O2", source, "-o", "glibc", "-lm"], check=True)
     xpc("run", *target.options, "glibc", "--out=o", "--", "threads")
-    assert Path("o/guest.out").read_text() == "root 12.0\nargument threads\n"
+    assert Path("o/guest.out").read_text() == "root 12\nargument threads\n"
 
 
 @pytest.mark.parametrize("isa", ["arm", "x86"])

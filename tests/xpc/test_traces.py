@@ -76,7 +76,7 @@ def test_dependent_loads_each_wait_for_the_cache(target):
     trace = straight_line(target.isa, "t", [Shape(4, "load", (), ("r1",), ("r1",))] * 50)
     fast, slow = (
         per_iteration(replay(target, trace, "--iterations=5", f"--set=l1d.latency={n}")["all"])
-        for n in (3, 13)
+        for n in (13, 23)
     )
     assert slow - fast == pytest.approx(50 * 10, abs=20)
 

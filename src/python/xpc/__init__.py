@@ -1,4 +1,4 @@
-"""Hardware cross-domain calls for gem5. See docs/python.md for the API.
+"""Hardware cross-domain calls for gem5. See docs/analysis.md for the API.
 
 gem5's own interpreter imports this package too, so the API is loaded only on first use. The
 modules that configs/xpc uses need only the standard library.

@@ -39,26 +39,27 @@ class Archive
 
   private:
     template <typename T, typename = void>
-    struct IsSequence : std::false_type
+    struct Transfers : std::false_type
     {};
+
     template <typename T>
-    struct IsSequence<T, decltype(std::declval<T &>().resize(0))>
-        : std::true_type
+    struct Transfers<T, decltype(std::declval<T &>().transfer(
+                            std::declval<Archive &>()))> : std::true_type
     {};
 
     template <typename T>
     void one(T &item)
     {
-        if constexpr (std::is_trivially_copyable_v<T>) {
+        if constexpr (Transfers<T>::value) {
+            item.transfer(*this);
+        } else if constexpr (std::is_trivially_copyable_v<T>) {
             copy(&item, sizeof(T));
-        } else if constexpr (IsSequence<T>::value) {
+        } else {
             Word size = item.size();
             one(size);
             item.resize(size);
             for (auto &element : item)
                 one(element);
-        } else {
-            item.transfer(*this);
         }
     }
 

@@ -43,7 +43,7 @@ main(int argc, char **argv)
 
     char line[64] = "";
     FILE *const file = fopen("ordinary.txt", "w+");
-    if (!file || fprintf(file, "root %.1f\n", root) < 0 ||
+    if (!file || fprintf(file, "root %d\n", (int)root) < 0 ||
         fseek(file, 0, SEEK_SET) || !fgets(line, sizeof(line), file)) {
         abort();
     }

@@ -119,12 +119,8 @@ AddOn::startup()
     transfer(*checkpoint);
     checkpoint.reset();
     stats.resetStats();
-    for (Core &core : cores) {
+    for (Core &core : cores)
         core.bindProcess();
-        // Restored x86 TLB entries have lost their process's tag.
-        if (processes.size() > 1)
-            core.tc()->getMMUPtr()->flushAll();
-    }
     traps.start(true);
 }
 
@@ -197,6 +193,17 @@ AddOn::walkerIdle()
 {
     if (drain() == gem5::DrainState::Drained)
         signalDrainDone();
+}
+
+// This comes just before a checkpoint. The stock x86 TLB cannot restore the
+// entries of several processes.
+void
+AddOn::memWriteback()
+{
+    for (Core &core : cores) {
+        if (processes.size() > 1)
+            core.tc()->getMMUPtr()->flushAll();
+    }
 }
 
 void

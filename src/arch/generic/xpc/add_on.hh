@@ -46,6 +46,7 @@ class AddOn : public gem5::SimObject, public Machine
     void regProbeListeners() override;
     void startup() override;
     gem5::DrainState drain() override;
+    void memWriteback() override;
     void serialize(gem5::CheckpointOut &cp) const override;
     void unserialize(gem5::CheckpointIn &cp) override;
 

@@ -40,13 +40,16 @@ storesVisible(gem5::BaseCPU *cpu)
 unsigned
 instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline)
 {
+    const auto ends = [](const gem5::StaticInst &inst) {
+        return !inst.isMicroop() || inst.isLastMicroop();
+    };
     unsigned count = 0;
     if (pipeline == Pipeline::O3) {
         const auto *self = static_cast<gem5::o3::DynInst *>(xc);
         for (const auto &other : self->cpu->instList) {
             if (other.get() == self)
                 break;
-            count += other->isLastMicroop() && !other->isSquashed() &&
+            count += ends(*other->staticInst) && !other->isSquashed() &&
                      !other->isCommitted();
         }
     } else if (pipeline == Pipeline::Minor) {
@@ -57,7 +60,7 @@ instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline)
             if (other == self->inst)
                 break;
             count += other->id.streamSeqNum == self->inst->id.streamSeqNum &&
-                     !other->isFault() && other->staticInst->isLastMicroop();
+                     !other->isFault() && ends(*other->staticInst);
         }
     }
     return count;

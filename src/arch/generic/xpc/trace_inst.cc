@@ -21,6 +21,11 @@ struct Treatment
     std::vector<Flag::Flags> flags;
     /** An AArch64 word of that kind, where HPI has a timing of its own. */
     std::uint32_t sample;
+
+    std::uint64_t bits(std::uint64_t emi) const
+    {
+        return sample ? emi >> 32 << 32 | sample : emi;
+    }
 };
 
 const Treatment &
@@ -112,10 +117,13 @@ class MicroOp : public Replayed
     MicroOp(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
             const TraceOp &op, std::uint64_t emi)
         : Replayed(add_on, std::string("replay.") + treatmentOf(op.kind).name,
-                   treatmentOf(op.kind).opClass, inst, emi),
+                   treatmentOf(op.kind).opClass, inst,
+                   treatmentOf(op.kind).bits(emi)),
           pipeline(pipeline), op(op), allBytes(op.bytes, true)
     {
-        flags[IsMicroop] = true;
+        flags[IsMicroop] = inst.ops.size() > 1;
+        if (&op == &inst.ops.back())
+            markControl();
         flags[IsInteger] = true;
         for (const Flag::Flags flag : treatmentOf(op.kind).flags)
             flags[flag] = true;
@@ -195,14 +203,10 @@ class MacroOp : public Replayed
         flags[IsMacroop] = true;
         markControl();
         for (const TraceOp &op : inst.ops) {
-            const std::uint32_t sample = treatmentOf(op.kind).sample;
-            auto *micro = new MicroOp(add_on, pipeline, inst, op,
-                                      sample ? emi >> 32 << 32 | sample : emi);
-            if (&op == &inst.ops.back())
-                micro->markControl();
-            else
-                micro->setDelayedCommit();
-            microOps.emplace_back(micro);
+            microOps.emplace_back(
+                new MicroOp(add_on, pipeline, inst, op, emi));
+            if (&op != &inst.ops.back())
+                microOps.back()->setDelayedCommit();
         }
         microOps.front()->setFirstMicroop();
         microOps.back()->setLastMicroop();
@@ -228,6 +232,9 @@ gem5::StaticInstPtr
 makeTraceInst(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
               std::uint64_t emi)
 {
+    // Minor never trains its predictor on a branch that is a macro-op.
+    if (inst.ops.size() == 1)
+        return new MicroOp(add_on, pipeline, inst, inst.ops.front(), emi);
     return new MacroOp(add_on, pipeline, inst, emi);
 }
 

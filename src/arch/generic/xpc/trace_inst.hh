@@ -11,7 +11,7 @@ namespace xpc
 class AddOn;
 
 /**
- * A macro-op that costs what a recorded instruction does, and computes
+ * An instruction that costs what a recorded instruction does, and computes
  * nothing. `emi` is that of the no-op that lies in its place.
  */
 gem5::StaticInstPtr makeTraceInst(AddOn &add_on, Pipeline pipeline,

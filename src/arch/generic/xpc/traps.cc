@@ -3,6 +3,7 @@
 #include "arch/generic/isa.hh"
 #include "arch/generic/xpc/add_on.hh"
 #include "arch/generic/xpc/debug.hh"
+#include "sim/process.hh"
 
 namespace xpc
 {
@@ -60,9 +61,14 @@ Traps::syscall(Core &core)
     gem5::ThreadContext *tc = core.tc();
     const Convention &convention = conventionOf(addOn.sim.isa);
     const Word number = tc->getReg(addOn.port.gpr(convention.syscallNumber));
-    core.flushRetirement();
-    if (mustRetry(core, addOn.sim.kernel.readsMemory(number))) {
-        core.restartAt(tc->pcState().instAddr() - convention.syscallBytes);
+    const Word pc = tc->pcState().instAddr() - convention.syscallBytes;
+    const bool retry = mustRetry(core, addOn.sim.kernel.readsMemory(number));
+    // Minor tells of the retirement only afterwards, and even of a retry.
+    if (pipelineOf(tc->getCpuPtr()) == Pipeline::Minor && !retry)
+        core.retired(pc, Pipeline::Minor);
+    core.faulted();
+    if (retry) {
+        core.restartAt(pc);
         interrupt(core);
         return true;
     }
@@ -71,6 +77,7 @@ Traps::syscall(Core &core)
         return false;
     DPRINTF(XpcKernel, "core %d: system call %#x in process %d\n", core.id,
             number, indexOf(core.process()));
+    ++tc->getProcessPtr()->numSyscalls;
     enter(core, {Request::Kind::Syscall, core.id, {}, 0}, scope);
     return true;
 }

@@ -24,7 +24,7 @@ class Guest:
 
     def board(self) -> list[str]:
         """QEMU's options for one core, with no network, display or other default device."""
-        options = [*_BOARDS[self.isa], "-nodefaults", "-nic", "none", "-display", "none"]
+        options = [*_BOARDS[self.isa], "-nodefaults", "-net", "none", "-display", "none"]
         options += ["-no-reboot", "-kernel", str(self.image.absolute())]
         if self.initrd:
             options += ["-initrd", str(self.initrd.absolute())]

@@ -31,16 +31,21 @@ def version(guest: Guest) -> str:
 def _command(guest: Guest, address: Path) -> list[str]:
     if guest.user_mode:
         return [_program(guest), "-g", str(address), str(guest.image.absolute()), *guest.arguments]
-    stub = ["-S", "-gdb", f"unix:{address},server=on,wait=off"]
+    # By counting instructions, the guest's clock does not run on while it is being stepped.
+    stub = ["-icount", "shift=0,sleep=off", "-S", "-gdb", f"unix:{address},server=on,wait=off"]
     return [_program(guest), *guest.board(), "-m", "1024", *stub]
 
 
 def _follow(stub: Stub, selection: Selection) -> list[Record]:
     sampler = Sampler(selection, stub.code)
+    before = None
     while not sampler.result:
         registers = stub.registers()
         pc = registers["pc" if selection.isa == "arm" else "rip"]
-        if sampler.inside or pc == selection.start:
+        if sampler.inside and registers == before:  # a pending interrupt can void a step
+            stub.step()
+        elif sampler.inside or pc == selection.start:
+            before = registers
             sampler.add(pc, sampler.decode(pc).accesses(registers))
             if not sampler.result:
                 stub.step()

@@ -1,0 +1,67 @@
+"""Runs clang-tidy on every C and C++ file, and says which it could not check."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from xpc import gem5, toolchain
+from xpc.paths import ROOT
+
+
+def host_flags(folder: Path) -> dict[str, list[str]]:
+    """As SConstruct compiles each file."""
+    found = gem5.locate()
+    variables = [f"BUILD={folder}", *([f"GEM5={found}"] if found else [])]
+    command = [sys.executable, "-m", "SCons", "-Q", "-s", *variables, "commands"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    flags = {}
+    for entry in json.loads((folder / "compile_commands.json").read_text()):
+        if entry["file"].endswith(".cc"):
+            words = shlex.split(entry["command"])
+            own = words[words.index("-c") + 1 : -1]
+            flags[entry["file"]] = [word for word in own if "semantic-interposition" not in word]
+    return flags | {"examples/xorigin.cc": ["-std=c++17", "-Isrc"]}
+
+
+def guest_flags(folder: Path) -> list[str]:
+    """For AArch64. The folder gets what tests and builds would generate."""
+    (folder / "steps.h").write_text("#define SEGMENT_BYTES 1\n{Call},\n")
+    libc = toolchain.package_dir("ziglang") / "lib/libc/include"
+    system = ("aarch64-linux-musl", "generic-musl", "aarch64-linux-any", "any-linux-any")
+    return [
+        *("--target=aarch64-linux-musl", "-nostdlibinc", '-DKERNEL=""', '-DROOT_TASK=""'),
+        *(f"-isystem{libc / name}" for name in system),
+        *(f"-I{name}" for name in (*toolchain.INCLUDES, "guest/lib", folder)),
+    ]
+
+
+def main() -> int:
+    os.chdir(ROOT)
+    listed = subprocess.run(["git", "ls-files", "*.c", "*.cc"], capture_output=True, text=True)
+    files = sys.argv[1:] or listed.stdout.split()
+    with tempfile.TemporaryDirectory() as name:
+        flags, guest = host_flags(Path(name)), guest_flags(Path(name))
+        flags |= {file: guest for file in files if file.endswith(".c")}
+        flags.pop("guest/sel4/root_task.c", None)
+
+        def check(file: str) -> bool:
+            command = ["clang-tidy", "--quiet", file, "--", *flags[file]]
+            done = subprocess.run(command, capture_output=True, text=True)
+            if done.returncode:
+                print(done.stdout or done.stderr, flush=True)
+            return done.returncode == 0
+
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            passed = list(pool.map(check, [file for file in files if file in flags]))
+    print(f"clang-tidy: {sum(passed)} of {len(passed)} files pass")
+    if left := [file for file in files if file not in flags]:
+        print(f"clang-tidy: not checked, for want of gem5's or seL4's headers: {' '.join(left)}")
+    return 0 if all(passed) else 1
+
+
+sys.exit(main())
