@@ -32,7 +32,7 @@
     do {                                                         \
         register long operand_ __asm__(XPC_OPERAND) = (operand); \
         register uint64_t tally_ __asm__(TALLY) = (calls);       \
-        __asm__ volatile(text                                    \
+        __asm__ volatile("" text                                 \
                          : "+r"(tally_)                          \
                          : "r"(operand_)                         \
                          : "memory", XPC_AUX, XPC_CALL_CLOBBERS, \

@@ -19,7 +19,8 @@ main(void)
 {
     ipc_start();
     const unsigned count = ipc_instances();
-    struct ipc_port **const ports = calloc(count, sizeof(*ports));
+    struct ipc_port **const ports =
+        (struct ipc_port **)calloc(count, sizeof(*ports));
     if (!ports)
         xpc_fail("no memory");
     struct exchange x = new_exchange();
@@ -33,6 +34,6 @@ main(void)
     unsigned turn = 0;
     MEASURE("servers", xpc_param("iterations", 1000),
             turn = call_next(ports, count, turn, &x));
-    free(ports);
+    free((void *)ports);
     return 0;
 }

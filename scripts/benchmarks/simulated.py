@@ -11,9 +11,9 @@ MACHINES = [("arm", "hpi"), ("arm", "o3"), ("x86", "minor"), ("x86", "o3")]
 NAMES = [f"{isa} {cpu}" for isa, cpu in MACHINES]
 
 
-def cycles(*targets: Any, key: str = "region", **options: Any) -> dict[str, float]:
+def cycles(*targets: Any, **options: Any) -> dict[str, float]:
     rows: list[Any] = xpc.run(*targets, **{"engine": "gem5", **options}).rows
-    return {row[key]: row["cycles"] / row["iterations"] for row in rows}
+    return {row["region"]: row["cycles"] / row["iterations"] for row in rows}
 
 
 def roundtrip() -> None:

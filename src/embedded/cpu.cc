@@ -253,7 +253,8 @@ Cpu::runSpecial(const Op &op)
     retire(Retirement::Kind::Ordinary, process());
     pc += op.length;
     if (op.kind == Op::Kind::M5op)
-        return Stop{Stop::Kind::M5op, {}, *decodeM5op(board.sim.isa, op.word)};
+        return Stop{Stop::Kind::M5op, Cause::Illegal,
+                    *decodeM5op(board.sim.isa, op.word)};
     pipeline.redirect();
     return Stop{Stop::Kind::Syscall};
 }

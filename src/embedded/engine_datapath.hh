@@ -12,8 +12,10 @@ namespace xpc
 {
 
 /** Thrown for a step whose physical address is outside memory. */
-struct BusError
+struct BusError : std::exception
 {
+    BusError(Cause cause, PhysAddr address) : cause(cause), address(address) {}
+
     Cause cause;
     PhysAddr address;
 };

@@ -124,10 +124,10 @@ def test_threshold_is_a_gate():
 
 
 def test_m5out_folders_show_the_parameters_that_differ():
-    for name, size in (("a", 1), ("b", 2)):
+    for name in "ab":
         stats(f"{name}/stats.txt", "x 1\n")
     Path("a/config.ini").write_text("[system.l2]\nsize=1\nassoc=8\n")
-    tree = {"system": {"path": "system", "l2": {"path": "system.l2", "size": size, "assoc": 8}}}
+    tree = {"system": {"path": "system", "l2": {"path": "system.l2", "size": 2, "assoc": 8}}}
     Path("b/config.json").write_text(json.dumps(tree))
     assert compare("a", "b")["params"] == {"system.l2.size": ["1", "2"]}
 

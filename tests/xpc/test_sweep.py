@@ -19,7 +19,8 @@ ENDLESS = QUICK.replace("10", "1000000000") + '[sweep]\n"l2.latency" = [1, 2, 3]
 def test_rows_are_those_of_single_runs_in_the_files_order():
     write(
         '[run]\nbenchmark = "roundtrip"\niterations = 10\nsize = 64\n"xpc.context" = "partial"\n'
-        '[sweep]\nmechanism = ["xpc", "sel4"]\n"l1d.size" = {from = "16KiB", to = "64KiB", times = 4}'
+        '[sweep]\nmechanism = ["xpc", "sel4"]\n'
+        '"l1d.size" = {from = "16KiB", to = "64KiB", times = 4}'
     )
     result = sweep()
     common = ["--iterations=10", "--size=64", "--set=xpc.context=partial"]

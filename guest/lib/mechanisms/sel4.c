@@ -70,7 +70,9 @@ static char *
 shared_buffer(long endpoint, size_t length)
 {
     static _Thread_local struct buffer *buffers;
-    if (!buffers && !(buffers = calloc(MAX_ENDPOINTS, sizeof(*buffers))))
+    if (!buffers)
+        buffers = calloc(MAX_ENDPOINTS, sizeof(*buffers));
+    if (!buffers)
         xpc_fail("no memory");
     struct buffer *const buffer = &buffers[endpoint];
     if (buffer->size < length) {

@@ -9,6 +9,8 @@ namespace xpc
 namespace
 {
 
+constexpr unsigned LinkRegister = 30;
+
 void
 configure(uc_engine *uc)
 {
@@ -88,10 +90,48 @@ classifyAccess(const cs_insn &insn, const std::vector<int> &slots, Op &op)
     }
 }
 
+/** Capstone's own lists are wrong for aliases, such as cmp, lsl and ret. */
+void
+findDependences(const cs_insn &insn, const std::vector<int> &slots, Op &op)
+{
+    const cs_arm64 &detail = insn.detail->arm64;
+    const auto has_flags = [](const SlotList &list) {
+        return std::count(list.begin(), list.end(), slot::Flags) != 0;
+    };
+    const bool compares = startsWith(
+        insn.mnemonic, {"cmp", "cmn", "tst", "ccm", "fcmp", "fccmp"});
+    const bool has_result = !compares && op.branch == Branch::None;
+    const bool keeps_result =
+        startsWith(insn.mnemonic,
+                   {"movk", "bf", "ins", "ml", "fml", "bsl", "bit", "bif"});
+    SlotList reads, writes;
+    for (unsigned i = 0; i < detail.op_count; ++i) {
+        const cs_arm64_op &operand = detail.operands[i];
+        if (operand.type != ARM64_OP_REG || slots[operand.reg] < 0)
+            continue;
+        if (i == 0 && has_result)
+            writes.add(slots[operand.reg]);
+        if (i != 0 || !has_result || keeps_result)
+            reads.add(slots[operand.reg]);
+    }
+    if (has_flags(op.reads) && !startsWith(insn.mnemonic, {"cb", "tb"}))
+        reads.add(slot::Flags);
+    if (has_flags(op.writes))
+        writes.add(slot::Flags);
+    if (op.branch == Branch::Call)
+        writes.add(LinkRegister);
+    if (op.branch == Branch::Return && detail.op_count == 0)
+        reads.add(LinkRegister);
+    op.reads = reads;
+    op.writes = writes;
+}
+
 void
 classify(const cs_insn &insn, const std::vector<int> &slots, Op &op)
 {
     op.branch = branchOf(op.word);
+    if (op.word >> 25 != 0xd4 >> 1)
+        findDependences(insn, slots, op);
     if (op.word >> 25 == 0xd4 >> 1)
         classifySystem(insn, op);
     else if (insn.id == ARM64_INS_ERET)

@@ -9,8 +9,10 @@ namespace xpc
 {
 
 /** Ends a system call at once, with this errno. */
-struct SyscallError
+struct SyscallError : std::exception
 {
+    explicit SyscallError(int number) : number(number) {}
+
     int number;
 };
 

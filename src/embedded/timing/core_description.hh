@@ -33,6 +33,8 @@ struct CoreDescription
 
     unsigned targetEntries, returnStack, localEntries, globalEntries;
     unsigned instructionShift;
+    /** Minor never trains on a macro-op, and every x86 branch is one. */
+    bool predictsBranches;
 
     static CoreDescription of(Isa isa, const std::string &cpu)
     {
@@ -50,7 +52,8 @@ struct CoreDescription
                 8,
                 64,
                 1024,
-                2};
+                2,
+                true};
         }
         if (isa == Isa::X86 && cpu == "minor") {
             return {2,
@@ -65,7 +68,8 @@ struct CoreDescription
                     16,
                     2048,
                     8192,
-                    2};
+                    2,
+                    false};
         }
         throw std::invalid_argument("the embedded engine has no model of " +
                                     cpu);

@@ -178,7 +178,10 @@ void
 Pipeline::branch(Branch kind, unsigned length, Word next_pc)
 {
     const Word fall_through = pc + length;
-    if (!predictor.resolve(kind, pc, fall_through, next_pc)) {
+    if (!description.predictsBranches) {
+        if (next_pc != fall_through)
+            redirect();
+    } else if (!predictor.resolve(kind, pc, fall_through, next_pc)) {
         ++mispredictions;
         redirect();
     } else if (next_pc != fall_through) {

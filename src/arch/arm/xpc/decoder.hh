@@ -24,7 +24,7 @@ class Decoder : public gem5::ArmISA::Decoder
     {
         const gem5::StaticInstPtr stock = gem5::ArmISA::Decoder::decode(pc);
         if (!stock)
-            return stock;
+            return nullptr;
         const gem5::ArmISA::ExtMachInst bits = stock->getEMI();
         if (bits.decoderFault)
             return substitutes.of(stock, isa.context(), pc.instAddr(), 0,

@@ -144,7 +144,7 @@ Substitutes::illegal()
     return _illegal;
 }
 
-const gem5::StaticInstPtr &
+gem5::StaticInstPtr
 Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
                 Word pc, std::uint32_t word, std::optional<Cause> risk)
 {

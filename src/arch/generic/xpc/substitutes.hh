@@ -23,10 +23,9 @@ class Substitutes
      * `word` is the instruction's four bytes, or 0 if it has another length.
      * `risk` is the cause to report if it faults, where gem5 would panic.
      */
-    const gem5::StaticInstPtr &of(const gem5::StaticInstPtr &stock,
-                                  gem5::ThreadContext *tc, Word pc,
-                                  std::uint32_t word,
-                                  std::optional<Cause> risk);
+    gem5::StaticInstPtr of(const gem5::StaticInstPtr &stock,
+                           gem5::ThreadContext *tc, Word pc,
+                           std::uint32_t word, std::optional<Cause> risk);
 
     /** One micro-op that faults as an illegal instruction. */
     const gem5::StaticInstPtr &illegal();

@@ -21,7 +21,7 @@ constexpr Cycle SettleCycles = 32;
 
 Traps::Traps(AddOn &add_on, unsigned cores)
     : addOn(add_on), states(cores), parkedRegisters(cores),
-      alarmEvent([this] { stopAll({Request::Kind::Alarm, 0, {}, 0}); },
+      alarmEvent([this] { stopAll({Request::Kind::Alarm}); },
                  add_on.name() + ".alarm"),
       wakeEvent([this] { wakeIdleCores(); }, add_on.name() + ".wake")
 {}
@@ -78,7 +78,7 @@ Traps::syscall(Core &core)
     DPRINTF(XpcKernel, "core %d: system call %#x in process %d\n", core.id,
             number, indexOf(core.process()));
     ++tc->getProcessPtr()->numSyscalls;
-    enter(core, {Request::Kind::Syscall, core.id, {}, 0}, scope);
+    enter(core, {Request::Kind::Syscall, core.id}, scope);
     return true;
 }
 
@@ -91,7 +91,7 @@ Traps::fault(Core &core, Cause cause, Word detail)
         return interrupt(core);
     DPRINTF(XpcKernel, "core %d: %s (%#x) at %#x in process %d\n", core.id,
             describe(cause), detail, pc, indexOf(core.process()));
-    enter(core, {Request::Kind::Fault, core.id, cause, detail},
+    enter(core, {Request::Kind::Fault, core.id, detail, cause},
           Kernel::Scope::AllCores);
 }
 
@@ -126,7 +126,7 @@ Traps::interrupt(Core &core)
 void
 Traps::requestExit(int status)
 {
-    stopAll({Request::Kind::Exit, 0, {}, static_cast<Word>(status)});
+    stopAll({Request::Kind::Exit, 0, static_cast<Word>(status)});
 }
 
 void

@@ -49,9 +49,9 @@ class Traps
         };
 
         Kind kind;
-        CoreId core;
-        Cause cause;
-        Word detail;
+        CoreId core = 0;
+        Word detail = 0;
+        Cause cause = Cause::Illegal;
     };
 
     struct State

@@ -24,7 +24,7 @@ class Decoder : public gem5::X86ISA::Decoder
     {
         const gem5::StaticInstPtr stock = gem5::X86ISA::Decoder::decode(pc);
         if (!stock)
-            return stock;
+            return nullptr;
         if (hangsMinor())
             return substitutes.illegal();
         const auto length = pc.as<gem5::X86ISA::PCState>().size();

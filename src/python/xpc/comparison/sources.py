@@ -80,9 +80,9 @@ def _read_stats(source: Source, path: Path, choice: str, percentages: bool) -> N
         source.stats, strange = stats_file.parse(chosen, source.wanted, percentages)
     elif choice != "all":
         raise InputError(f"{path} has {count} dumps, so there is no dump {choice}")
-    if not marked and not source.rows and strange >= len(source.stats):
-        if not (source.wanted and not strange and path.stat().st_size):
-            raise InputError(f"{path} holds no gem5 statistics")
+    filtered_away = source.wanted and not strange and path.stat().st_size
+    if not (marked or source.rows or filtered_away) and strange >= len(source.stats):
+        raise InputError(f"{path} holds no gem5 statistics")
     if count > 1 and choice == "last":
         source.notes.append(f"{path} has {count} dumps, and this is the last; see --dump")
     if strange:
