@@ -27,7 +27,9 @@ unitOf(TraceOp::Kind kind)
     switch (kind) {
     case TraceOp::Kind::Multiply: return Unit::Multiply;
     case TraceOp::Kind::Divide: return Unit::Divide;
-    case TraceOp::Kind::Float: return Unit::Float;
+    case TraceOp::Kind::Float:
+    case TraceOp::Kind::FloatMultiply:
+    case TraceOp::Kind::FloatMultiplyAdd: return Unit::Float;
     case TraceOp::Kind::FloatDivide: return Unit::FloatDivide;
     default: return Unit::Alu;
     }

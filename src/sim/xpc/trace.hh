@@ -20,6 +20,8 @@ struct TraceOp
         Multiply,
         Divide,
         Float,
+        FloatMultiply,
+        FloatMultiplyAdd,
         FloatDivide,
         Load,
         Store,

@@ -38,6 +38,8 @@ treatmentOf(Kind kind)
         {"multiply", IntMultOp, {}, 0x9b000000},
         {"divide", IntDivOp},
         {"float", FloatAddOp, {Flag::IsFloating}},
+        {"float_multiply", FloatMultOp, {Flag::IsFloating}},
+        {"float_multiply_add", FloatMultAccOp, {Flag::IsFloating}, 0x1f000000},
         {"float_divide", FloatDivOp, {Flag::IsFloating}, 0x1e601800},
         {"load", MemReadOp, {Flag::IsLoad}},
         {"store", MemWriteOp, {Flag::IsStore}},
@@ -127,6 +129,11 @@ class MicroOp : public Replayed
         flags[IsInteger] = true;
         for (const Flag::Flags flag : treatmentOf(op.kind).flags)
             flags[flag] = true;
+        // HPI times sources by position, and real ones start with three
+        // control registers.
+        for (int i = 0; i < 3 && isFloating() && addOn.sim.isa == Isa::Arm;
+             ++i)
+            addSource({});
         for (const unsigned number : op.reads)
             addSource(registerOf(number));
         for (const unsigned number : op.writes)

@@ -10,7 +10,7 @@ import capstone
 from capstone import arm64_const as const
 
 from xpc.traces.decoding import WORD, Decoded, Registers, distinct
-from xpc.traces.format import Access, Shape
+from xpc.traces.format import COMPUTES, Access, Shape
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
 _CAPSTONE.detail = True
@@ -28,6 +28,8 @@ _CLASSES = {
     "serializing": "isb|eret|svc|hvc|smc|brk|wfi|wfe",
     "system-read": "mrs|sysl",
     "system-write": "msr|tlbi|ic|dc|at|sys|clrex",
+    "float-multiply": "fn?mul",
+    "float-multiply-add": "fn?m(add|sub)|fml[as]",
     "float-divide": "fdiv|fsqrt",
     "divide": "[su]div",
 }
@@ -123,7 +125,7 @@ def decode(code: bytes, pc: int) -> Decoded | None:
         kind = "float" if vector else "multiply" if _MULTIPLIES.fullmatch(mnemonic) else "alu"
     if mnemonic == "msr" and insn.op_str.startswith("ttbr0"):
         kind = "space-switch"
-    has_result = kind in ("alu", "float", "multiply", "divide", "float-divide", "system-read")
+    has_result = kind != "nop" and kind in (*COMPUTES, "system-read")
     compares = _COMPARES.fullmatch(mnemonic)
     writes = slots[:1] if has_result and not compares else []
     reads = (

@@ -30,8 +30,9 @@ PRIVILEGED = (
     "full-barrier",
     "serializing",
 )
-ORDINARY = ("nop", "alu", "multiply", "divide", "float", "float-divide", "load", "store")
-CLASSES = (*ORDINARY, *BRANCHES, *PRIVILEGED)
+_FLOAT = ("float", "float-multiply", "float-multiply-add", "float-divide")
+COMPUTES = ("nop", "alu", "multiply", "divide", *_FLOAT)
+CLASSES = (*COMPUTES, "load", "store", *BRANCHES, *PRIVILEGED)
 REGISTERS = {
     isa: {f"r{n}": n for n in range(count)}
     | {f"v{n}": 32 + n for n in range(count)}

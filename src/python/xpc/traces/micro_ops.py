@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xpc.traces.format import BRANCHES, REGISTERS, Access, Shape
+from xpc.traces.format import BRANCHES, COMPUTES, REGISTERS, Access, Shape
 
 # In the order of TraceOp::Kind, in src/sim/xpc/trace.hh.
 KINDS = (
-    *("nop", "alu", "multiply", "divide", "float", "float-divide", "load", "store"),
+    *COMPUTES,
+    *("load", "store"),
     *("barrier", "full-barrier", "system-read", "system-write", "serializing"),
 )
 WIDEST = 16
@@ -60,7 +61,7 @@ def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
         shape.kind, shape.kind
     )
     compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
-    comes_last = kind in BRANCHES or kind not in KINDS[:6]
+    comes_last = kind not in COMPUTES
     stores = [n for n, part in enumerate(parts) if part.kind == "store"]
     if not only_moves and not comes_last:
         ops.append(compute._replace(writes=[*writes, *[_VALUE] * bool(stores)]))

@@ -34,6 +34,7 @@ _CLASSES = {
     "serializing": "sys(call|ret|enter|exit).*|iret.*|int.?|cpuid|hlt|wrmsr|invlpg|invpcid|wbinvd",
     "system-read": "rdmsr|rd[fg]sbase|rdtscp?|xgetbv|clts",
     "system-write": "swapgs|wr[fg]sbase|cli|sti|stac|clac|verw|popf.?|l[gi]dt|ltr|xsetbv|in|out",
+    "float-multiply": "v?mul[sp][sd]|fmulp?",
     "float-divide": "v?(div|sqrt)[sp][sd]|fdiv.*|fsqrt",
     "divide": "i?div",
     "multiply": "i?mul",
