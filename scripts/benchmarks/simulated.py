@@ -59,6 +59,31 @@ def table5() -> None:
             [p["all"] for p in paths],
         ]
         line(name, *(f"{call:.0f}, {reply:.0f}" for call, reply in pairs))
+    print()
+    _account()
+
+
+def _account() -> None:
+    """From gem5's Exec trace: the wait before each micro-op commits, summed by kind."""
+    folder = xpc.run(
+        "instructions", engine="gem5", iterations=100, debug_flags="Exec,-ExecMacro"
+    ).folder
+    assert folder
+    lines = (folder / "debug.log").read_text().splitlines()
+    steps = [(int(text.split(":")[0]) // 500, text.split(":")[4].split()[0]) for text in lines]
+    heading("Instruction", "Loads", "Checks", "Stores", "Commit", "Refill")
+    for name in ("xcall", "xret"):
+        # Of a round in the middle of the run. The xcall is the one that the xret follows.
+        ends = [n for n, (_, op) in enumerate(steps) if op == "xret.commit"]
+        end = ends[len(ends) // 2]
+        while steps[end][1] != f"{name}.commit":
+            end -= 1
+        waits = dict.fromkeys(("ld", "check", "st", "commit"), 0)
+        at = end
+        while steps[at][1].startswith(name):
+            waits[steps[at][1].split(".")[1].split("_")[0]] += steps[at][0] - steps[at - 1][0]
+            at -= 1
+        line(f"`{name}`", *waits.values(), steps[end + 1][0] - steps[end][0])
 
 
 def replay_error() -> None:

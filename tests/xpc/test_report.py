@@ -49,7 +49,7 @@ def test_page_works_offline_in_a_browser(folder):
             "roundtrip: where the cycles go",
             "roundtrip: cost against message size",
             "roundtrip: cost against l1d.latency",
-            "roundtrip, call: l1d.latency and size",
+            "roundtrip, call: size and l1d.latency",
         ]
         for drawing in page.locator("figure > svg").all():
             assert drawing.bounding_box()["width"] > 500 and drawing.locator("path").count() > 3

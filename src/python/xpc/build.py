@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -18,7 +19,14 @@ from xpc.products import Product, needs_compiler
 _STEP = re.compile(r"\[(?:CC|CXX|AR|LINK)\] (.*)")
 
 
-def _scons(products: Sequence[Product]) -> None:
+def _last_edit(products: Sequence[Product]) -> int:
+    own = ("src/arch", "src/embedded", "src/mem", "src/sim", "guest")
+    files = [file for folder in own for file in (ROOT / folder).rglob("*.[chS]*")]
+    files += [Path(v.partition("=")[2]) for product in products for v in product.variables]
+    return max(file.stat().st_mtime_ns for file in files)
+
+
+def _scons(products: Sequence[Product], last_edit: int) -> None:
     objects = cache_dir() / "objects"
     variables = dict.fromkeys(v for product in products for v in product.variables)
     command = [sys.executable, "-m", "SCons", "-Q", f"-j{len(os.sched_getaffinity(0))}"]
@@ -40,6 +48,8 @@ def _scons(products: Sequence[Product]) -> None:
                 log.append(line)
         if scons.wait():
             raise BuildError(f"could not build {title}", "".join(log))
+    if _last_edit(products) > last_edit:  # the result might not be what its digest says
+        raise BuildError(f"a source of {title} changed during the build; run the command again")
     for product in products:
         partial = product.path.parent.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
@@ -55,6 +65,7 @@ def ensure(*products: Product) -> None:
     """Afterwards each product's `path` exists. Safe beside any other command."""
     if all(product.path.exists() for product in products):
         return
+    last_edit = _last_edit(products)
     cache_dir().mkdir(parents=True, exist_ok=True)
     lock = FileLock(cache_dir() / "build.lock")
     try:
@@ -66,6 +77,6 @@ def ensure(*products: Product) -> None:
         if missing := [product for product in products if not product.path.exists()]:
             for product in missing:
                 needs_compiler(product)
-            _scons(missing)
+            _scons(missing, last_edit)
     finally:
         lock.release()

@@ -9,7 +9,7 @@ from xpc import labels
 from xpc.params import PARAMS, Value
 from xpc.results import Row
 
-MAX_BARS = 48
+MAX_BARS = 36
 MAX_SERIES = 12
 MAX_HEAT_MAPS = 12
 
@@ -32,7 +32,8 @@ class _Benchmark:
         self._labels = {id(row): labels.of(row) for row in rows}
         differing = labels.differing(list(self._labels.values()))
         self.fields = [name for name in differing if name in labels.FIELDS]
-        self.swept = [name for name in differing if name not in labels.FIELDS]
+        swept = [name for name in differing if name not in labels.FIELDS]
+        self.swept = sorted(swept, key=lambda name: name != "size")
         first = self._labels[id(rows[0])]
         self._common = [f for f in ("engine", "isa", "cpu", "mode") if f not in self.fields]
         self._machine = labels.describe(first, self._common)
@@ -110,7 +111,7 @@ def choose_charts(rows: Sequence[Row]) -> tuple[list[Chart], list[str]]:
     for name, some in by_name.items():
         benchmark = _Benchmark(name, some)
         charts.append(benchmark.bars())
-        for swept in sorted(benchmark.swept, key=lambda swept: swept != "size"):
+        for swept in benchmark.swept:
             charts += benchmark.curves(swept)
         maps = list(itertools.islice(benchmark.heat_maps(), MAX_HEAT_MAPS + 1))
         charts += maps[:MAX_HEAT_MAPS]

@@ -63,6 +63,9 @@ def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
     compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
     comes_last = kind not in COMPUTES
     stores = [n for n, part in enumerate(parts) if part.kind == "store"]
+    if isa == "x86" and kind == "multiply":  # two more micro-ops fetch the product's halves
+        ops += [compute._replace(writes=[_VALUE]), MicroOp("alu", [_VALUE])]
+        compute = MicroOp("alu", [_VALUE], writes)
     if not only_moves and not comes_last:
         ops.append(compute._replace(writes=[*writes, *[_VALUE] * bool(stores)]))
         operands = [_VALUE]

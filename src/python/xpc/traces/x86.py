@@ -43,7 +43,7 @@ _ONLY_STORES = re.compile("v?mov.*|set.*|stos.|f?xsave.*|pop|fn?st.*|fist.*|stmx
 _ONLY_LOADS = re.compile(
     "cmp|cmps.|scas.|test|bt|push|call|jmp|i?div|i?mul|ldmxcsr|f?xrstor.*|verw|l[gi]dt|f.*"
 )
-_MOVES = re.compile("v?mov.*|push|pop|stos.|lods.")
+_MOVES = re.compile("v?mov(?![sz]x).*|push|pop|stos.|lods.")
 _SAVE_AREA = 512
 
 

@@ -1,0 +1,10 @@
+"""Prints docs/parameters.md from the declarations. A test keeps the two the same."""
+
+from xpc.params import PARAMS
+
+print("# Parameters\n")
+print("Set them with `--set NAME=VALUE`, in a machine file or in a sweep. A cache's size must give")
+print("a power of two of sets. `scripts/parameters.py` makes this page from `params.py`.\n")
+print("| Name | Default | Range | Unit | Meaning |\n|---|---|---|---|---|")
+for p in PARAMS.values():
+    print(f"| `{p.name}` | {p.show(p.default)} | {p.range} | {p.unit} | {p.meaning} |")
