@@ -73,17 +73,17 @@ def _account() -> None:
     steps = [(int(text.split(":")[0]) // 500, text.split(":")[4].split()[0]) for text in lines]
     heading("Instruction", "Loads", "Checks", "Stores", "Commit", "Refill")
     for name in ("xcall", "xret"):
-        # Of a round in the middle of the run. The xcall is the one that the xret follows.
-        ends = [n for n, (_, op) in enumerate(steps) if op == "xret.commit"]
-        end = ends[len(ends) // 2]
-        while steps[end][1] != f"{name}.commit":
-            end -= 1
-        waits = dict.fromkeys(("ld", "check", "st", "commit"), 0)
-        at = end
-        while steps[at][1].startswith(name):
-            waits[steps[at][1].split(".")[1].split("_")[0]] += steps[at][0] - steps[at - 1][0]
-            at -= 1
-        line(f"`{name}`", *waits.values(), steps[end + 1][0] - steps[end][0])
+        # The later rounds are warm. A call, unlike a prefetch, is the last xcall before an xret.
+        ends = [n for n, (_, op) in enumerate(steps) if op == "xret.commit"][-90:]
+        waits = dict.fromkeys(("ld", "check", "st", "commit", "refill"), 0)
+        for at in ends:
+            while steps[at][1] != f"{name}.commit":
+                at -= 1
+            waits["refill"] += steps[at + 1][0] - steps[at][0]
+            while steps[at][1].startswith(name):
+                waits[steps[at][1].split(".")[1].split("_")[0]] += steps[at][0] - steps[at - 1][0]
+                at -= 1
+        line(f"`{name}`", *(wait / len(ends) for wait in waits.values()))
 
 
 def replay_error() -> None:

@@ -94,7 +94,7 @@ def test_api_runs_sweeps_loads_and_compares():
     assert api.load(fast.folder).equals(fast.frame())
     assert api.load("s").select("l1d.latency", "counters.xcalls").rows() == [(9, 5)]
     cycles = [result.rows[0]["cycles"] for result in (fast, slow)]
-    assert api.compare(fast.folder, "s").stats["cycles"] == cycles
+    assert api.compare(fast.folder, "s").stats["cycles"] == tuple(cycles)
     with pytest.raises(api.InputError, match="nearest is 'cores'"):
         api.run(params={"cors": 2})
     with pytest.raises(api.SimulationError, match="invalid store"):

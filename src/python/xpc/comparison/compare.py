@@ -10,7 +10,7 @@ from xpc.comparison.sources import Source
 from xpc.comparison.stats_file import Number
 from xpc.errors import InputError
 
-Values = list[Number | None]
+Values = tuple[Number | None, ...]
 """One statistic in each source. None is absent, which is not zero."""
 
 
@@ -66,9 +66,7 @@ class Comparison:
                 "no statistic matches" if sources[0].wanted else "there is no statistic"
             )
         columns = (map(table.get, names) for table in tables)
-        self.stats: dict[str, Values] = dict(
-            zip(names, map(list, zip(*columns, strict=True)), strict=True)
-        )
+        self.stats: dict[str, Values] = dict(zip(names, zip(*columns, strict=True), strict=True))
 
         if all(row_labels):
             settings = [
