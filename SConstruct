@@ -67,7 +67,10 @@ extensions = [
 
 def embedded():
     unicorn, capstone = toolchain.package_dir("unicorn"), toolchain.package_dir("capstone")
-    env = host.Clone(LIBS=["pthread", "m"], LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN")])
+    env = host.Clone(
+        LIBS=["pthread", "m"],
+        LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), "-Wl,--wrap=g_try_malloc_n"],
+    )
     env.Append(CXXFLAGS=system_includes(unicorn / "include", capstone / "include"))
     library = env.Command(
         BUILD.File("embedded/libcapstone.so.5"),

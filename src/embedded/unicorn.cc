@@ -1,5 +1,6 @@
 #include "embedded/unicorn.hh"
 
+#include <cstdlib>
 #include <cstring>
 
 namespace xpc
@@ -171,3 +172,20 @@ Unicorn::load(const Registers &registers)
 }
 
 } // namespace xpc
+
+// When pages collide in Unicorn's TLB, it miscounts the entries in use, and
+// doubles the table at each flush, up to hundreds of megabytes that each later
+// flush must clear. It settles for a smaller table if this call fails, and
+// makes the call for nothing else. SConstruct links it in the original's
+// place.
+extern "C" void *
+boundedTryMalloc(std::size_t count,
+                 std::size_t bytes) __asm__("__wrap_g_try_malloc_n");
+
+void *
+boundedTryMalloc(std::size_t count, std::size_t bytes)
+{
+    constexpr std::size_t LargestTable = 64 << 10;
+    return count * bytes <= LargestTable ? std::malloc(count * bytes)
+                                         : nullptr;
+}
