@@ -26,6 +26,7 @@ def read(path: Path, version: int) -> dict[str, Any]:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # No key or value needs more than ASCII, so a comment in a legacy encoding may pass.
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = text.replace("\u00a0", " ")  # as pasted from a web page
     try:
         tables = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:

@@ -63,7 +63,7 @@ def _dispatch(arguments: list[str]) -> int:
             sys.stderr.write(error.log)
         progress.say(str(error))
     except OSError as error:
-        progress.say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        progress.say(f"{error.filename}: " * bool(error.filename) + str(error.strerror or error))
     return 2
 
 

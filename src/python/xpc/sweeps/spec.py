@@ -67,6 +67,8 @@ class _Reader:
 
     def _name_or_file(self, value: object, names: Mapping[str, object]) -> str:
         name = _text(value).strip()
+        if not name:
+            raise InputError("it is empty")
         if name.lower() in names:
             return name.lower()
         beside = Path(self._file(name))
