@@ -48,7 +48,13 @@ def this_gem5() -> gem5.Gem5:
 def _import(path: Path) -> Any:
     spec = importlib.util.spec_from_file_location("_xpc_gem5", path)
     assert spec and spec.loader
-    return importlib.util.module_from_spec(spec)
+    try:
+        return importlib.util.module_from_spec(spec)
+    except ImportError as error:
+        raise InputError(
+            f"this gem5 cannot load the add-on ({error}); "
+            "was it built by another compiler than $CXX, or from other sources?"
+        ) from None
 
 
 def load(extensions: Iterable[str | Path] = (), built: Path | None = None) -> Any:

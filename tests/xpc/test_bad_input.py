@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import compile_guest, refusal, xpc
+from xpc import gem5, products
 
 
 @pytest.mark.parametrize(
@@ -140,6 +141,19 @@ def fake_gem5(headers=True, **changes):
 )
 def test_a_gem5_that_does_not_fit(changes, said):
     assert said in refusal("run", "--gem5", fake_gem5(**changes))
+
+
+def test_a_debug_build_is_refused():
+    assert "is a debug build" in refusal(
+        "run", "--gem5", fake_gem5().rename("g/build/A/gem5.debug")
+    )
+
+
+def test_a_rebuilt_gem5_gets_another_add_on():
+    """Its digest is also part of every sweep point's key."""
+    before = products.add_on(gem5.inspect(fake_gem5()))
+    assert products.add_on(gem5.inspect(fake_gem5())) == before
+    assert products.add_on(gem5.inspect(fake_gem5(source="moved"))).digest != before.digest
 
 
 def test_the_option_wins_over_the_variable_and_that_over_setup(monkeypatch):

@@ -65,6 +65,9 @@ def test_se_script_shows_the_add_on_in_gem5s_own_files(target):
     assert (config["xpc_link_depth"], config["tlb_tagged"]) == (9, True)
     counted = {name: value for name, value in stats("out").items() if "xpc.xcalls" in name}
     assert set(counted.values()) == {"100"}
+    # gem5's own count is the same, but for the few instructions that mark the region.
+    (region,) = events.read(Path("out/events.jsonl"))[0].regions
+    assert 0 <= int(stats("out")["simTicks"]) // 500 - region["cycles"] < 0.02 * region["cycles"]
     assert re.search(r"xcall (x3|rcx)", trace)
     assert re.search(r"xcall\.ld_cap +: MemRead : +D=0x0*2 A=0x", trace)
     assert re.search(r"xcall\.st_link_pc +: MemWrite : +D=\S+ A=0x", trace)

@@ -122,6 +122,8 @@ def inspect(path: Path) -> Gem5:
         raise InputError(f"{binary} is gem5 version {version}; xpc supports v{SUPPORTED}")
     if not facts["tracing"]:
         raise InputError(f"{binary} is a fast build, without tracing; xpc needs gem5.opt")
+    if binary.suffix == ".debug":  # its classes have more members
+        raise InputError(f"{binary} is a debug build; xpc needs gem5.opt")
     if not facts["isas"]:
         raise InputError(f"{binary} has neither of the ISAs arm and x86")
     if not (binary.parent / "params/SimObject.hh").is_file():
