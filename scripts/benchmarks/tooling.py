@@ -25,7 +25,7 @@ def replay_scaling() -> None:
         trace_format.write(Path("long.trace"), header, path * (count // len(path) + 1))
         cost = command("trace", "replay", "long.trace", "--engine=embedded", "--iterations=1")
         first = first or cost
-        ratios = [f"{now / then:.2f}" for now, then in zip(cost, first, strict=True)]
+        ratios = [f"{this / base:.2f}" for this, base in zip(cost, first, strict=True)]
         line(count, cost.seconds, ratios[0], cost.mebibytes, ratios[1])
 
 

@@ -95,7 +95,9 @@ def refusal(*arguments):
 def run(target, *arguments, settings=None):
     """The rows of a run that succeeds."""
     chosen = [f"--set={name}={value}" for name, value in (settings or {}).items()]
-    return json.loads(xpc("run", *target.options, "--json", *chosen, *arguments).stdout)["rows"]
+    return json.loads(
+        xpc("run", *target.options, "--json", "--max-instructions=3e7", *chosen, *arguments).stdout
+    )["rows"]
 
 
 def per_iteration(row, part=None):

@@ -79,7 +79,8 @@ def run_cases(target, values, cases):
         processes += job_processes(job, [program] * (1 + case.servers), values)
     workload = Workload(target.isa, target.cpu, values, processes, MAX_INSTRUCTIONS)
     with tempfile.TemporaryDirectory() as folder:
-        records = simulate(target.built_engine(), workload, Path(folder), timeout=900)
+        seconds = 900 if target.engine == "gem5" else 30
+        records = simulate(target.built_engine(), workload, Path(folder), seconds)
         return records, (Path(folder) / folders.GUEST_OUTPUT).read_text(errors="replace")
 
 

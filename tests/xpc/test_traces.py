@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from support import EMBEDDED, EVERY, USUAL, Target, on, per_iteration, refusal, run, xpc
+from support import (
+    EMBEDDED,
+    EVERY,
+    USUAL,
+    Target,
+    compile_guest,
+    on,
+    per_iteration,
+    refusal,
+    run,
+    xpc,
+)
 from xpc.traces import format as trace_format
 from xpc.traces.format import Access, Record, Shape
 
@@ -134,6 +145,22 @@ def test_a_second_copy_doubles_the_transfer(target):
     assert twice["breakdown"]["transfer"] == pytest.approx(
         2 * once["breakdown"]["transfer"], rel=0.1
     )
+
+
+@on([EMBEDDED[0], Target("gem5", "arm", "atomic")], full=EVERY)
+def test_replays_survive_being_interrupted_by_other_cores(target):
+    """Each core's first call stops the others, to share its buffer."""
+    options = ["--mechanism=sel4", "--iterations=3", "--max-instructions=1e6"]
+    assert run(target, "multicore", *options)[0]["counters"]["replays"] > 2 * 3
+
+
+@on(USUAL[::2])
+def test_a_crashing_service_fails_its_caller(target):
+    program = compile_guest(target.isa, "programs/stray_messages.c")
+    for mechanism in ("xpc", "sel4"):
+        options = [*target.options, "--mechanism", mechanism, "--", "crash"]
+        said = xpc("run", program, *options, status=1).stderr
+        assert "the callee is dead" in said and "process 1 (stray_messages) at pc" in said
 
 
 def _with(number, old, new):

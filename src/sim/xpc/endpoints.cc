@@ -43,6 +43,8 @@ Endpoints::open(Thread &thread, const std::string &name, Word receivers)
             return XPC_ENOSPACE;
         found = endpoints.insert(found, {name});
     }
+    if (found->dead)
+        return XPC_EDEAD;
     const bool served = raw(found->server) != 0;
     if (receivers) {
         if (served)
@@ -87,12 +89,43 @@ Endpoints::deliver(Thread &from, Thread::State why, Thread &to,
     replayer.begin(to, (has_words ? 2 : 0) + (reply ? 1 : 0), false);
 }
 
+void
+Endpoints::dropProcess(ProcessId dead)
+{
+    for (Thread &thread : threads) {
+        const auto caller =
+            thread.alive() ? std::nullopt : std::exchange(thread.replyTo, {});
+        if (caller && threads[*caller].state == Thread::State::AwaitingReply) {
+            threads[*caller].registers.gprs[convention.result] =
+                Answer{XPC_EDEAD};
+            scheduler.makeReady(threads[*caller]);
+        }
+    }
+    for (Endpoint &endpoint : endpoints) {
+        if (endpoint.server == dead) {
+            endpoint.dead = true;
+            wakeWaiters(endpoint);
+        }
+    }
+}
+
+void
+Endpoints::wakeWaiters(Endpoint &endpoint)
+{
+    for (const ThreadId id : std::exchange(endpoint.waiting, {})) {
+        if (threads[id].state == Thread::State::AwaitingEndpoint)
+            scheduler.makeReady(threads[id]);
+    }
+}
+
 std::optional<Answer>
 Endpoints::call(Thread &thread, const Arguments &message)
 {
     Endpoint *endpoint = find(message[0]);
     if (!endpoint)
         return XPC_EINVAL;
+    if (endpoint->dead)
+        return XPC_EDEAD;
     auto &receiving = endpoint->receiving;
     if (receiving.empty()) {
         retryLater(thread, *endpoint);
@@ -127,10 +160,7 @@ Endpoints::replyAndReceive(Thread &thread, const Arguments &message)
         scheduler.stop(thread, Thread::State::Receiving);
     if (!caller && endpoint->missing)
         --endpoint->missing;
-    for (const ThreadId id : std::exchange(endpoint->waiting, {})) {
-        if (threads[id].state == Thread::State::AwaitingEndpoint)
-            scheduler.makeReady(threads[id]);
-    }
+    wakeWaiters(*endpoint);
     return {};
 }
 

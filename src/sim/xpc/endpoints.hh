@@ -38,6 +38,9 @@ class Endpoints
     std::optional<Answer> replyAndReceive(Thread &thread,
                                           const Arguments &message);
 
+    /** Give an error to every thread that was waiting on a dead server. */
+    void dropProcess(ProcessId dead);
+
     void reset() { endpoints.clear(); }
     void transfer(Archive &archive) { archive(endpoints, nextShared); }
 
@@ -46,18 +49,20 @@ class Endpoints
     {
         std::string name;
         ProcessId server{};
+        bool dead = false;
         /** Receivers that have yet to arrive for the first time. */
         Word missing = 0;
         std::vector<ThreadId> receiving, waiting;
 
         void transfer(Archive &a)
         {
-            a(name, server, missing, receiving, waiting);
+            a(name, server, dead, missing, receiving, waiting);
         }
     };
 
     Endpoint *find(Word first_word);
     void retryLater(Thread &thread, Endpoint &endpoint);
+    void wakeWaiters(Endpoint &endpoint);
     void deliver(Thread &from, Thread::State why, Thread &to,
                  const Arguments &message, bool reply);
 

@@ -234,6 +234,7 @@ Kernel::kill(Process &victim, int status)
     victim.status = status;
     entries.dropProcess(victim.id);
     chains.cutOut(victim.id);
+    endpoints.dropProcess(victim.id);
 }
 
 void

@@ -36,6 +36,9 @@ template <typename Action>
 gem5::Fault
 makeFault(const char *name, Core &core, Action action)
 {
+    // The simple CPUs tell of a retirement before they take its fault.
+    if (pipelineOf(core.tc()->getCpuPtr()) == Pipeline::Simple)
+        core.faulted();
     return std::make_shared<Fault<Action>>(name, core, action);
 }
 
