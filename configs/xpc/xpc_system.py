@@ -87,6 +87,8 @@ def make_system(isa: str, cpu: str, values: Values) -> Any:
 
 def counters(system: Any) -> Iterator[tuple[str, Any]]:
     """The parts whose misses each row reports."""
+    if str(system.mem_mode) == "atomic":  # its caches tell of no miss, and it has no predictor
+        return
     yield "l2_misses", system.l2
     for core in system.cpu:
         yield "l1i_misses", core.icache

@@ -68,7 +68,7 @@ def test_untagged_tlb_walks_after_every_switch(target):
     assert flushed["cycles"] > tagged["cycles"]
 
 
-@on([*USUAL[:3], O3], full=IN_ORDER)
+@on([*USUAL[:3], O3], full=USUAL)
 def test_nonblocking_link_stack_saves_a_store(target):
     waits, goes_on = (one(target, "xcall", xpc__nonblocking_link_stack=n) for n in (False, True))
     assert goes_on["cycles"] < waits["cycles"]

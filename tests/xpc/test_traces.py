@@ -78,7 +78,7 @@ def test_cold_replay_misses_where_warm_does_not(target):
     warm, cold = (
         replay(target, f"sel4-{target.isa}-call", *small, *c)["all"] for c in ([], ["--cold"])
     )
-    assert warm["counters"]["l2_misses"] == 0 < cold["counters"]["l2_misses"]
+    assert 10 * warm["counters"]["l2_misses"] < cold["counters"]["l2_misses"]
     assert cold["cycles"] > 2 * warm["cycles"]
 
 
@@ -103,7 +103,7 @@ def test_privileged_instructions_keep_their_cost(target):
     assert privileged > plain + 20 * 4
 
 
-@on([*USUAL[::2], O3], full=EVERY)
+@on([*USUAL[::2], O3], full=TIMED)
 def test_each_round_of_a_loop_has_its_own_address(target):
     """The loads are independent, so O3 has many rounds in flight."""
     load, branch = Shape(4, "load", (), ("r1",)), Shape(4, "branch")

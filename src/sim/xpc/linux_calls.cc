@@ -137,6 +137,8 @@ LinuxCalls::startThread(const CloneRequest &request)
 
     if (kernel.booted)
         kernel.provision(child);
+    else
+        kernel.machine.plainThreadCreated(process);
     kernel.scheduler.makeReady(child);
     answer(tid);
 }

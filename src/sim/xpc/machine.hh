@@ -49,6 +49,9 @@ class Machine
     /** Put a page of the kernel's in a process's page table, for good. */
     virtual void mapPage(ProcessId, VirtAddr, PhysAddr) = 0;
 
+    /** A program that has not used XPC has made a thread. */
+    virtual void plainThreadCreated(ProcessId) {}
+
     /** Call Kernel::alarm, with every core parked, at a time or never. */
     virtual void setAlarm(std::optional<Cycle> when) = 0;
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <set>
 
 #include "arch/generic/mmu.hh"
 #include "cpu/base.hh"
@@ -182,6 +183,8 @@ AddOn::prepareTakeOver(gem5::ThreadContext *tc)
 gem5::DrainState
 AddOn::drain()
 {
+    for (gem5::BaseCPU *cpu : cpus)
+        dropSquashedFetch(cpu);
     const bool busy = std::any_of(cores.begin(), cores.end(), [](Core &core) {
         return core.walker.busy();
     });
@@ -292,6 +295,21 @@ AddOn::mapPage(ProcessId id, VirtAddr page, PhysAddr frame)
 {
     process(id)->pTable->map(raw(page), raw(frame), PageBytes,
                              gem5::EmulationPageTable::Clobber);
+}
+
+// Stock gem5 loads the program again for each thread, on AArch64 with a page
+// of stack, and then drops that copy. To give the same cycles, we must hand
+// out the same physical pages afterwards.
+void
+AddOn::plainThreadCreated(ProcessId id)
+{
+    std::set<Word> pages;
+    for (const auto &segment : process(id)->image.segments()) {
+        for (Word at = segment.base; at < segment.base + segment.size;
+             at = alignUp(at + 1, PageBytes))
+            pages.insert(at / PageBytes);
+    }
+    allocatePages(pages.size() + (sim.isa == Isa::Arm ? 1 : 0));
 }
 
 void

@@ -56,6 +56,7 @@ class AddOn : public gem5::SimObject, public Machine
     void writePhysical(PhysAddr to, const void *from, Word size) override;
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
     void mapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
+    void plainThreadCreated(ProcessId id) override;
     void setAlarm(std::optional<Cycle> when) override;
     void report(const std::string &text) override;
     void halt(int status) override;

@@ -30,6 +30,14 @@ forgetFetchedBytes(gem5::BaseCPU *cpu)
     }
 }
 
+void
+dropSquashedFetch(gem5::BaseCPU *cpu)
+{
+    auto *o3 = dynamic_cast<gem5::o3::CPU *>(cpu);
+    if (o3 && o3->fetch.isDrained())
+        o3->fetch.memReq[0] = nullptr;
+}
+
 bool
 storesVisible(gem5::BaseCPU *cpu)
 {

@@ -29,6 +29,12 @@ Pipeline pipelineOf(gem5::BaseCPU *cpu);
 void forgetFetchedBytes(gem5::BaseCPU *cpu);
 
 /**
+ * O3 keeps a fetch request that was squashed while the cache was busy, and
+ * then fails its own check on being drained.
+ */
+void dropSquashedFetch(gem5::BaseCPU *cpu);
+
+/**
  * Whether functional reads see all committed stores. Minor takes faults and
  * system calls with stores still in its buffer.
  */
