@@ -1,6 +1,5 @@
 """What the parts of the benchmark share."""
 
-import os
 import subprocess
 import sys
 import time
@@ -23,14 +22,20 @@ class Cost(NamedTuple):
     """The most that any one of its processes held."""
 
 
+# A child's peak memory starts from its parent's, so a small process stands in between.
+_MEASURE = """
+import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
 def command(*arguments: object) -> Cost:
     """Run `xpc`, which must succeed."""
     started = time.monotonic()
-    words = [sys.executable, "-m", "xpc", *map(str, arguments)]
-    child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    assert child.stderr
-    said = child.stderr.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(said)
-    return Cost(time.monotonic() - started, usage.ru_maxrss / 1024)
+    words = [sys.executable, "-S", "-c", _MEASURE, sys.executable, "-m", "xpc"]
+    done = subprocess.run([*words, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return Cost(time.monotonic() - started, int(done.stdout) / 1024)
