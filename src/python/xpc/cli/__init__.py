@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from xpc import __version__, progress
-from xpc.cli import cc, compare, doctor, listing, report, run, setup, sweep, trace
+from xpc.cli import cc, compare, doctor, listing, report, run, scan, setup, sweep, trace
 from xpc.errors import BuildError, InputError, SimulationError, choose
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -18,6 +18,7 @@ app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("report")(report.report)
 app.add_typer(trace.app, name="trace")
+app.command("scan")(scan.scan)
 app.command("list")(listing.list_all)
 app.command("params")(listing.list_params)
 app.command("doctor")(doctor.doctor)
