@@ -13,12 +13,13 @@ import shlex
 import sys
 from pathlib import Path
 
+from elftools.elf.elffile import ELFFile
 from SCons.Script import ARGLIST, ARGUMENTS, Action, Dir, Environment
 
 sys.path.insert(0, Dir("#src/python").abspath)
 
 from xpc import gem5, products, toolchain
-from xpc.targets import ISAS
+from xpc.targets import ISAS, ZIG_TARGET
 
 BUILD = Dir(ARGUMENTS.get("BUILD", "build"))
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-initializers"]
@@ -58,7 +59,34 @@ host = base.Clone(
     CXXFLAGS=["-std=c++17", "-O2", "-fPIC", "-fno-semantic-interposition", *WARNINGS],
     CPPPATH=["#src"],
 )
+
+
+def embed_text(target, source, env):
+    with Path(source[0].abspath).open("rb") as file:
+        code = ", ".join(map(str, ELFFile(file).get_section_by_name(".text").data()))
+    Path(target[0].abspath).write_text(
+        '#include "sim/xpc/skybridge/trampoline.hh"\n'
+        f"const std::vector<std::uint8_t> xpc::skybridge::Trampoline{{{code}}};\n"
+    )
+
+
+def skybridge_trampoline():
+    """The kernel's part maps the same page as Linux's driver, whatever the host's ISA."""
+    assemble = (
+        "$ZIG cc -target x86_64-freestanding -g0 -Isrc -x assembler-with-cpp -c $SOURCE -o $TARGET"
+    )
+    code = base.Command(
+        BUILD.File("objects/skybridge.o"),
+        ["guest/lib/x86/skybridge.inc", "src/mem/xpc_engine/abi.h"],
+        Action(assemble, "[CC] $SOURCE"),
+        ZIG=base.Literal(toolchain.zig()),
+    )
+    text = base.Command(BUILD.File("objects/trampoline.cc"), code, Action(embed_text, None))
+    return host.Object(text)
+
+
 core = objects(host, "host", sources("src/mem/xpc_engine", "src/sim/xpc"))
+core += skybridge_trampoline()
 extensions = [
     host.Object(BUILD.File(f"objects/extensions/{number}.o"), host.File(path))
     for number, path in enumerate(value for key, value in ARGLIST if key == "EXTENSION")
@@ -111,13 +139,20 @@ def guest(isa):
         AR=[zig, "ar"],
         ARFLAGS=["rcsD"],
         RANLIBCOM="",
-        CFLAGS=[*toolchain.flags(isa), *WARNINGS],
+        CFLAGS=[*toolchain.flags(isa), *toolchain.position_flags(False), *WARNINGS],
         ASPPFLAGS=toolchain.flags(isa),
         LINKFLAGS=[*toolchain.flags(isa), "-static", "-T", toolchain.LINKER_SCRIPT],
         CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
     )
-    parts = sources("guest/lib", "guest/lib/mechanisms", f"guest/lib/{isa}", pattern="*.[cS]")
-    library = env.Library(BUILD.File(f"{isa}/libxpc.a"), objects(env, isa, parts))
+    env.Append(LINKFLAGS=toolchain.position_flags(True))
+    parts = objects(env, isa, sources("guest/lib", f"guest/lib/{isa}", pattern="*.[cS]"))
+    # Nothing names a mechanism. They are one object, which ipc.c brings in whole.
+    every = objects(env, isa, sources("guest/lib/mechanisms", pattern="*.c"))
+    merge = Action("$CC -target $ZIG_TARGET -r $SOURCES -o $TARGET", "[LINK] $TARGET.file")
+    parts += env.Command(
+        BUILD.File(f"{isa}/mechanisms.o"), every, merge, ZIG_TARGET=ZIG_TARGET[isa]
+    )
+    library = env.Library(BUILD.File(f"{isa}/libxpc.a"), parts)
     env.Alias(f"libxpc-{isa}", library)
     # The benchmarks touch a message one word at a time on both ISAs.
     scalar = [*env["CFLAGS"], "-fno-vectorize", "-fno-slp-vectorize"]

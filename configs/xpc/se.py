@@ -8,6 +8,7 @@ gem5's output folder also gets guest.out, and events.jsonl with a line for each 
 import argparse
 import os
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from m5 import objects
 
 import xpc_addon
 import xpc_system
-from xpc import elf, folders, machines, params, plan, targets, workload
+from xpc import elf, folders, machines, params, placement, plan, targets, workload
 from xpc.errors import InputError, choose
 from xpc.traces import image
 
@@ -125,7 +126,8 @@ def simulate(system: Any, add_on: Any, work: workload.Workload) -> int:
 
 def main() -> int:
     options = parse_arguments(sys.argv[1:])
-    work = describe(options)
+    scratch = tempfile.TemporaryDirectory(prefix="xpc-")
+    work = placement.place_all(describe(options), Path(scratch.name))
     system = xpc_system.make_system(work.isa, work.cpu, work.values)
     members = load_processes(system, work)
     add_on = None

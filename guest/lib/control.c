@@ -22,8 +22,10 @@ xpc_strerror(long code)
         [-XPC_ENOCREDIT] = "no credit left",
         [-XPC_EDEAD] = "the callee is dead",
         [-XPC_ETIMEOUT] = "timed out",
+        [-XPC_ENODEV] =
+            "this machine or kernel lacks the hardware or its driver",
     };
-    return code <= 0 && code >= XPC_ETIMEOUT ? messages[-code] : "unknown";
+    return code <= 0 && code >= XPC_ENODEV ? messages[-code] : "unknown";
 }
 
 xpc_thread

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "internal.h"
 #include "mechanism.h"
 
 #define NO_SERVER UINT64_MAX
@@ -12,8 +13,9 @@ extern const struct ipc_service services[] __asm__("__start_xpc_services")
     __attribute__((weak)),
     services_end[] __asm__("__stop_xpc_services") __attribute__((weak));
 
-static const struct ipc_mechanism *const mechanisms[] = {
-    &ipc_call_mechanism, &ipc_xpc_mechanism, &ipc_sel4_mechanism};
+extern const struct ipc_mechanism
+    mechanisms[] __asm__("__start_xpc_mechanisms"),
+    mechanisms_end[] __asm__("__stop_xpc_mechanisms");
 static const struct ipc_mechanism *mechanism;
 
 /* Server n is instance n % instances of service n / instances. */
@@ -48,10 +50,17 @@ void
 ipc_start(void)
 {
     mechanism = &ipc_call_mechanism;
-    for (size_t i = 0; i < sizeof(mechanisms) / sizeof(mechanisms[0]); ++i) {
-        if (xpc_param_is("mechanism", mechanisms[i]->name))
-            mechanism = mechanisms[i];
+    const char *const wanted = getenv("xpc:mechanism");
+    if (wanted && strcmp(wanted, "none") != 0) {
+        for (mechanism = mechanisms; strcmp(mechanism->name, wanted) != 0;) {
+            if (++mechanism == mechanisms_end)
+                xpc_fail(
+                    "this program lacks the mechanism %s; compile it again",
+                    wanted);
+        }
     }
+    if (xpc_param_is("mode", "fs"))
+        xpc_declare_marks();
 
     const size_t count = (size_t)(services_end - services) * ipc_instances();
     servers = ipc_allocate(count * sizeof(*servers));

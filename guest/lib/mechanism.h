@@ -26,8 +26,12 @@ struct ipc_mechanism
     void *(*buffer)(size_t size);
 };
 
-extern const struct ipc_mechanism ipc_call_mechanism, ipc_xpc_mechanism,
-    ipc_sel4_mechanism;
+/* Adds a back end: the members of struct ipc_mechanism, in order. */
+#define IPC_MECHANISM(identifier, ...)                                   \
+    __attribute__((used, retain, section("xpc_mechanisms"), aligned(8))) \
+    const struct ipc_mechanism ipc_##identifier##_mechanism = {__VA_ARGS__}
+
+extern const struct ipc_mechanism ipc_call_mechanism;
 
 /* Zeroed memory on cache lines of its own. Failing ends the program. */
 void *ipc_allocate(size_t size);

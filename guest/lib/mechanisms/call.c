@@ -26,5 +26,4 @@ connect(const char *name, const struct ipc_server *local)
     return &port->base;
 }
 
-const struct ipc_mechanism ipc_call_mechanism = {"call", NULL, connect,
-                                                 ipc_private_buffer};
+IPC_MECHANISM(call, "call", NULL, connect, ipc_private_buffer);

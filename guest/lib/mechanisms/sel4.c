@@ -158,5 +158,4 @@ connect(const char *name, const struct ipc_server *local)
     return &port->base;
 }
 
-const struct ipc_mechanism ipc_sel4_mechanism = {"sel4", serve, connect,
-                                                 ipc_private_buffer};
+IPC_MECHANISM(sel4, "sel4", serve, connect, ipc_private_buffer);

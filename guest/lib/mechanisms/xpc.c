@@ -123,4 +123,4 @@ buffer(size_t size)
     return current = allocate(size, XPC_SLOT_ACTIVE);
 }
 
-const struct ipc_mechanism ipc_xpc_mechanism = {"xpc", serve, connect, buffer};
+IPC_MECHANISM(xpc, "xpc", serve, connect, buffer);

@@ -37,7 +37,10 @@ loadElf(const std::string &path, AddressSpace &space)
 
     Elf64_Ehdr header{};
     std::memcpy(&header, bytes(0, sizeof(header)), sizeof(header));
-    const Word bias = header.e_type == ET_DYN ? PositionIndependentBase : 0;
+    const Word bias =
+        header.e_type == ET_DYN && header.e_entry < PositionIndependentBase
+            ? PositionIndependentBase
+            : 0;
     Image image{header.e_entry + bias, 0, header.e_phnum};
     Word end = 0;
     for (unsigned i = 0; i < header.e_phnum; ++i) {

@@ -23,6 +23,10 @@ class Program:
     isa: str
     services: int
     """How many times it uses IPC_SERVICE."""
+    movable: bool = False
+    """Whether it is position-independent, and so can join a global address space."""
+    uses_domains: bool = False
+    """Whether it includes <xpc/dipc.h>."""
 
 
 def _table(data: bytes, form: str, offset: int, count: int) -> list[tuple[int, ...]]:
@@ -49,12 +53,13 @@ def _describe(path: Path, data: bytes) -> Program:
     if max(loads) > len(data):
         raise ValueError
     table = _table(data, "<I20xQQ24x", sections_at, sections)
-    services = sum(
-        size
-        for name, _, size in table
-        if data.startswith(b"xpc_services\0", table[names][1] + name)
-    )
-    return Program(path.absolute(), _MACHINES[machine], services // _SERVICE_BYTES)
+
+    def size_of(section: bytes) -> int:
+        return sum(n for name, _, n in table if data.startswith(section, table[names][1] + name))
+
+    services = size_of(b"xpc_services\0") // _SERVICE_BYTES
+    domains = size_of(b"xpc_uses_domains\0") > 0
+    return Program(path.absolute(), _MACHINES[machine], services, kind == _SHARED, domains)
 
 
 @memo.reads_files

@@ -105,6 +105,19 @@ _DECLARED = [
     Param("xpc.context", "full",
           "What the caller's trampoline saves: every register, or only its return address",
           choices=("full", "partial")),
+    Param("apl.entries", 32, "Domains in each core's APL cache", "", 4, 256, add_on=True),
+    Param("skybridge.slots", 512, "Entries of an EPTP list in use; the first is the client's own",
+          "", 3, 512, add_on=True),
+    Param("skybridge.vmfunc", 134,
+          "Assumed latency of VMFUNC; the SkyBridge paper measured 134 on Skylake",
+          "cycles", 0, 100_000, add_on=True),
+    Param("skybridge.ept_walk", 30,
+          "Assumed second-level part of a page walk: ten reads of a 1 GiB EPT, from a 3-cycle L1",
+          "cycles", 0, 100_000, add_on=True),
+    Param("skybridge.scan", True, "Refuse to register a process that holds VMFUNC's bytes",
+          add_on=True),
+    Param("skybridge.tls", True,
+          "Give a server its own thread-local storage; the paper's trampoline does not"),
     Param("sel4.copies", 1,
           "Copies of a long message each way; with 2 the server works on a private one", "", 1, 2),
     Param("replay.cold", False, "Fill the caches and TLBs with other work before each replay"),
@@ -113,6 +126,7 @@ _DECLARED = [
           choices=("few", "all")),
     Param("bench.depth", 1, "Servers in the benchmark chain", "", 1, 127),
     Param("bench.servers", 1, "Servers in the benchmark servers", "", 1, 512),
+    Param("bench.domains", 1, "Domains that the benchmark domains calls in turn", "", 1, 512),
 ]
 # fmt: on
 

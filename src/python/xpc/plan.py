@@ -128,6 +128,23 @@ def pick_mechanisms(asked: Sequence[str], name: str, possible: Sequence[str]) ->
     return list(dict.fromkeys(chosen or possible))
 
 
+def _fitting(
+    possible: Sequence[str], asked: Sequence[str], name: str, isa: str, mode: str
+) -> tuple[str, ...]:
+    """Those that exist on this ISA and in this mode. Asking for another is refused by name."""
+    for mechanism in (MECHANISMS[choose("mechanism", word, MECHANISMS)] for word in asked):
+        if isa not in mechanism.isas:
+            raise UnfitError(f"{mechanism.name} does not exist on {isa}; use --isa x86")
+        if mode not in mechanism.modes:
+            raise UnfitError(f"{mechanism.name} needs --mode {mechanism.modes[0]}")
+    fitting = tuple(
+        m for m in possible if isa in MECHANISMS[m].isas and mode in MECHANISMS[m].modes
+    )
+    if possible and not fitting:
+        raise UnfitError(f"none of {name}'s mechanisms runs on {isa} with --mode {mode}")
+    return fitting
+
+
 def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values]:
     """The parameters of each job under one mechanism."""
     chosen = machines.load(options.machine) | params.parse_all(options.settings)
@@ -160,6 +177,11 @@ def make_plan(options: Options) -> Plan:
     else:
         isa, name = elf.common_isa(programs, isa), programs[0].path.name
         possible = tuple(MECHANISMS) if programs[0].services else ()
+        if not all(program.movable for program in programs):
+            possible = tuple(m for m in possible if not MECHANISMS[m].shares_addresses)
+        if any(program.uses_domains for program in programs):  # one process, one kind of hardware
+            possible = tuple(m for m in possible if m not in ("xpc", "skybridge"))
+    possible = _fitting(possible, options.mechanisms, name, isa, mode)
     mechanisms = pick_mechanisms(options.mechanisms, name, possible)
     points = _points(options, benchmark)
     iterations = benchmark.iterations if benchmark else None

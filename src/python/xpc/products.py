@@ -11,7 +11,7 @@ from xpc.errors import InputError
 from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
 
-_CORE = ("src/mem/xpc_engine", "src/sim/xpc")
+_CORE = ("src/mem/xpc_engine", "src/sim/xpc", "guest/lib/x86/skybridge.inc")
 _GUEST = ("guest/lib", "src/mem/xpc_engine/abi.h")
 
 

@@ -6,7 +6,7 @@ import tempfile
 from collections import deque
 from pathlib import Path
 
-from xpc import children, events, folders, gem5
+from xpc import children, events, folders, gem5, placement
 from xpc.engines import Engine
 from xpc.errors import InputError
 from xpc.workload import Workload
@@ -35,7 +35,7 @@ def simulate(
         tempfile.TemporaryDirectory(prefix="xpc-") as scratch,
         (folder / folders.LOG).open("wb") as log,
         children.start(
-            engine.command(workload, folder, Path(scratch)),
+            engine.command(placement.place_all(workload, Path(scratch)), folder, Path(scratch)),
             stdout=log,
             stderr=log,
             cwd=directory,

@@ -22,13 +22,22 @@ class Mechanism:
     """Whether each server runs in a process of its own."""
     traces: tuple[str, ...] = ()
     """The shipped traces that it replays, in the order that its kernel calls expect."""
+    isas: tuple[str, ...] = ISAS
+    modes: tuple[str, ...] = ("se",)
+    shares_addresses: bool = False
+    """Whether its processes lie in one global address space."""
 
 
 MECHANISMS = {
     mechanism.name: mechanism
     for mechanism in (
-        Mechanism("call", "A plain function call: the floor", own_processes=False),
-        Mechanism("xpc", "xcall and xret, with the message in a relay segment", own_processes=True),
+        Mechanism("call", "A plain function call: the floor", own_processes=False, modes=MODES),
+        Mechanism(
+            "xpc",
+            "xcall and xret, with the message in a relay segment",
+            own_processes=True,
+            modes=MODES,
+        ),
         Mechanism(
             "sel4",
             "seL4's recorded fastpath, with long messages copied through shared memory",
@@ -38,6 +47,25 @@ MECHANISMS = {
                 for message in ("", "-registers")
                 for path in ("call", "reply-recv")
             ),
+        ),
+        Mechanism(
+            "dipc-low",
+            "A dIPC proxy with no isolation property, and a capability for the message",
+            own_processes=True,
+            shares_addresses=True,
+        ),
+        Mechanism(
+            "dipc-high",
+            "A dIPC proxy with all six isolation properties",
+            own_processes=True,
+            shares_addresses=True,
+        ),
+        Mechanism(
+            "skybridge",
+            "VMFUNC in a trampoline, with long messages copied through a shared buffer",
+            own_processes=True,
+            isas=("x86",),
+            modes=MODES,
         ),
     )
 }

@@ -34,6 +34,11 @@ def flags(isa: str) -> list[str]:
     return ["-target", ZIG_TARGET[isa], "-O2", "-UNDEBUG", "-g0", "-fno-sanitize=undefined"]
 
 
+def position_flags(linking: bool) -> list[str]:
+    """dIPC can move such a program. Any other run loads it where it is linked."""
+    return ["-fPIE", *(["-pie", "-Wl,--image-base=0x1000000"] if linking else [])]
+
+
 def links(arguments: Sequence[str]) -> bool:
     return not {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--version"} & set(arguments)
 
@@ -43,10 +48,12 @@ def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[st
     cxx = any(argument.endswith((".cc", ".cpp", ".cxx")) for argument in arguments)
     debug = any(argument.startswith("-g") and argument != "-g0" for argument in arguments)
     script = library and not debug and not any(a.startswith(("-T", "-Wl,-T")) for a in arguments)
+    fixed = {"-no-pie", "-fno-pie", "-fno-PIE", "-fno-pic", "-fno-PIC"} & set(arguments)
     return [
         zig(),
         "c++" if cxx else "cc",
         *flags(isa),
+        *([] if fixed else position_flags(library is not None)),
         *(f"-I{ROOT / include}" for include in INCLUDES),
         *(["-T", str(ROOT / LINKER_SCRIPT)] if script else []),
         *arguments,

@@ -25,6 +25,8 @@ class Process:
     environment: list[str]
     job: int
     client: bool
+    placed: bool = False
+    """Whether it is yet to be moved to the global address space. Not under Linux."""
 
     @property
     def name(self) -> str:
@@ -88,7 +90,14 @@ def job_processes(
 
     def process(program: Program, client: bool = False, **more: int) -> Process:
         environment = guest_environment({**values, **more})
-        return Process(str(program.path), [program.path.name, *arguments], environment, job, client)
+        placed = program.uses_domains or (mechanism is not None and mechanism.shares_addresses)
+        if placed and not program.movable:
+            raise UnfitError(
+                f"{program.path.name} is not position-independent, which dIPC needs; "
+                "build it with `xpc cc`, and without -no-pie"
+            )
+        command = [program.path.name, *arguments]
+        return Process(str(program.path), command, environment, job, client, placed)
 
     first, *others = programs
     mechanism = MECHANISMS.get(str(values.get("mechanism")))

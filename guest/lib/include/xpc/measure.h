@@ -34,6 +34,8 @@ static inline __attribute__((always_inline)) void
 xpc_region_begin(const char *name, uint64_t iterations)
 {
     XPC_LINK_MARKS();
+    if (name) /* under Linux, its page must be there when the region ends */
+        (void)*(const volatile char *)name;
     XPC_M5OP(XPC_M5_RESET_STATS, 0, 0);
     XPC_M5_BIND(0, 0);
     XPC_M5_BIND(1, XPC_REGION_TAG);
@@ -61,7 +63,7 @@ xpc_region_end(void)
     ".pushsection .rodata\n"                            \
     "8: .asciz \"" name "\"\n"                          \
     ".popsection\n"                                     \
-    ".pushsection xpc_marks, \"aR\"\n"                  \
+    ".pushsection xpc_marks, \"awR\"\n"                 \
     ".balign 8\n"                                       \
     ".quad " XPC_STRING(XPC_MARK_PHASE) ", 9f, 8b\n"    \
                                         ".popsection\n" \

@@ -1,4 +1,5 @@
-/* Kernel calls in syscall emulation. */
+/* Kernel calls, which are the same in syscall emulation and under Linux. */
+#include <errno.h>
 
 #include "internal.h"
 
@@ -28,17 +29,24 @@ trap(unsigned call, long a0, long a1, long a2, long a3, long a4)
     return result;
 }
 
-long
-xpc_kernel(unsigned call, long a0, long a1, long a2, long a3, long a4)
+void
+xpc_declare_marks(void)
 {
     static _Atomic int marked;
     if (!marked) {
         XPC_LINK_MARKS();
-        trap(XPC_SYS_MARKS, (long)xpc_marks_begin, (long)xpc_marks_end, 0, 0,
-             0);
+        trap(XPC_SYS_MARKS, (long)xpc_marks_begin, (long)xpc_marks_end,
+             (long)xpc_param("process", -1), 0, 0);
         marked = 1;
     }
-    return trap(call, a0, a1, a2, a3, a4);
+}
+
+long
+xpc_kernel(unsigned call, long a0, long a1, long a2, long a3, long a4)
+{
+    xpc_declare_marks();
+    const long answer = trap(call, a0, a1, a2, a3, a4);
+    return answer == -ENOSYS ? XPC_ENODEV : answer;
 }
 
 /* The kernel returns from XPC_SYS_TRY a second time, with the cause. */
@@ -46,6 +54,13 @@ int
 xpc_try(void (*body)(void *), void *arg, struct xpc_fault *fault)
 {
     const long cause = trap(XPC_SYS_TRY, (long)fault, 0, 0, 0, 0);
+#if defined(__aarch64__)
+    /* Linux's driver does not bring the vector registers back. */
+    __asm__ volatile(""
+                     :
+                     :
+                     : "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15");
+#endif
     if (cause)
         return (int)cause;
     body(arg);

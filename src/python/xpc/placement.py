@@ -1,0 +1,43 @@
+"""Gives each dIPC process a block of its own in the global address space.
+
+Both engines load an ELF where its headers say, so they get a copy whose headers say so.
+gem5's interpreter uses this module.
+"""
+
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+from xpc.errors import UnfitError
+from xpc.workload import Workload
+
+WINDOW, BLOCK_BYTES = 0x2000_0000_0000, 1 << 34  # as in abi.h
+_IMAGE_BYTES = 1 << 32
+_PT_LOAD = 1
+_ENTRY, _HEADER_BYTES = 24, 56
+
+
+def place(program: Path, number: int, folder: Path) -> Path:
+    """A copy for the process `number`, which counts from 0 through the whole simulation."""
+    data = bytearray(program.read_bytes())
+    shift = WINDOW + (number + 1) * BLOCK_BYTES
+    entry, first, count = struct.unpack_from("<QQ16xH", data, _ENTRY)
+    struct.pack_into("<Q", data, _ENTRY, entry + shift)
+    # libc finds how far it has moved from the other headers, so those stay as they are.
+    for header in range(first, first + count * _HEADER_BYTES, _HEADER_BYTES):
+        kind, address, size = struct.unpack_from("<I12xQ16xQ", data, header)
+        if kind == _PT_LOAD:
+            if address + size > _IMAGE_BYTES:
+                raise UnfitError(f"{program} is linked above 4 GiB, which is too high for dIPC")
+            struct.pack_into("<QQ", data, header + 16, address + shift, address + shift)
+    copy = folder / f"placed-{number}"
+    copy.write_bytes(data)
+    return copy
+
+
+def place_all(workload: Workload, folder: Path) -> Workload:
+    processes = [
+        replace(p, path=str(place(Path(p.path), number, folder)), placed=False) if p.placed else p
+        for number, p in enumerate(workload.processes)
+    ]
+    return replace(workload, processes=processes)
