@@ -26,7 +26,8 @@ Cpu::load(const Registers &registers)
 {
     unicorn.load(registers);
     pc = registers.pc;
-    if (raw(process()) != 0 && process() != registers.process())
+    const bool global = hart.hasDomains() && registers.engine[Reg::Space];
+    if (raw(process()) != 0 && process() != registers.process() && !global)
         board.sim.tlbs[id].switchSpace();
     hart.regs = registers.engine;
     forgetTranslations();
@@ -37,16 +38,28 @@ Cpu::forgetTranslations()
 {
     unicorn.flushTlb();
     codePage.reset();
-    spaceVersion = space().version();
+    spaceVersion = board.memory.mappingVersion;
+}
+
+std::optional<PhysAddr>
+Cpu::translate(VirtAddr address)
+{
+    if (!hart.hasDomains())
+        return space().translate(address);
+    const auto physical = board.sim.memory.translate(process(), address);
+    if (physical)
+        board.memory.page(*physical).virt =
+            VirtAddr{raw(address) - raw(address) % PageBytes};
+    return physical;
 }
 
 Cpu::Stop
 Cpu::run(Cycle until)
 {
     deadline = until;
-    if (spaceVersion != space().version())
+    if (spaceVersion != board.memory.mappingVersion)
         forgetTranslations();
-    while (!stop) {
+    while (!stop || takesMiss()) {
         if (const TraceInst *inst = board.sim.kernel.replays().next(id)) {
             if (!mustStop())
                 replay(*inst);
@@ -59,8 +72,18 @@ Cpu::run(Cycle until)
         }
         if (const Op *op = std::exchange(special, nullptr))
             stop = runSpecial(*op);
+        if (stop)
+            undoInstruction();
     }
+    current = nullptr;
+    return *std::exchange(stop, {});
+}
 
+void
+Cpu::undoInstruction()
+{
+    if (!undo.empty())
+        unicorn.rollBack();
     for (; !undo.empty(); undo.pop_back()) {
         const Undo &last = undo.back();
         std::memcpy(board.memory.host(last.address), last.bytes.data(),
@@ -70,7 +93,39 @@ Cpu::run(Cycle until)
         pipeline.redirect();
     current = nullptr;
     accesses.clear();
-    return *std::exchange(stop, {});
+}
+
+bool
+Cpu::takesMiss()
+{
+    const unsigned number = conventionOf(board.sim.isa).stackPointer;
+    if (stop->kind != Stop::Kind::Fault)
+        return false;
+    Word stack_pointer = unicorn.gpr(number);
+    if (!enterMissHandler(hart, {stop->cause, stop->detail}, pc,
+                          stack_pointer))
+        return false;
+    unicorn.setGpr(number, stack_pointer);
+    stop.reset();
+    return true;
+}
+
+void
+Cpu::goTo(Word next)
+{
+    if (hart.hasDomains() && (pc ^ next) >= PageBytes)
+        leavePage(hart, pc, next);
+    pc = next;
+}
+
+bool
+Cpu::arrives()
+{
+    if (pc == hart.regs[Reg::Arriving]) {
+        if (const auto denial = arrive(hart))
+            deny(*denial);
+    }
+    return !stop;
 }
 
 // An instruction is timed when the next begins, since only then are its
@@ -87,15 +142,17 @@ Cpu::instruction(Word next)
         if (!repeating)
             retire(Retirement::Kind::Ordinary, process());
         current = nullptr;
+        goTo(next);
     }
-
     pc = next;
-    if (mustStop())
+    if (mustStop() || (hart.hasDomains() && !arrives()))
         return false;
-    if (const Op *op = fetch())
-        (op->kind == Op::Kind::Native ? current : special) = op;
-    else
+    const Op *op = fetch();
+    if (!op || (hart.hasDomains() && straddles(hart, pc, op->length,
+                                               op->kind == Op::Kind::Syscall)))
         deny(Access::Fetch, VirtAddr{pc});
+    else
+        (op->kind == Op::Kind::Native ? current : special) = op;
     return current != nullptr;
 }
 
@@ -135,7 +192,7 @@ Cpu::fetch()
         if (inTraceWindow(pc) ||
             RelaySegment::of(hart.regs).touches(page, PageBytes))
             return nullptr;
-        const auto frame = space().translate(page);
+        const auto frame = translate(page);
         if (!frame)
             return nullptr;
         codePage = page;
@@ -150,8 +207,12 @@ Cpu::fetch()
     const Op *&op = (*ops)[offset];
     if (!op) {
         std::string bytes(guestIsa(board.sim.isa).maxInstructionBytes, '\0');
-        if (!space().copy(pc, bytes.data(), bytes.size(), Access::Load))
-            bytes.resize(PageBytes - offset);
+        for (std::size_t i = 0; i < bytes.size(); ++i) {
+            if (const auto byte = translate(VirtAddr{pc + i}))
+                bytes[i] = static_cast<char>(*board.memory.host(*byte));
+            else
+                bytes.resize(i);
+        }
         op = &board.decoder.decode(bytes);
     }
     pipeline.fetch(process(), VirtAddr{pc}, codeFrame + offset);
@@ -168,8 +229,14 @@ Cpu::retire(Retirement::Kind kind, ProcessId in)
 void
 Cpu::deny(Access access, VirtAddr address)
 {
+    deny({causeOf(access), raw(address)});
+}
+
+void
+Cpu::deny(const Exception &exception)
+{
     if (!stop)
-        stop = {Stop::Kind::Fault, causeOf(access), raw(address)};
+        stop = {Stop::Kind::Fault, exception.cause, exception.detail};
 }
 
 void
@@ -186,7 +253,7 @@ Cpu::mapPage(VirtAddr page, bool fetch)
 {
     const RelaySegment segment = RelaySegment::of(hart.regs);
     if (!segment.touches(page, PageBytes)) {
-        if (const auto frame = space().translate(page))
+        if (const auto frame = translate(page))
             return *frame;
     } else if (!fetch) {
         return segment.translate(page);
@@ -207,8 +274,13 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
     if (page.virt) {
         virt = *page.virt + offset;
         const VirtAddr next_page = *page.virt + PageBytes;
-        if (offset + size > PageBytes && !space().translate(next_page))
+        if (offset + size > PageBytes && !translate(next_page))
             deny(kind, next_page);
+        if (hart.hasDomains() && !stop) {
+            if (const auto denial =
+                    noted(hart, Rules(hart).data({pc, raw(virt), size, kind})))
+                deny(*denial);
+        }
     } else if (raw(address) < PageBytes) {
         deny(kind, virt);
     } else {
@@ -220,10 +292,17 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
     // A hook cannot stop the instruction. So it gets zeros to read, and what
     // it writes is put back.
     if (stop) {
+        if (undo.empty())
+            unicorn.mark();
         std::uint8_t *bytes = board.memory.host(address);
         const Word part = std::min<Word>(size, PageBytes - offset);
         undo.push_back({address, {bytes, bytes + part}});
         std::memset(bytes, 0, part);
+        if (const auto rest =
+                part < size ? translate(virt + part) : std::nullopt)
+            undo.push_back({*rest,
+                            {board.memory.host(*rest),
+                             board.memory.host(*rest) + size - part}});
         return;
     }
 
@@ -251,7 +330,7 @@ Cpu::runSpecial(const Op &op)
 
     pipeline.compute(Unit::Alu, {}, {});
     retire(Retirement::Kind::Ordinary, process());
-    pc += op.length;
+    goTo(pc + op.length);
     if (op.kind == Op::Kind::M5op)
         return Stop{Stop::Kind::M5op, Cause::Illegal,
                     *decodeM5op(board.sim.isa, op.word)};
@@ -264,25 +343,29 @@ Cpu::runEngine(const Op &op)
 {
     const Encoding encoding = *decode(board.sim.isa, op.word);
     const Program &program = board.sim.instructions[encoding.opcode];
-    EngineDatapath datapath(board.sim.isa, encoding, board.memory, pipeline);
+    EngineDatapath datapath(
+        board.sim.isa, encoding, board.memory, pipeline,
+        [this](Word address,
+               Access access) -> std::variant<PhysAddr, Exception> {
+            if (const auto denial = noted(
+                    hart, Rules(hart).data(
+                              {pc, address, CODOMS_CAP_BYTES, access, true})))
+                return *denial;
+            if (const auto physical = translate(VirtAddr{address}))
+                return *physical;
+            return Exception{causeOf(access), address};
+        });
     const ProcessId before = process();
 
     Frame frame;
     for (unsigned role = 0; role < NumGprs; ++role)
         frame.gprs[role] = unicorn.gpr(datapath.number(role));
-    frame.nextPc = pc + op.length;
+    frame.pc = pc;
     frame.threadPointer = unicorn.threadPointer();
 
-    std::variant<Transfer, Cause> outcome;
-    try {
-        outcome = interpret(program, hart, frame, datapath);
-    } catch (const BusError &error) {
-        return Stop{Stop::Kind::Fault, error.cause, raw(error.address)};
-    }
-    if (const Cause *cause = std::get_if<Cause>(&outcome)) {
-        return Stop{Stop::Kind::Fault, *cause,
-                    program.hasOperand() ? frame.gprs[raw(Gpr::Operand)] : 0};
-    }
+    const auto outcome = interpret(program, hart, frame, datapath);
+    if (const auto *fault = std::get_if<Exception>(&outcome))
+        return Stop{Stop::Kind::Fault, fault->cause, fault->detail};
 
     const Commit &commit = program.commit;
     for (const auto &result : commit.results) {
@@ -290,16 +373,18 @@ Cpu::runEngine(const Op &op)
         unicorn.setGpr(datapath.number(role), frame.gprs[role]);
     }
     datapath.commit(commit);
-    retire(commit.redirects ? Retirement::Kind::EngineRedirect
-                            : Retirement::Kind::Engine,
-           before);
+    retire(Retirement::kindOf(program), before);
     const Transfer &transfer = std::get<Transfer>(outcome);
-    pc = transfer.pc;
+    if (commit.resumes)
+        pc = transfer.pc;
+    else
+        goTo(transfer.pc);
     if (commit.redirects) {
         unicorn.setThreadPointer(transfer.threadPointer);
         if (process() != before)
             board.sim.tlbs[id].switchSpace();
-        forgetTranslations();
+        if (!hart.hasDomains())
+            forgetTranslations();
     }
     return {};
 }

@@ -5,6 +5,7 @@
 #include "embedded/linux/process.hh"
 #include "embedded/timing/pipeline.hh"
 #include "embedded/unicorn.hh"
+#include "mem/xpc_engine/codoms/rules.hh"
 #include "sim/xpc/simulation.hh"
 
 namespace xpc
@@ -53,6 +54,12 @@ class Cpu : private Unicorn::Hooks
 
     ProcessId process() const { return ProcessId{hart.regs[Reg::Root]}; }
 
+    /** Take the process that dIPC's proxies have made the current one. */
+    void followProxies()
+    {
+        hart.regs[Reg::Root] = raw(board.sim.kernel.currentProcess(hart.regs));
+    }
+
     const CoreId id;
     Unicorn unicorn;
     Pipeline pipeline;
@@ -73,7 +80,18 @@ class Cpu : private Unicorn::Hooks
     AddressSpace &space() { return board.processes[indexOf(process())].space; }
     const Op *fetch();
     void deny(Access access, VirtAddr address);
+    void deny(const Exception &exception);
+    /** Through the page table, or dIPC's global one. */
+    std::optional<PhysAddr> translate(VirtAddr address);
     void retire(Retirement::Kind kind, ProcessId in);
+    /** Control passes to `next`, which CODOMs may then refuse to run. */
+    void goTo(Word next);
+    /** Whether CODOMs lets the instruction at the PC start. */
+    bool arrives();
+    void undoInstruction();
+    /** Whether the fault in `stop` has gone to the APL cache's refill handler.
+     */
+    bool takesMiss();
     std::optional<Stop> runSpecial(const Op &op);
     std::optional<Stop> runEngine(const Op &op);
     /** Time the next instruction of a trace. Unicorn has no part in it. */

@@ -136,13 +136,18 @@ void
 Engine::syscall(Cpu &cpu)
 {
     const Word number = cpu.unicorn.gpr(conventionOf(sim.isa).syscallNumber);
+    cpu.followProxies();
     const Kernel::Scope scope = sim.kernel.scopeOf(number, cpu.process());
     inKernel(scope == Kernel::Scope::AllCores ? nullptr : &cpu, [&] {
         if (scope != Kernel::Scope::NotOurs)
             return sim.kernel.syscall(cpu.id);
-        Syscall{sim.isa, processes[indexOf(cpu.process())],
-                sim.kernel.park(cpu.id), nanoseconds(),
-                static_cast<unsigned>(cpus.size())}
+        Syscall{sim.isa,
+                processes[indexOf(cpu.process())],
+                sim.kernel.park(cpu.id),
+                nanoseconds(),
+                static_cast<unsigned>(cpus.size()),
+                sim.kernel,
+                cpu.id}
             .run();
     });
 }

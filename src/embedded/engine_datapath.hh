@@ -11,22 +11,18 @@
 namespace xpc
 {
 
-/** Thrown for a step whose physical address is outside memory. */
-struct BusError : std::exception
-{
-    BusError(Cause cause, PhysAddr address) : cause(cause), address(address) {}
-
-    Cause cause;
-    PhysAddr address;
-};
-
 /** Runs one XPC instruction's steps against memory, and times each. */
 class EngineDatapath : public Datapath
 {
   public:
+    /** Checks and translates the virtual address of a capability. */
+    using Translate =
+        std::function<std::variant<PhysAddr, Exception>(Word address, Access)>;
+
     EngineDatapath(Isa isa, Encoding encoding, PhysicalMemory &memory,
-                   Pipeline &pipeline)
-        : isa(isa), encoding(encoding), memory(memory), pipeline(pipeline)
+                   Pipeline &pipeline, Translate translate)
+        : isa(isa), encoding(encoding), memory(memory), pipeline(pipeline),
+          translate(std::move(translate))
     {}
 
     unsigned number(unsigned role) const
@@ -34,18 +30,25 @@ class EngineDatapath : public Datapath
         return gprNumber(isa, static_cast<Gpr>(role), encoding.operand);
     }
 
-    void access(const Step &step, PhysAddr address, Words &words) override
+    std::optional<Exception> access(const Step &step, Word given,
+                                    Words &words) override
     {
+        const Access kind = step.writes() ? Access::Store : Access::Load;
+        const auto found =
+            step.paged ? translate(given, kind) : PhysAddr{given};
+        if (const auto *fault = std::get_if<Exception>(&found))
+            return *fault;
+        const auto address = std::get<PhysAddr>(found);
         if (raw(address) > memory.size() - step.bytes())
-            throw BusError{step.writes() ? Cause::Store : Cause::Load,
-                           address};
+            return Exception{causeOf(kind), given};
         const Words written = words;
         std::memcpy(words.data(), memory.host(address), step.bytes());
         if (step.writes())
             std::memcpy(memory.host(address), written.data(), step.bytes());
-        pipeline.access({VirtAddr{}, address, step.writes(), false},
+        pipeline.access({VirtAddr{given}, address, step.writes(), step.paged},
                         sources(step.uses), results(step),
                         step.blocking || step.exchanges());
+        return {};
     }
 
     void pass(const Step &step) override
@@ -63,6 +66,8 @@ class EngineDatapath : public Datapath
         SlotList writes;
         for (const auto &result : commit.results)
             addGpr(writes, raw(result.first));
+        if (commit.renames)
+            writes.add(slot::Renamed);
         pipeline.compute(Unit::Alu, sources(uses), writes);
         if (commit.redirects)
             pipeline.redirect();
@@ -82,6 +87,8 @@ class EngineDatapath : public Datapath
             if (uses.gprs[role])
                 addGpr(list, role);
         }
+        if (uses.renamed())
+            list.add(slot::Renamed);
         for (unsigned value = 0; uses.values.to_ulong() >> value; ++value) {
             if (uses.values[value])
                 list.add(slot::Value + value);
@@ -97,12 +104,13 @@ class EngineDatapath : public Datapath
         return list;
     }
 
-    static_assert(slot::Value + MaxValues <= slot::Count);
+    static_assert(slot::Value + MaxValues <= slot::Renamed);
 
     Isa isa;
     Encoding encoding;
     PhysicalMemory &memory;
     Pipeline &pipeline;
+    Translate translate;
 };
 
 } // namespace xpc

@@ -39,6 +39,9 @@ class PhysicalMemory
     std::optional<PhysAddr> allocate(Word count);
     void release(PhysAddr address);
 
+    /** Grows whenever a translation may have changed, in any address space. */
+    Word mappingVersion = 0;
+
   private:
     Word _size;
     std::uint8_t *bytes;

@@ -12,7 +12,7 @@ void
 set(ProcessLaunch &process, const std::string &key, const std::string &value)
 {
     if (key == "path")
-        process.path = value;
+        process.spec.path = process.path = value;
     else if (key == "input")
         process.input = value;
     else if (key == "argument")

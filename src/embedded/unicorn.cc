@@ -148,6 +148,22 @@ Unicorn::setGpr(unsigned number, Word value)
         write(guest.gprs[number], value);
 }
 
+// While it runs, Unicorn keeps x86's flags in a form that a context does not
+// hold.
+void
+Unicorn::mark()
+{
+    markedFlags = read(guest.flags);
+    check(uc_context_save(uc, context));
+}
+
+void
+Unicorn::rollBack()
+{
+    check(uc_context_restore(uc, context));
+    write(guest.flags, markedFlags);
+}
+
 void
 Unicorn::save(Registers &registers) const
 {

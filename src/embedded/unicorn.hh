@@ -43,6 +43,10 @@ class Unicorn
     /** All but the PC and the engine's registers, which Unicorn lacks. */
     void save(Registers &registers) const;
     void load(const Registers &registers);
+    /** In an access's hook: the state from which its instruction can start
+     * again. */
+    void mark();
+    void rollBack();
 
   private:
     Word read(int reg) const;
@@ -58,6 +62,7 @@ class Unicorn
     uc_context *context = nullptr;
     std::vector<std::uint8_t> initialContext;
     std::exception_ptr thrown;
+    Word markedFlags = 0;
 };
 
 } // namespace xpc

@@ -167,6 +167,7 @@ armIsa()
                         gprs,
                         UC_ARM64_REG_PC,
                         UC_ARM64_REG_TPIDR_EL0,
+                        UC_ARM64_REG_NZCV,
                         configure,
                         slotOf,
                         classify,

@@ -46,7 +46,9 @@ Decoder::describe(const std::string &bytes)
     Op op;
     std::memcpy(&op.word, bytes.data(),
                 std::min(bytes.size(), sizeof(op.word)));
-    if (xpc::decode(isa, op.word)) {
+    if (const auto encoding = xpc::decode(isa, op.word)) {
+        if (encoding->opcode == XPC_OP_VMFUNC)
+            op.length = XPC_VMFUNC_BYTES;
         op.kind = Op::Kind::Engine;
         return op;
     }

@@ -26,6 +26,7 @@ struct GuestIsa
     std::vector<int> gprs;
     int pc;
     int threadPointer;
+    int flags;
 
     void (*configure)(uc_engine *uc);
     /** The scoreboard's slot for one of Capstone's register names. */

@@ -132,6 +132,7 @@ x86Isa()
          UC_X86_REG_R12, UC_X86_REG_R13, UC_X86_REG_R14, UC_X86_REG_R15},
         UC_X86_REG_RIP,
         UC_X86_REG_FS_BASE,
+        UC_X86_REG_EFLAGS,
         [](uc_engine *uc) {
             // As Linux leaves them: every exception masked, an empty x87
             // stack.

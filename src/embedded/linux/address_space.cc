@@ -45,7 +45,7 @@ AddressSpace::map(Word start, Word size)
     const Word end = alignUp(start + size, PageBytes);
     carve(ranges, pageOf(start), end);
     ranges[pageOf(start)] = end;
-    ++_version;
+    ++memory.mappingVersion;
 }
 
 void
@@ -57,13 +57,13 @@ AddressSpace::unmap(Word start, Word size)
          page != pages.end() && page->first < end; page = pages.erase(page)) {
         memory.release(page->second);
     }
-    ++_version;
+    ++memory.mappingVersion;
 }
 
 std::optional<Word>
 AddressSpace::mapAnywhere(Word size)
 {
-    if (size > XPC_SHARED_WINDOW - nextFree)
+    if (size > lastFree - nextFree)
         return {};
     map(nextFree, size);
     return std::exchange(nextFree, nextFree + alignUp(size, PageBytes));
@@ -79,7 +79,7 @@ AddressSpace::move(Word from, Word to, Word size)
         pages[target] = page->second;
         memory.page(page->second).virt = VirtAddr{target};
     }
-    ++_version;
+    ++memory.mappingVersion;
 }
 
 void
@@ -87,7 +87,7 @@ AddressSpace::borrow(VirtAddr page, PhysAddr frame)
 {
     borrowed[raw(page)] = frame;
     memory.page(frame).virt = page;
-    ++_version;
+    ++memory.mappingVersion;
 }
 
 Word

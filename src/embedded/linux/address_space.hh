@@ -32,6 +32,12 @@ class AddressSpace
     /** Map a page that stays the kernel's, at its address in every process. */
     void borrow(VirtAddr page, PhysAddr frame);
 
+    /** Where mapAnywhere looks. */
+    void setFreeRange(Word start, Word end)
+    {
+        nextFree = start;
+        lastFree = end;
+    }
     void setInitialBreak(Word address) { breakStart = breakEnd = address; }
     Word setBreak(Word address);
 
@@ -42,9 +48,6 @@ class AddressSpace
     bool copy(Word address, void *host, Word size, Access access,
               const RelaySegment &segment = {});
 
-    /** Grows whenever a translation may have changed. */
-    Word version() const { return _version; }
-
   private:
     bool mapped(Word address) const;
 
@@ -52,9 +55,9 @@ class AddressSpace
     std::map<Word, Word> ranges; // the end of each, by its start; disjoint
     std::map<Word, PhysAddr> pages, borrowed;
     Word nextFree = Word{1} << 44;
+    Word lastFree = XPC_GLOBAL_WINDOW;
     Word breakStart = 0;
     Word breakEnd = 0;
-    Word _version = 0;
 };
 
 } // namespace xpc

@@ -52,7 +52,8 @@ map(Syscall &c)
                                  static_cast<off_t>(offset + done));
         if (count <= 0)
             break;
-        c.copy(address + done, page.data(), count, Access::Store);
+        c.process.space.copy(address + done, page.data(), count,
+                             Access::Store);
     }
     return static_cast<Result>(address);
 }

@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "sim/xpc/convention.hh"
+#include "sim/xpc/global_space.hh"
 
 namespace xpc
 {
@@ -69,10 +70,13 @@ void
 LinuxProcess::load(Isa isa, Registers &registers)
 {
     const Image image = loadElf(launch.path, space);
-    space.map(AddressSpace::StackTop - AddressSpace::StackBytes,
-              AddressSpace::StackBytes);
-
     Word top = AddressSpace::StackTop;
+    if (inGlobalWindow(image.entry)) {
+        const Block block(image.entry);
+        space.setFreeRange(block.mapStart(), block.mapEnd());
+        top = block.stackTop();
+    }
+    space.map(top - AddressSpace::StackBytes, AddressSpace::StackBytes);
     const auto push = [&](std::string text) {
         top -= text.size() + 1;
         space.copy(top, text.data(), text.size() + 1, Access::Store);

@@ -39,7 +39,12 @@ Syscall::run()
         args[i] = registers.gprs[convention.syscallArguments[i]];
     Result result = 0;
     try {
-        result = dispatch(*this, registers.gprs[convention.syscallNumber]);
+        const Word number = registers.gprs[convention.syscallNumber];
+        const auto done =
+            kernel.beforeLinuxCall(registers.engine, number, args);
+        result = done ? *done
+                      : kernel.afterLinuxCall(registers.engine, number, args,
+                                              dispatch(*this, number));
     } catch (const SyscallError &error) {
         result = -error.number;
     }
@@ -49,10 +54,14 @@ Syscall::run()
 void
 Syscall::copy(Word address, void *host, Word size, Access access) const
 {
-    if (!process.space.copy(address, host, size, access,
-                            RelaySegment::of(registers.engine))) {
+    const bool copied =
+        registers.engine[Reg::Space]
+            ? kernel.copyFor(core, registers.pc, VirtAddr{address}, host, size,
+                             access)
+            : process.space.copy(address, host, size, access,
+                                 RelaySegment::of(registers.engine));
+    if (!copied)
         throw SyscallError{EFAULT};
-    }
 }
 
 std::string

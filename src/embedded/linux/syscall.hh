@@ -3,6 +3,7 @@
 
 #include "embedded/linux/process.hh"
 #include "sim/xpc/convention.hh"
+#include "sim/xpc/kernel.hh"
 #include "sim/xpc/linux_numbers.hh"
 
 namespace xpc
@@ -55,6 +56,8 @@ struct Syscall
     Registers &registers;
     Word nanoseconds;
     unsigned cores;
+    Kernel &kernel;
+    CoreId core;
     Arguments args{};
 };
 

@@ -38,6 +38,8 @@ constexpr unsigned Flags = 64;
 constexpr unsigned Temporary = 65;
 /** The values of an XPC instruction's program. */
 constexpr unsigned Value = 66;
+/** The capability registers and the DCS's, as one. */
+constexpr unsigned Renamed = 95;
 constexpr unsigned Count = 96;
 
 } // namespace slot

@@ -108,6 +108,35 @@ Builder::check(const std::string &name, const Expr &condition, Cause cause)
     program.steps.back().cause = cause;
 }
 
+void
+Builder::check(const std::string &name, const Expr &condition, Cause cause,
+               const Expr &detail)
+{
+    check(name, condition, cause);
+    program.steps.back().detail = detail;
+    program.steps.back().uses |= detail.uses();
+}
+
+std::vector<Expr>
+Builder::loadCapability(const std::string &name, const Expr &address,
+                        bool paged)
+{
+    auto words = add(Step::Kind::Load, name, address,
+                     std::vector<Expr>(MaxAccessWords));
+    program.steps.back().paged = paged;
+    return words;
+}
+
+void
+Builder::storeCapability(const std::string &name, const Expr &address,
+                         const std::vector<Expr> &words, bool paged)
+{
+    require(words.size() == MaxAccessWords,
+            "must store all four words of a capability");
+    add(Step::Kind::Store, name, address, words);
+    program.steps.back().paged = paged;
+}
+
 Expr
 Builder::load(const std::string &name, const Expr &address,
               const Expr &otherwise)
@@ -153,6 +182,35 @@ Builder::write(Reg which, const Expr &value)
 {
     Expr &current = slot(program.commit.writes, which, reg(which));
     current = atRetirement(guarded(value, current));
+    program.commit.renames |= which >= FirstRenamed;
+}
+
+void
+Builder::writeAt(const Expr &index, Reg lowest, const Expr &value)
+{
+    program.commit.indexedWrites.emplace_back(
+        atRetirement(guarded(index, XPC_ALL_REGS)), atRetirement(value));
+    program.commit.renames = true;
+    if (lowest < FirstRenamed)
+        redirect();
+}
+
+void
+Builder::resume(const Expr &target)
+{
+    jump(target);
+    program.commit.resumes = true;
+}
+
+Program
+Builder::finish()
+{
+    // Renamed registers get their values in the pipeline, as results do.
+    Commit &commit = program.commit;
+    commit.renames &= !commit.redirects;
+    if (commit.renames)
+        commit.resultUses |= commit.retireUses;
+    return std::move(program);
 }
 
 void
@@ -174,6 +232,7 @@ Builder::writeThreadPointer(const Expr &value)
 void
 Builder::count(Counter counter)
 {
+    program.onCapabilities |= counter == Counter::CapabilityOps;
     effect({},
            [counter](Hart &hart, const auto &) { ++hart.counters[counter]; });
 }

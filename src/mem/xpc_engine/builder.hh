@@ -24,6 +24,13 @@ class Builder
     /** Raise `cause` unless `condition` holds. */
     void check(const std::string &name, const Expr &condition, Cause cause);
 
+    void check(const std::string &name, const Expr &condition, Cause cause,
+               const Expr &detail);
+    void checkPrivilege()
+    {
+        check("privilege", privileged(), Cause::Privilege);
+    }
+
     /** Read one or two aligned words. Where disabled, give `otherwise`. */
     Expr load(const std::string &name, const Expr &address,
               const Expr &otherwise = 0);
@@ -33,6 +40,12 @@ class Builder
     void storePair(const std::string &name, const Expr &address,
                    const Pair &words);
 
+    /** The four words of a capability, in one access. A `paged` address is
+     * virtual, and CODOMs checks it. */
+    std::vector<Expr> loadCapability(const std::string &name,
+                                     const Expr &address, bool paged);
+    void storeCapability(const std::string &name, const Expr &address,
+                         const std::vector<Expr> &words, bool paged);
     /** Make the commit wait until the last store has reached the cache. */
     void awaitStores();
 
@@ -41,6 +54,8 @@ class Builder
                                const std::vector<Expr> &words);
 
     void write(Reg which, const Expr &value);
+    /** The register with a number, which must not be below `lowest`. */
+    void writeAt(const Expr &index, Reg lowest, const Expr &value);
     void write(Gpr role, const Expr &value);
     void writeThreadPointer(const Expr &value);
     void count(Counter counter);
@@ -52,6 +67,10 @@ class Builder
     /** Fetch what follows again, because translation may have changed. */
     void redirect();
     void jump(const Expr &target);
+    /** Jump, as a return from an exception. */
+    void resume(const Expr &target);
+
+    void setLength(unsigned bytes) { program.bytes = bytes; }
 
     /** Whatever `body` adds has an effect only where `condition` holds. */
     template <typename Body>
@@ -61,7 +80,7 @@ class Builder
         return body();
     }
 
-    Program finish() { return std::move(program); }
+    Program finish();
 
   private:
     class Scope

@@ -13,6 +13,9 @@ struct Config
     Word entries = 0;
     Word linkDepth = 0;
     Word engineCacheEntries = 0;
+    Word aplEntries = 0;
+    Word eptpSlots = 0;
+    Word clockHz = 0;
     bool nonblockingLinkStack = false;
     bool radixCapabilities = false;
 

@@ -25,6 +25,16 @@ enum class Counter : std::uint8_t
     WalkReads,
     WalkCycles,
     Replays,
+    Crossings,
+    AplHits,
+    AplMisses,
+    Denials,
+    CapabilityOps,
+    CapabilityRefetches,
+    Vmfuncs,
+    EptWalks,
+    EptpLoads,
+    EptpEvictions,
     Count,
 };
 
@@ -53,6 +63,16 @@ constexpr std::array<CounterInfo, NumCounters> CounterTable = {{
     {"walk_reads", "memory reads made by page walks"},
     {"walk_cycles", "cycles with a page walk under way"},
     {"replays", "recorded paths replayed"},
+    {"crossings", "transfers of control between domains"},
+    {"apl_hits", "checks that found both domains in the APL cache"},
+    {"apl_misses", "exceptions to refill the APL cache"},
+    {"denials", "accesses and transfers that CODOMs refused"},
+    {"capability_ops", "capability instructions completed"},
+    {"capability_refetches", "flushes to check an access again"},
+    {"vmfuncs", "VMFUNC instructions completed"},
+    {"ept_walks", "page walks made under an EPT"},
+    {"eptp_loads", "servers put in an EPTP list"},
+    {"eptp_evictions", "servers taken out of a full EPTP list"},
 }};
 
 /** One core's event counts, which only ever grow. */

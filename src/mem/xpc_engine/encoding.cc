@@ -14,6 +14,9 @@ decode(Isa isa, std::uint32_t word)
         const unsigned rt = word & 31;
         return Encoding{word >> 5 & 0x7f, rt == 31 ? ZeroRegister : rt};
     }
+    constexpr unsigned Rcx = 1;
+    if ((word & 0xffffff) == XPC_VMFUNC_WORD)
+        return Encoding{XPC_OP_VMFUNC, Rcx};
     if ((word & XPC_X86_FIXED_BITS) != XPC_X86_BASE)
         return {};
     return Encoding{(word >> 1 & 7) << 4 | (word >> 13 & 8) | (word >> 27 & 7),

@@ -18,7 +18,25 @@ reg(Reg which)
 {
     Uses uses;
     uses.regs.set(raw(which));
-    return {[which](const Frame &f) { return f.hart->regs[which]; }, uses};
+    return {[which](const Frame &f) { return (*f.regs)[which]; }, uses};
+}
+
+Expr
+regAt(const Expr &index, Reg lowest)
+{
+    Uses uses = index.uses();
+    uses.regs |= ~decltype(uses.regs){} << raw(lowest);
+    return {[index](const Frame &f) {
+                const Word at = index(f);
+                return at < XPC_ALL_REGS ? f.regs->values[at] : 0;
+            },
+            uses};
+}
+
+Expr
+thisPc()
+{
+    return {[](const Frame &f) { return f.pc; }, {}};
 }
 
 Expr
@@ -44,7 +62,11 @@ threadPointer()
 Expr
 privileged()
 {
-    return {[](const Frame &f) -> Word { return f.privileged; }, {}};
+    return {[](const Frame &f) -> Word {
+                return f.privileged ||
+                       f.hart->attributesAt(f.pc).has(CODOMS_PAGE_PRIVILEGED);
+            },
+            {}};
 }
 
 Expr

@@ -17,8 +17,12 @@ constexpr unsigned MaxValues = 24;
 struct Frame
 {
     const Hart *hart = nullptr;
+    /** The hart's, or what they will be once older instructions have retired.
+     */
+    const EngineRegisters *regs = nullptr;
     std::array<Word, NumGprs> gprs{};
     std::array<Word, MaxValues> values{};
+    Word pc = 0;
     Word nextPc = 0;
     Word threadPointer = 0;
     bool privileged = false;
@@ -29,7 +33,9 @@ struct Uses
 {
     std::bitset<NumGprs> gprs;
     std::bitset<MaxValues> values;
-    std::bitset<XPC_REGS + 1> regs;
+    std::bitset<XPC_ALL_REGS> regs;
+
+    bool renamed() const { return (regs >> raw(FirstRenamed)).any(); }
 
     Uses &operator|=(const Uses &other)
     {
@@ -62,9 +68,13 @@ class Expr
 };
 
 Expr reg(Reg which);
+/** By its number, which must not be below `lowest`. Past the last, 0. */
+Expr regAt(const Expr &index, Reg lowest);
 Expr gpr(Gpr role);
+Expr thisPc();
 Expr nextPc();
 Expr threadPointer();
+/** In the kernel, or on a page with the privileged-capability bit. */
 Expr privileged();
 Expr select(const Expr &condition, const Expr &yes, const Expr &no);
 

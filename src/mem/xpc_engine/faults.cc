@@ -22,6 +22,14 @@ describe(Cause cause)
     case Cause::Arithmetic: return "arithmetic error";
     case Cause::Signal: return "fatal signal";
     case Cause::Exit: return "failing exit status";
+    case Cause::DomainLoad: return "denied load";
+    case Cause::DomainStore: return "denied store";
+    case Cause::DomainJump: return "denied transfer of control";
+    case Cause::Capability: return "misused capability";
+    case Cause::Dcs: return "capability stack out of bounds";
+    case Cause::Proxy: return "call or return refused by a proxy";
+    case Cause::Vmfunc: return "invalid VMFUNC";
+    case Cause::AplMiss: return "APL cache miss";
     }
     return "unknown fault";
 }

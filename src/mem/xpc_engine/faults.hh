@@ -24,6 +24,21 @@ enum class Cause : std::uint8_t
     Arithmetic = XPC_FAULT_ARITHMETIC,
     Signal = XPC_FAULT_SIGNAL,
     Exit = XPC_FAULT_EXIT,
+    DomainLoad = XPC_FAULT_DOMAIN_LOAD,
+    DomainStore = XPC_FAULT_DOMAIN_STORE,
+    DomainJump = XPC_FAULT_DOMAIN_JUMP,
+    Capability = XPC_FAULT_CAPABILITY,
+    Dcs = XPC_FAULT_DCS,
+    Proxy = XPC_FAULT_PROXY,
+    Vmfunc = XPC_FAULT_VMFUNC,
+    AplMiss = XPC_FAULT_APL_MISS,
+};
+
+struct Exception
+{
+    Cause cause;
+    /** An address or an operand; for a miss, the tag that is wanted. */
+    Word detail;
 };
 
 /** The cause as a report shows it, such as "invalid xcall-cap". */

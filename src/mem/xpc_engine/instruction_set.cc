@@ -34,11 +34,12 @@ InstructionSet::InstructionSet(const Config &config)
 {
     Builder undefined("xundefined", config);
     undefined.check("opcode", 0, Cause::Illegal);
-    programs.assign(XPC_OPCODES, undefined.finish());
+    programs.assign(XPC_OP_VMFUNC + 1, undefined.finish());
 
-    std::bitset<XPC_OPCODES> taken;
+    std::bitset<XPC_OP_VMFUNC + 1> taken;
     for (const auto &[opcode, mnemonic, definition] : registrations()) {
-        if (opcode >= XPC_OPCODES)
+        if (opcode >= XPC_OPCODES &&
+            (opcode != XPC_OP_VMFUNC || mnemonic != "vmfunc"))
             throw std::logic_error(mnemonic + " has an opcode above 0x7f");
         if (taken[opcode]) {
             throw std::logic_error(mnemonic + " has the same opcode as " +
@@ -53,7 +54,7 @@ InstructionSet::InstructionSet(const Config &config)
         if (program.commit.redirects)
             continue;
         for (const auto &write : program.commit.writes)
-            quietlyWritten.set(raw(write.first));
+            quietlyWritten[raw(write.first)] = write.first < FirstRenamed;
     }
 }
 
@@ -61,7 +62,7 @@ std::string
 InstructionSet::disassemble(Isa isa, Encoding encoding) const
 {
     const Program &program = programs[encoding.opcode];
-    if (!program.hasOperand())
+    if (!program.hasOperand() || encoding.opcode == XPC_OP_VMFUNC)
         return program.mnemonic;
     return program.mnemonic + " " + gprName(isa, encoding.operand);
 }

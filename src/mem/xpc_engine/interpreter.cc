@@ -5,19 +5,22 @@
 namespace xpc
 {
 
-std::variant<Transfer, Cause>
+std::variant<Transfer, Exception>
 interpret(const Program &program, Hart &hart, Frame &frame, Datapath &datapath)
 {
     frame.hart = &hart;
+    frame.regs = &hart.regs;
+    frame.nextPc = frame.pc + program.bytes;
     for (const Step &step : program.steps) {
         const bool enabled = step.enabled(frame) != 0;
         Words words = step.evaluateData(frame);
-        if (enabled && step.accessesMemory())
-            datapath.access(step, PhysAddr{step.subject(frame)}, words);
-        else
+        if (!enabled || !step.accessesMemory())
             datapath.pass(step);
+        else if (const auto fault =
+                     datapath.access(step, step.subject(frame), words))
+            return *fault;
         if (enabled && !step.accessesMemory() && !step.subject(frame))
-            return step.cause;
+            return program.exceptionOf(step, frame);
         std::copy_n(words.begin(), step.numValues,
                     frame.values.begin() + step.firstValue);
     }

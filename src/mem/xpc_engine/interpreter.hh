@@ -15,7 +15,8 @@ class Datapath
     virtual ~Datapath() = default;
 
     /** Perform a step's access: `words` holds its data, and takes its. */
-    virtual void access(const Step &step, PhysAddr address, Words &words) = 0;
+    virtual std::optional<Exception> access(const Step &step, Word address,
+                                            Words &words) = 0;
 
     /** A step that touches no memory: a check, or one that is disabled. */
     virtual void pass(const Step &step) {}
@@ -25,8 +26,8 @@ class Datapath
  * Run a program from start to end. On success the hart has changed and
  * `frame.gprs` holds the results; after a fault nothing has changed.
  */
-std::variant<Transfer, Cause> interpret(const Program &program, Hart &hart,
-                                        Frame &frame, Datapath &datapath);
+std::variant<Transfer, Exception> interpret(const Program &program, Hart &hart,
+                                            Frame &frame, Datapath &datapath);
 
 } // namespace xpc
 

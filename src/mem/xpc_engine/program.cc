@@ -15,16 +15,27 @@ Step::evaluateData(const Frame &frame) const
     return words;
 }
 
+EngineRegisters
+Commit::next(const Frame &frame) const
+{
+    EngineRegisters regs = *frame.regs;
+    for (const auto &[which, value] : writes)
+        regs[which] = value(frame);
+    for (const auto &[index, value] : indexedWrites) {
+        if (const Word at = index(frame); at < XPC_ALL_REGS)
+            regs.values[at] = value(frame);
+    }
+    return regs;
+}
+
 Transfer
 Commit::apply(Hart &hart, const Frame &frame) const
 {
     const Transfer transfer{pc(frame), threadPointer(frame)};
-    EngineRegisters next = hart.regs;
-    for (const auto &[which, value] : writes)
-        next[which] = value(frame);
+    const EngineRegisters after = next(frame);
     for (const Effect &effect : effects)
         effect(hart, frame);
-    hart.regs = next;
+    hart.regs = after;
     return transfer;
 }
 
@@ -38,6 +49,14 @@ Program::hasOperand() const
     for (const auto &result : commit.results)
         uses.gprs.set(raw(result.first));
     return uses.gprs[raw(Gpr::Operand)];
+}
+
+Exception
+Program::exceptionOf(const Step &step, const Frame &frame) const
+{
+    if (step.detail)
+        return {step.cause, (*step.detail)(frame)};
+    return {step.cause, hasOperand() ? frame.gprs[raw(Gpr::Operand)] : 0};
 }
 
 bool

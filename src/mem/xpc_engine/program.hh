@@ -16,7 +16,7 @@ namespace xpc
 constexpr unsigned MaxAccessWords = 4;
 using Words = std::array<Word, MaxAccessWords>;
 
-/** One micro-op before the commit. Addresses are physical. */
+/** One micro-op before the commit. */
 struct Step
 {
     enum class Kind : std::uint8_t
@@ -39,6 +39,11 @@ struct Step
     unsigned firstValue = 0;
     unsigned numValues = 0;
     Cause cause = Cause::Illegal;
+    /** What a check reports, if not the instruction's operand. */
+    std::optional<Expr> detail;
+    /** The address is virtual, of a capability in memory. Otherwise it is
+     * physical. */
+    bool paged = false;
     /** The commit waits until this store has reached the cache. */
     bool blocking = false;
     Uses uses;
@@ -64,16 +69,25 @@ struct Commit
 
     std::vector<std::pair<Gpr, Expr>> results;
     std::vector<std::pair<Reg, Expr>> writes;
+    /** Registers by number, and their values. A number past the last is no
+     * write. */
+    std::vector<std::pair<Expr, Expr>> indexedWrites;
     std::vector<Effect> effects;
     Expr pc = nextPc();
     Expr threadPointer = xpc::threadPointer();
     /** Whether later instructions must be fetched and translated again. */
     bool redirects = false;
+    /** Whether it writes a renamed register. */
+    bool renames = false;
+    /** It returns from an exception, so CODOMs does not check where to. */
+    bool resumes = false;
     /** What `results` read. They are computed in the pipeline. */
     Uses resultUses;
     /** What the rest reads, which is applied only as the commit retires. */
     Uses retireUses;
 
+    /** The engine's registers, as they will be. */
+    EngineRegisters next(const Frame &frame) const;
     /** Apply all but `results`. Every expression sees the state before. */
     Transfer apply(Hart &hart, const Frame &frame) const;
 };
@@ -82,10 +96,15 @@ struct Commit
 struct Program
 {
     std::string mnemonic;
+    unsigned bytes = XPC_INSTRUCTION_BYTES;
+    /** Its cycles are reported as those of capabilities. */
+    bool onCapabilities = false;
     std::vector<Step> steps;
     Commit commit;
 
     bool hasOperand() const;
+    /** What a check that has failed raises. */
+    Exception exceptionOf(const Step &step, const Frame &frame) const;
     bool blocks() const;
 
     /**

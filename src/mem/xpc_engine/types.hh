@@ -32,6 +32,10 @@ enum class PhysAddr : Word
 enum class EntryId : Word
 {
 };
+/** A CODOMs domain. 0 is none. */
+enum class Tag : std::uint16_t
+{
+};
 
 template <typename Strong>
 constexpr Word

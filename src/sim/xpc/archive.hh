@@ -22,7 +22,7 @@ namespace xpc
 class Archive
 {
   public:
-    static constexpr unsigned Version = 1;
+    static constexpr unsigned Version = 2;
     using Bytes = std::vector<std::uint8_t>;
 
     Archive() = default;

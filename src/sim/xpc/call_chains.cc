@@ -1,5 +1,7 @@
 #include "sim/xpc/call_chains.hh"
 
+#include "sim/xpc/dipc/layout.hh"
+
 #include <algorithm>
 
 namespace xpc
@@ -25,7 +27,7 @@ void
 CallChains::cutOut(ProcessId dead)
 {
     for (Thread &thread : threads) {
-        if (!thread.alive())
+        if (!thread.alive() || thread.callsUnlinked())
             continue;
         LinkStack(memory, thread.registers).forEach([&](LinkRecord &record) {
             if (record.process != dead)
@@ -108,6 +110,9 @@ CallChains::endThread(Thread &thread)
     segments.rehome(RelaySegment::of(engine), thread);
     thread.deadlines = {};
     thread.catchers = {};
+    thread.timeouts = {};
+    if (thread.dipc.active())
+        memory.releasePages(thread.dipc.dcs, dipc::DcsBytes);
 }
 
 void

@@ -8,9 +8,6 @@
 namespace xpc
 {
 
-/** A kernel call's answer: a value, or one of the negative XPC_E codes. */
-using Answer = std::int64_t;
-
 /**
  * The x-entry table, the names of entries, and who may call or grant each.
  * Rights belong to runtime states, which go by the address of their

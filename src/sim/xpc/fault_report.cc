@@ -17,7 +17,11 @@ describeCrash(const FaultReport &report, const std::string &name)
     switch (cause) {
     case Cause::Fetch:
     case Cause::Load:
-    case Cause::Store: text << " of address 0x" << report.detail; break;
+    case Cause::Store:
+    case Cause::DomainLoad:
+    case Cause::DomainStore: text << " of address 0x" << report.detail; break;
+    case Cause::DomainJump:
+    case Cause::Capability: text << " at address 0x" << report.detail; break;
     case Cause::InvalidEntry:
     case Cause::InvalidCap:
     case Cause::LinkOverflow:

@@ -19,19 +19,39 @@ raisedByEngine(Cause cause)
 
 } // anonymous namespace
 
-Kernel::Kernel(Isa isa, const Config &config, Word clock_hz, Machine &machine,
-               KernelMemory &memory, std::vector<Hart> &harts,
-               std::deque<TlbModel> &tlbs, Recorder &recorder,
-               const TraceImage &traces)
+Kernel::Kernel(Isa isa, const Config &config, const Settings &settings,
+               Machine &machine, KernelMemory &memory,
+               std::vector<Hart> &harts, std::deque<TlbModel> &tlbs,
+               Recorder &recorder, const TraceImage &traces)
     : isa(isa), config(config), convention(conventionOf(isa)),
       machine(machine), memory(memory), harts(harts), recorder(recorder),
       scheduler(threads, harts.size()), entries(config, memory, harts),
       segments(memory, threads, processes),
       chains(convention, memory, threads, processes, scheduler, segments),
-      futexes(convention, clock_hz, memory, threads, scheduler),
+      futexes(convention, config.clockHz, memory, threads, scheduler),
       replayer(isa, traces, machine, memory, scheduler, recorder, harts, tlbs),
-      endpoints(convention, machine, memory, threads, scheduler, replayer)
+      endpoints(convention, machine, memory, threads, scheduler, replayer),
+      services{isa,   config,  convention, machine,   memory,
+               harts, threads, processes,  scheduler, chains},
+      dipc(services,
+           [this](ProcessId home, CoreId core) -> Thread & {
+               return addThread(home, core, FirstThreadTid + threads.size());
+           }),
+      skyBridge(services, settings.flag("skybridge.scan"))
 {}
+
+Kernel::Deputy::Deputy(Kernel &kernel, const Thread &thread)
+    : memory(kernel.memory)
+{
+    if (!thread.dipc.active())
+        return;
+    memory.permit = [&kernel, &thread](VirtAddr address, Word size,
+                                       Access access) {
+        return kernel.dipc.permits(
+            kernel.harts[thread.core], thread.registers.engine,
+            {thread.registers.pc, raw(address), size, access});
+    };
+}
 
 Thread &
 Kernel::addThread(ProcessId home, CoreId core, Word tid)
@@ -65,6 +85,20 @@ Kernel::start()
 void
 Kernel::startJob()
 {
+    bool global = false;
+    for (Process &member : processes) {
+        if (member.spec.job != job)
+            continue;
+        member.entryPc = threads[member.mainThread].registers.pc;
+        if (!inGlobalWindow(member.entryPc))
+            continue;
+        if (!booted)
+            boot();
+        if (!std::exchange(global, true))
+            dipc.startJob();
+        dipc.addProcess(member);
+    }
+
     // Servers go first, so that they are waiting when a client looks.
     for (const bool client : {false, true}) {
         for (const Process &member : processes) {
@@ -108,6 +142,38 @@ Kernel::provision(Thread &thread)
     engine[Reg::Link] = engine[Reg::LinkBase] = link;
     engine[Reg::LinkLimit] = link + link_bytes;
     engine[Reg::SegList] = raw(home.segList);
+    if (memory.isGlobal(home.id))
+        dipc.stacks.provision(thread);
+    skyBridge.provision(thread);
+}
+
+void
+Kernel::locate(Thread &thread)
+{
+    if (thread.dipc.active())
+        dipc.stacks.locate(thread);
+    else if (skybridge::SkyBridge::takesPart(thread))
+        skyBridge.locate(thread);
+}
+
+std::optional<Answer>
+Kernel::beforeLinuxCall(const EngineRegisters &regs, Word number,
+                        const Arguments &args)
+{
+    return regs[Reg::Space]
+               ? dipc.pages.before(ProcessId{regs[Reg::Root]}, number, args)
+               : std::nullopt;
+}
+
+Answer
+Kernel::afterLinuxCall(const EngineRegisters &regs, Word number,
+                       const Arguments &args, Answer result)
+{
+    const ProcessId caller{regs[Reg::Root]};
+    return regs[Reg::Space]
+               ? dipc.pages.after(caller, dipc.objects.defaultTag(caller),
+                                  number, args, result)
+               : result;
 }
 
 Registers &
@@ -148,7 +214,8 @@ Kernel::syscall(CoreId core)
     for (std::size_t i = 0; i < args.size(); ++i)
         args[i] = thread.registers.gprs[convention.syscallArguments[i]];
 
-    if (KernelCalls::claims(number)) {
+    locate(thread);
+    if (const Deputy deputy(*this, thread); KernelCalls::claims(number)) {
         if (!booted)
             boot();
         KernelCalls(*this, thread, args).run(number);
@@ -164,8 +231,19 @@ Kernel::fault(CoreId core, Cause cause, Word detail)
     if (!booted && raisedByEngine(cause))
         return boot(); // and the instruction tries again
 
-    ++harts[core].counters[Counter::Faults];
     Thread &thread = *scheduler.current(core);
+    locate(thread);
+    if (thread.dipc.active() && dipc.absorbs(thread))
+        return settle();
+    // The trampoline will see that it has not moved, and ask for the switch.
+    if (cause == Cause::Vmfunc && skybridge::SkyBridge::inTrampoline(thread)) {
+        thread.registers.pc += XPC_VMFUNC_BYTES;
+        return;
+    }
+    if (cause == Cause::Illegal && thread.dipc.active() &&
+        inKernelBlock(thread.registers.pc))
+        cause = Cause::Proxy;
+    countFault(harts[core], cause);
     recorder.timeline.fault(core, machine.now(), cause, thread.registers.pc);
     if (cause == Cause::InvalidLinkage && chains.callerIsDead(thread)) {
         chains.unwind(thread, XPC_EDEAD);
@@ -203,8 +281,10 @@ Kernel::deliver(Thread &thread, const FaultReport &report)
     if (!catcher)
         return false;
     catcher->registers.engine = thread.registers.engine;
+    catcher->registers.engine[Reg::Arriving] = 0;
     catcher->registers.gprs[convention.result] = report.cause;
     thread.registers = std::move(catcher->registers);
+    const Deputy deputy(*this, thread);
     memory.write(thread.registers.process(), catcher->report, report);
     return true;
 }
@@ -213,7 +293,8 @@ void
 Kernel::crash(Thread &thread, Cause cause, Word detail)
 {
     crashes.push_back(reportOf(thread, cause, detail));
-    kill(process(thread.registers.process()), 1);
+    if (!thread.dipc.active() || !dipc.contains(thread))
+        kill(process(thread.registers.process()), 1);
 }
 
 void
@@ -234,6 +315,10 @@ Kernel::kill(Process &victim, int status)
     victim.status = status;
     entries.dropProcess(victim.id);
     chains.cutOut(victim.id);
+    if (memory.isGlobal(victim.id))
+        dipc.cutOut(victim.id);
+    if (skyBridge.lists.has(victim.id))
+        skyBridge.cutOut(victim.id);
     endpoints.dropProcess(victim.id);
 }
 
@@ -242,6 +327,8 @@ Kernel::alarm()
 {
     chains.expireDeadlines(machine.now());
     futexes.expire(machine.now());
+    dipc.alarm();
+    skyBridge.alarm();
     settle();
 }
 
@@ -249,6 +336,24 @@ void
 Kernel::exitJob(int status)
 {
     finishJob(status, "");
+}
+
+std::optional<Cycle>
+Kernel::nextAlarm()
+{
+    std::optional<Cycle> next;
+    const auto consider = [&](std::optional<Cycle> time) {
+        if (time && (!next || *time < *next))
+            next = time;
+    };
+    consider(chains.nextDeadline());
+    consider(futexes.nextTimeout());
+    consider(dipc.endOfSlice());
+    for (const Thread &thread : threads) {
+        for (const Timeout &timeout : thread.timeouts)
+            consider(timeout.expires);
+    }
+    return next;
 }
 
 /** End the job if it is over or stuck; otherwise set the next alarm. */
@@ -266,9 +371,7 @@ Kernel::settle()
     if (!running)
         return finishJob(status, "");
 
-    std::optional<Cycle> next = chains.nextDeadline();
-    if (const auto timeout = futexes.nextTimeout())
-        next = std::min(*timeout, next.value_or(*timeout));
+    const std::optional<Cycle> next = nextAlarm();
     if (!next && !scheduler.anyReady())
         return finishJob(1, describeDeadlock());
     machine.setAlarm(next);
@@ -297,6 +400,10 @@ Kernel::finishJob(int status, std::string failure)
             kill(member, 0);
         }
     }
+    for (Thread &thread : threads) {
+        if (thread.alive()) // it was in a proxy or a trampoline
+            chains.endThread(thread);
+    }
     const bool passed = recorder.endJob(
         {status, std::move(failure), std::exchange(crashes, {}), names});
     if (runStatus == 0 && !passed)
@@ -304,6 +411,7 @@ Kernel::finishJob(int status, std::string failure)
 
     entries.reset();
     endpoints.reset();
+    skyBridge.reset();
     machine.setAlarm({});
     if (!finished && job < processes.back().spec.job) {
         ++job;
@@ -335,7 +443,8 @@ Kernel::transfer(Archive &archive)
                                  std::to_string(processes.size()));
     }
     archive(threads, processes, scheduler, entries, segments, futexes,
-            replayer, endpoints, booted, finished, job, runStatus, crashes);
+            replayer, endpoints, dipc, skyBridge, booted, finished, job,
+            runStatus, crashes);
     if (archive.isLoading() && !finished)
         settle();
 }

@@ -3,9 +3,11 @@
 
 #include "mem/xpc_engine/faults.hh"
 #include "sim/xpc/call_chains.hh"
+#include "sim/xpc/dipc/dipc.hh"
 #include "sim/xpc/endpoints.hh"
 #include "sim/xpc/futexes.hh"
 #include "sim/xpc/recorder.hh"
+#include "sim/xpc/skybridge/skybridge.hh"
 
 namespace xpc
 {
@@ -30,8 +32,8 @@ class Kernel
         AllCores
     };
 
-    Kernel(Isa isa, const Config &config, Word clock_hz, Machine &machine,
-           KernelMemory &memory, std::vector<Hart> &harts,
+    Kernel(Isa isa, const Config &config, const Settings &settings,
+           Machine &machine, KernelMemory &memory, std::vector<Hart> &harts,
            std::deque<TlbModel> &tlbs, Recorder &recorder,
            const TraceImage &traces);
 
@@ -70,6 +72,34 @@ class Kernel
      */
     bool readsMemory(Word number) const;
 
+    /** Under dIPC, proxies change it without the kernel. The core's stores
+     * must have reached memory. */
+    ProcessId currentProcess(const EngineRegisters &regs) const
+    {
+        return regs[Reg::Space] ? dipc.stacks.currentProcess(regs)
+                                : ProcessId{regs[Reg::Root]};
+    }
+    /** Around a system call that the engine serves. The first may give the
+     * result in its place. */
+    std::optional<Answer> beforeLinuxCall(const EngineRegisters &regs,
+                                          Word number, const Arguments &args);
+    Answer afterLinuxCall(const EngineRegisters &regs, Word number,
+                          const Arguments &args, Answer result);
+    /** Whether such a call, made at `pc` by a core with CODOMs on, may reach
+     * some memory. */
+    bool permits(CoreId core, Word pc, VirtAddr address, Word size,
+                 Access access) const
+    {
+        return dipc.permits(harts[core], harts[core].regs,
+                            {pc, raw(address), size, access});
+    }
+    bool copyFor(CoreId core, Word pc, VirtAddr address, void *host, Word size,
+                 Access access)
+    {
+        return permits(core, pc, address, size, access) &&
+               memory.copy(KernelProcess, address, host, size, access);
+    }
+
     /** Whether any program has used XPC yet. */
     bool inUse() const { return booted; }
 
@@ -79,7 +109,25 @@ class Kernel
 
   private:
     friend class KernelCalls;
+    friend class DomainCalls;
     friend class LinuxCalls;
+
+    /** Limits the kernel's reach to a thread's own, while it lasts. */
+    class Deputy
+    {
+      public:
+        Deputy(Kernel &kernel, const Thread &thread);
+        ~Deputy() { memory.permit = {}; }
+        Deputy(const Deputy &) = delete;
+        Deputy &operator=(const Deputy &) = delete;
+
+      private:
+        KernelMemory &memory;
+    };
+
+    /** Find where calls that the kernel did not see have taken a thread. */
+    void locate(Thread &thread);
+    std::optional<Cycle> nextAlarm();
 
     Process &process(ProcessId id) { return processes[indexOf(id)]; }
     Word indexInJob(ProcessId id) const;
@@ -117,6 +165,9 @@ class Kernel
     Futexes futexes;
     Replayer replayer;
     Endpoints endpoints;
+    const Services services;
+    dipc::Dipc dipc;
+    skybridge::SkyBridge skyBridge;
 
     /**
      * The tables are allocated on first use. A program that never uses XPC

@@ -1,5 +1,7 @@
 #include "sim/xpc/kernel_calls.hh"
 
+#include "sim/xpc/domain_calls.hh"
+
 #include <algorithm>
 
 namespace xpc
@@ -37,6 +39,10 @@ KernelCalls::scopeOf(Word number)
     case XPC_SYS_CORE:
     case XPC_SYS_REPLAY:
     case XPC_SYS_CALL:
+    case XPC_SYS_DOM_DEFAULT:
+    case XPC_SYS_DIPC_ERROR:
+    case XPC_SYS_DIPC_TIMEOUT:
+    case XPC_SYS_SKY_TIMEOUT:
     case XPC_SYS_REPLY_RECV: return Kernel::Scope::ThisCore;
     default: return Kernel::Scope::AllCores;
     }
@@ -46,12 +52,17 @@ KernelCalls::KernelCalls(Kernel &kernel, Thread &thread, const Arguments &args)
     : kernel(kernel), thread(thread), args(args),
       process(kernel.process(thread.registers.process())),
       self(PhysAddr{thread.registers.engine[Reg::Cap]})
-{}
+{
+    // Only xcall changes the runtime state along with the process.
+    if (kernel.entries.processOf(self) != process.id && thread.callsUnlinked())
+        self = kernel.threads[process.mainThread].identity;
+}
 
 void
 KernelCalls::run(Word number)
 {
-    kernel.entries.setThreadPointer(self, thread.registers.threadPointer);
+    if (!thread.callsUnlinked())
+        kernel.entries.setThreadPointer(self, thread.registers.threadPointer);
     std::optional<Answer> answer;
     try {
         answer = dispatch(number - XPC_SYS_BASE);
@@ -103,10 +114,9 @@ KernelCalls::dispatch(Word call)
     case XPC_SYS_YIELD: kernel.scheduler.yield(thread.core); return XPC_OK;
     case XPC_SYS_KILL: return kill();
     case XPC_SYS_TIMEOUT:
-        kernel.chains.setDeadline(
-            thread, args[0] ? std::optional(kernel.machine.now() +
-                                            std::min(args[0], MaxTimeout))
-                            : std::nullopt);
+        if (thread.callsUnlinked())
+            return XPC_EINVAL;
+        kernel.chains.setDeadline(thread, expiry());
         return XPC_OK;
     case XPC_SYS_TRY: return beginTry();
     case XPC_SYS_END_TRY: return endTry();
@@ -116,7 +126,7 @@ KernelCalls::dispatch(Word call)
                                      VirtAddr{args[1]});
         return XPC_OK;
     case XPC_SYS_INSPECT:
-        if (args[0] < XPC_REGS)
+        if (args[0] < XPC_ALL_REGS)
             return thread.registers.engine.values[args[0]];
         return XPC_EINVAL;
     case XPC_SYS_CORE: return thread.core;
@@ -135,8 +145,16 @@ KernelCalls::dispatch(Word call)
     case XPC_SYS_CALL: return kernel.endpoints.call(thread, args);
     case XPC_SYS_REPLY_RECV:
         return kernel.endpoints.replyAndReceive(thread, args);
-    default: return XPC_EINVAL;
+    default: return DomainCalls(kernel, thread, args).dispatch(call);
     }
+}
+
+std::optional<Cycle>
+KernelCalls::expiry() const
+{
+    return args[0] ? std::optional(kernel.machine.now() +
+                                   std::min(args[0], MaxTimeout))
+                   : std::nullopt;
 }
 
 /** A live process of this job, by its place on the command line. */
@@ -163,6 +181,9 @@ KernelCalls::registerEntry()
     const LockWords locks{VirtAddr{args[3]}, args[4]};
     if (locks.count > XPC_CONTEXTS_MAX)
         return XPC_EINVAL;
+    if (thread.callsUnlinked())
+        return XPC_EBUSY;
+    process.servesXpc = true;
     const Answer id = kernel.entries.add(process, self, PhysAddr{args[0]},
                                          VirtAddr{args[1]}, args[2]);
     if (id >= 0 && locks.count)
@@ -185,13 +206,18 @@ KernelCalls::publish()
         return XPC_EINVAL;
     const Answer answer =
         kernel.entries.publish(self, EntryId{args[1]}, *text, args[2] != 0);
+    announce(*text);
+    return answer;
+}
+
+void
+KernelCalls::announce(const std::string &name)
+{
     for (Thread &other : kernel.threads) {
         if (other.state == Thread::State::AwaitingName &&
-            other.awaitedName == *text) {
+            other.awaitedName == name)
             kernel.scheduler.makeReady(other);
-        }
     }
-    return answer;
 }
 
 std::optional<Answer>
@@ -200,10 +226,15 @@ KernelCalls::lookup()
     const auto text = name(args[0]);
     if (!text)
         return XPC_EINVAL;
-    const Answer answer = kernel.entries.lookup(self, *text, args[1] != 0);
+    return awaiting(*text, kernel.entries.lookup(self, *text, args[1] != 0));
+}
+
+std::optional<Answer>
+KernelCalls::awaiting(const std::string &name, Answer answer)
+{
     if (answer != XPC_ENOENT)
         return answer;
-    thread.awaitedName = *text;
+    thread.awaitedName = name;
     thread.registers.pc -= kernel.convention.syscallBytes;
     kernel.scheduler.stop(thread, Thread::State::AwaitingName);
     return {};

@@ -20,7 +20,6 @@ class KernelCalls
   private:
     std::optional<Answer> dispatch(Word call);
 
-    Process *member(Word index);
     Answer memberIndex(PhysAddr runtime);
     Answer registerEntry();
     Answer publish();
@@ -29,7 +28,16 @@ class KernelCalls
     Answer beginTry();
     Answer endTry();
     Answer collectFault();
+
+  protected:
     std::optional<std::string> name(Word address);
+    /** Wake whoever waits for a name. */
+    void announce(const std::string &name);
+    /** A look-up's answer; or, if it found nothing, a wait to try again. */
+    std::optional<Answer> awaiting(const std::string &name, Answer answer);
+    /** When a limit of args[0] cycles runs out. */
+    std::optional<Cycle> expiry() const;
+    Process *member(Word index);
 
     Kernel &kernel;
     Thread &thread;

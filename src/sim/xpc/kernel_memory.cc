@@ -52,16 +52,48 @@ KernelMemory::releasePages(PhysAddr block, Word size)
     spare[pagesFor(size)].push_back(block);
 }
 
+VirtAddr
+KernelMemory::reserve(Word size)
+{
+    const Word first = reserved + PageBytes;
+    if (!Block::of(KernelProcess).holds(first, size))
+        throw OutOfMemory();
+    reserved = first + alignUp(size, PageBytes);
+    return VirtAddr{first};
+}
+
+std::optional<PhysAddr>
+KernelMemory::translate(ProcessId process, VirtAddr address)
+{
+    const ProcessId owner = ownerOf(raw(address), process);
+    if (!isGlobal(process))
+        return machine.translate(process, address);
+    if (!isGlobal(owner) ||
+        (owner == KernelProcess &&
+         (!inKernelBlock(raw(address)) || raw(address) >= reserved)))
+        return {};
+    if (owner != KernelProcess)
+        return machine.translate(owner, address);
+    auto frame = frames.find(raw(address) >> PageShift);
+    if (frame == frames.end())
+        frame =
+            frames.emplace(raw(address) >> PageShift, allocatePages(PageBytes))
+                .first;
+    return frame->second + raw(address) % PageBytes;
+}
+
 bool
 KernelMemory::copy(ProcessId process, VirtAddr address, void *host, Word size,
                    Access access)
 {
+    if (permit && process != KernelProcess && !permit(address, size, access))
+        return false;
     auto *bytes = static_cast<std::uint8_t *>(host);
     for (Word done = 0; done < size;) {
         const VirtAddr at = address + done;
         const Word part =
             std::min(size - done, PageBytes - raw(at) % PageBytes);
-        const auto physical = machine.translate(process, at);
+        const auto physical = translate(process, at);
         if (!physical)
             return false;
         if (access == Access::Store)

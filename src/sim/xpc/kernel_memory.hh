@@ -1,13 +1,14 @@
 #ifndef XPC_SIM_KERNEL_MEMORY_HH
 #define XPC_SIM_KERNEL_MEMORY_HH
 
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "sim/xpc/archive.hh"
-#include "sim/xpc/machine.hh"
+#include "sim/xpc/global_space.hh"
 
 namespace xpc
 {
@@ -65,11 +66,34 @@ class KernelMemory
     std::optional<std::string> readString(ProcessId process, VirtAddr address,
                                           Word limit);
 
-    void transfer(Archive &archive) { archive(next, end, spare); }
-
-  private:
     bool copy(ProcessId process, VirtAddr address, void *host, Word size,
               Access access);
+    /** Faults the page in if need be. A process in the global address space
+     * sees all of it. */
+    std::optional<PhysAddr> translate(ProcessId process, VirtAddr address);
+
+    void joinGlobalSpace(ProcessId process) { global[process] = true; }
+    bool isGlobal(ProcessId process) const
+    {
+        return global.count(process) != 0;
+    }
+    /** Pages of the kernel's block, after an unmapped one. They get frames at
+     * first touch. */
+    VirtAddr reserve(Word size);
+
+    /** While a kernel call is served: what its maker may reach. The kernel's
+     * own block is exempt. */
+    std::function<bool(VirtAddr, Word size, Access)> permit;
+
+    void transfer(Archive &archive)
+    {
+        archive(next, end, spare, global, frames, reserved);
+    }
+
+  private:
+    std::map<ProcessId, bool> global{{KernelProcess, true}};
+    std::map<Word, PhysAddr> frames; // of the kernel's block, by page number
+    Word reserved = MissHandlerPage + PageBytes;
 
     Machine &machine;
     Word next = 0;

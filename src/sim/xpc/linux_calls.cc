@@ -11,7 +11,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word FirstThreadTid = 10000;
 constexpr std::size_t MaxThreads = 65536;
 
 } // anonymous namespace
@@ -135,6 +134,10 @@ LinuxCalls::startThread(const CloneRequest &request)
     if (request.flags & CLONE_CHILD_CLEARTID)
         child.clearOnExit = VirtAddr{request.childTid};
 
+    if (thread.dipc.manager) {
+        kernel.dipc.stacks.adopt(child);
+        return answer(tid);
+    }
     if (kernel.booted)
         kernel.provision(child);
     else
@@ -153,7 +156,7 @@ LinuxCalls::exitThread()
                    other.id != thread.id;
         });
     // A callee cannot end a thread that it has only borrowed.
-    if (last || !LinkStack(kernel.memory, thread.registers).empty())
+    if (last || inCall())
         return exitGroup();
 
     if (raw(thread.clearOnExit)) {
@@ -179,13 +182,24 @@ LinuxCalls::futex()
 void
 LinuxCalls::getTid()
 {
-    answer(static_cast<std::int64_t>(thread.tid));
+    const auto guest = thread.dipc.guests.find(thread.registers.process());
+    const Thread &known = guest == thread.dipc.guests.end()
+                              ? thread
+                              : kernel.threads[guest->second];
+    answer(static_cast<std::int64_t>(known.tid));
+}
+
+bool
+LinuxCalls::inCall() const
+{
+    return thread.depth != 0 ||
+           !LinkStack(kernel.memory, thread.registers).empty();
 }
 
 void
 LinuxCalls::setTidAddress()
 {
-    if (LinkStack(kernel.memory, thread.registers).empty())
+    if (!inCall())
         thread.clearOnExit = VirtAddr{args[0]};
     getTid();
 }

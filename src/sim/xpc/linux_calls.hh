@@ -51,6 +51,7 @@ class LinuxCalls
     void killInGroup() { signal(args[2]); }
     void signal(Word number);
     void refuse();
+    bool inCall() const;
 
     void answer(std::int64_t value);
 

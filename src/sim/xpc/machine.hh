@@ -12,6 +12,9 @@ namespace xpc
 
 using CoreId = unsigned;
 
+/** A kernel call's answer: a value, or one of the negative XPC_E codes. */
+using Answer = std::int64_t;
+
 /** A process, by the value that stands for its page-table root. From 1. */
 enum class ProcessId : Word
 {
@@ -28,6 +31,13 @@ constexpr bool
 inTraceWindow(Word address)
 {
     return address - XPC_TRACE_WINDOW < XPC_WINDOW_BYTES;
+}
+
+/** Under Linux, on both ISAs. */
+constexpr bool
+inLinuxKernel(Word address)
+{
+    return address >> 63 != 0;
 }
 
 /** What the kernel needs from an engine. Nothing here takes simulated time. */

@@ -16,11 +16,13 @@ enum class Part : std::uint8_t
     Kernel,
     Tlb,
     Transfer,
-    Other
+    Other,
+    Capability
 };
 
-constexpr std::array<const char *, 6> PartNames{
-    "trampoline", "instruction", "kernel", "tlb", "transfer", "other"};
+constexpr std::array<const char *, 7> PartNames{
+    "trampoline", "instruction", "kernel",    "tlb",
+    "transfer",   "other",       "capability"};
 
 /** What a process says about its own code. Using a mark costs no cycles. */
 class Marks

@@ -18,6 +18,7 @@ struct ProcessSpec
     unsigned job = 0;
     bool client = true;
     CoreId core = 0;
+    std::string path;
 };
 
 /** The words by which a server's trampoline locks its contexts. */
@@ -36,8 +37,14 @@ struct Process
     int status = 0;
     PhysAddr segList{};
     std::vector<LockWords> locks;
+    Word entryPc = 0;
+    /** Whether it has made an x-entry, which rules out SkyBridge. */
+    bool servesXpc = false;
 
-    void transfer(Archive &archive) { archive(dead, status, segList, locks); }
+    void transfer(Archive &archive)
+    {
+        archive(dead, status, segList, locks, entryPc, servesXpc);
+    }
 };
 
 using Processes = std::deque<Process>;

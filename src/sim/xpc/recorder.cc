@@ -8,9 +8,12 @@ namespace xpc
 Recorder::Recorder(const Settings &settings, Machine &machine,
                    KernelMemory &memory, const std::vector<Hart> &harts)
     : timeline(settings.text("timeline"), harts), log(settings.text("events")),
-      switchCost(settings.flag("tlb.tagged")
-                     ? 0
-                     : settings.number("tlb.switch_cost")),
+      assumptions{
+          {Counter::SpaceSwitches, settings.flag("tlb.tagged")
+                                       ? 0
+                                       : settings.number("tlb.switch_cost")},
+          {Counter::Vmfuncs, settings.number("skybridge.vmfunc")},
+          {Counter::EptWalks, settings.number("skybridge.ept_walk")}},
       machine(machine), memory(memory), harts(harts), cores(harts.size())
 {}
 
@@ -31,6 +34,10 @@ Recorder::Tally::addSpan(const Tally &from, const Tally &to)
 void
 Recorder::declareMarks(ProcessId process, VirtAddr begin, VirtAddr end)
 {
+    if (memory.isGlobal(process))
+        process = ownerOf(raw(begin), process);
+    if (raw(process) == 0)
+        return;
     if (marks.size() <= indexOf(process))
         marks.resize(indexOf(process) + 1);
     marks[indexOf(process)].load(memory, process, begin, end);
@@ -54,23 +61,35 @@ void
 Recorder::retire(CoreId core, const Retirement &retirement)
 {
     static const Marks none;
-    const std::size_t index = indexOf(retirement.process);
+    using Kind = Retirement::Kind;
+    const bool global = harts[core].regs[Reg::ThreadBlock] != 0;
+    const ProcessId owner = global ? ownerOf(retirement.pc, retirement.process)
+                                   : retirement.process;
+    const std::size_t index = indexOf(owner);
     const Marks &known = index < marks.size() ? marks[index] : none;
     CoreState &state = cores[core];
 
     Part part = std::exchange(state.refilling, Part::Other);
     const bool replayed = inTraceWindow(retirement.pc);
-    if (replayed)
+    if (replayed || inLinuxKernel(retirement.pc) ||
+        (global && retirement.pc - MissHandlerPage < PageBytes)) {
         part = state.refilling = Part::Kernel;
-    else if (retirement.kind != Retirement::Kind::Ordinary)
-        part = Part::Instruction;
-    else if (part == Part::Other)
-        part = known.partAt(retirement.pc);
-    if (retirement.kind == Retirement::Kind::EngineRedirect)
-        state.refilling = Part::Instruction;
+    } else if (retirement.kind != Kind::Ordinary) {
+        part = retirement.kind >= Kind::Capability ? Part::Capability
+                                                   : Part::Instruction;
+        if (retirement.kind == Kind::EngineRedirect ||
+            retirement.kind == Kind::CapabilityRedirect)
+            state.refilling = part;
+    } else if (part == Part::Other) {
+        const bool ours = (global && owner == KernelProcess) ||
+                          retirement.pc - SKY_TRAMPOLINE < PageBytes;
+        part = ours ? Part::Trampoline : known.partAt(retirement.pc);
+    }
     charge(core, retirement.cycle, part);
     ++instructions;
-    timeline.look(core, retirement.cycle, replayed);
+    if (!global || owner != KernelProcess)
+        timeline.look(core, retirement.cycle, replayed,
+                      global ? owner : ProcessId{harts[core].regs[Reg::Root]});
 
     if (const std::string *phase =
             region.open ? known.phaseAt(retirement.pc) : nullptr)
@@ -90,9 +109,10 @@ Recorder::Tally
 Recorder::totals(CoreId core, Cycle now)
 {
     charge(core, now, Part::Other);
-    Tally tally{cores[core].lastRetirement,
-                switchCost * harts[core].counters[Counter::SpaceSwitches],
-                instructions, cores[core].parts, extraCounters};
+    Tally tally{cores[core].lastRetirement, 0, instructions, cores[core].parts,
+                extraCounters};
+    for (const auto &[counter, cost] : assumptions)
+        tally.assumed += cost * harts[core].counters[counter];
     for (std::size_t i = 0; i < NumCounters; ++i) {
         Word &sum = tally.counters[CounterTable[i].name];
         for (const Hart &hart : harts)
@@ -183,7 +203,15 @@ Recorder::writeRow(const std::string &name, Word iterations,
     for (std::size_t i = 0; i < PartNames.size(); ++i)
         breakdown.add(PartNames[i], tally.parts[i]);
     breakdown.add("assumed", tally.assumed);
-    for (const auto &[counter, count] : tally.counters)
+    auto seen = tally.counters;
+    for (const Counter counter : {Counter::ItlbMisses, Counter::DtlbMisses,
+                                  Counter::WalkCycles, Counter::EptWalks}) {
+        if (walksUnseen)
+            seen.erase(CounterTable[raw(counter)].name);
+    }
+    if (!countsWalkReads)
+        seen.erase(CounterTable[raw(Counter::WalkReads)].name);
+    for (const auto &[counter, count] : seen)
         counters.add(counter, count);
     log.write("row", Event()
                          .add("job", job)

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "mem/xpc_engine/hart.hh"
+#include "mem/xpc_engine/program.hh"
 #include "sim/xpc/convention.hh"
 #include "sim/xpc/event_log.hh"
 #include "sim/xpc/fault_report.hh"
@@ -29,8 +29,18 @@ struct Retirement
     {
         Ordinary,
         Engine,
-        EngineRedirect
+        EngineRedirect,
+        Capability,
+        CapabilityRedirect
     };
+
+    static Kind kindOf(const Program &program)
+    {
+        if (program.onCapabilities)
+            return program.commit.redirects ? Kind::CapabilityRedirect
+                                            : Kind::Capability;
+        return program.commit.redirects ? Kind::EngineRedirect : Kind::Engine;
+    }
 
     ProcessId process;
     Word pc;
@@ -67,6 +77,11 @@ class Recorder
     void beginWork(CoreId core, ProcessId process, const Arguments &args);
     void endWork(const Arguments &args);
 
+    /** The engine cannot see page walks, so rows are to have no count of them.
+     */
+    void omitWalks(bool omit) { walksUnseen = omit; }
+    void forgetMarks() { marks.clear(); }
+
     void beginJob(unsigned number);
     /** Returns whether the job passed. */
     bool endJob(JobOutcome outcome);
@@ -74,6 +89,8 @@ class Recorder
     void transfer(Archive &archive);
 
     Timeline timeline;
+    /** gem5's own walkers tell of a walk, but not of its reads. */
+    bool countsWalkReads = true;
 
   private:
     /** Running totals, or the difference between two sets of them. */
@@ -128,8 +145,9 @@ class Recorder
     void misuse(const std::string &what);
 
     EventLog log;
-    /** Assumed for each change of address space. */
-    Cycle switchCost;
+    /** Cycles that are assumed each time that a counter goes up. */
+    std::vector<std::pair<Counter, Cycle>> assumptions;
+    bool walksUnseen = false;
     Machine &machine;
     KernelMemory &memory;
     const std::vector<Hart> &harts;

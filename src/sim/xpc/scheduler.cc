@@ -58,7 +58,8 @@ Scheduler::leastLoaded() const
     std::vector<unsigned> load(queues.size());
     for (const Thread &thread : threads) {
         if (thread.alive() && thread.state != Thread::State::Serving &&
-            thread.state != Thread::State::Receiving)
+            thread.state != Thread::State::Receiving &&
+            thread.state != Thread::State::Managing)
             ++load[thread.core];
     }
     return std::min_element(load.begin(), load.end()) - load.begin();

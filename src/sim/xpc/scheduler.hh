@@ -29,6 +29,8 @@ class Scheduler
     void handOver(Thread &from, Thread::State why, Thread &to);
 
     bool anyReady() const;
+    /** Whether a core has more threads to run than its current one. */
+    bool contended(CoreId core) const { return queues[core].size() > 1; }
 
     /** The first of the cores with the fewest threads that may yet run. */
     CoreId leastLoaded() const;

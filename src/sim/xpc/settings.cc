@@ -29,6 +29,9 @@ Settings::engineConfig() const
     config.engineCacheEntries = number("xpc.engine_cache");
     config.nonblockingLinkStack = flag("xpc.nonblocking_link_stack");
     config.radixCapabilities = text("xpc.cap_table") == "radix";
+    config.aplEntries = number("apl.entries");
+    config.eptpSlots = number("skybridge.slots");
+    config.clockHz = number("clock");
     return config;
 }
 

@@ -13,17 +13,19 @@ struct Simulation
 {
     Simulation(Isa isa, const Settings &settings, Machine &machine)
         : isa(isa), config(settings.engineConfig()), instructions(config),
-          harts(settings.number("cores"), Hart(config)), memory(machine),
-          shadowTables(memory), traces(settings.text("traces")),
+          harts(settings.number("cores"), Hart(config, domains)),
+          memory(machine), shadowTables(memory),
+          traces(settings.text("traces")),
           recorder(settings, machine, memory, harts),
-          kernel(isa, config, settings.number("clock"), machine, memory, harts,
-                 tlbs, recorder, traces)
+          kernel(isa, config, settings, machine, memory, harts, tlbs, recorder,
+                 traces)
     {
         for (Hart &hart : harts)
-            tlbs.emplace_back(settings, shadowTables, hart.counters);
+            tlbs.emplace_back(settings, shadowTables, hart);
     }
 
-    /** For a checkpoint. Like gem5's caches, the TLBs come back empty. */
+    /** For a checkpoint. Like gem5's caches, the TLBs and APL caches come back
+     * empty. */
     void transfer(Archive &archive)
     {
         const std::array<Word, 4> shape{harts.size(), config.entries,
@@ -38,12 +40,13 @@ struct Simulation
         }
         for (Hart &hart : harts)
             archive(hart.regs, hart.cache, hart.counters);
-        archive(memory, shadowTables, recorder, kernel);
+        archive(domains, memory, shadowTables, recorder, kernel);
     }
 
     const Isa isa;
     const Config config;
     const InstructionSet instructions;
+    SharedDomains domains;
     std::vector<Hart> harts;
     KernelMemory memory;
     ShadowTables shadowTables;

@@ -87,6 +87,42 @@ struct Replay
 
 using ThreadId = std::size_t;
 
+/** The ids of threads that are not the first of their process count from here.
+ */
+constexpr Word FirstThreadTid = 10000;
+
+/** What dIPC keeps for a thread, beside its block of guest memory. */
+struct DipcThread
+{
+    /** 0 for a thread outside the global address space. */
+    VirtAddr block{};
+    PhysAddr dcs{};
+    /** Its stack and thread pointer in each domain that it has called. */
+    std::map<Tag, VirtAddr> visits;
+    /** The parked thread that lends it an identity in each other process. */
+    std::map<ProcessId, ThreadId> guests;
+    Answer error = 0;
+    /** For the callee of a call that timed out: it ends on returning from this
+     * depth. */
+    Word floor = 0;
+    /** Its clones become guests. */
+    bool manager = false;
+
+    bool active() const { return raw(block) != 0; }
+    void transfer(Archive &a)
+    {
+        a(block, dcs, visits, guests, error, floor, manager);
+    }
+};
+
+/** The limit on a call of dIPC's or SkyBridge's, made at a depth through a
+ * proxy or a connection. */
+struct Timeout
+{
+    Word depth, through;
+    Cycle expires;
+};
+
 /**
  * The paper's scheduling state. Its runtime state, the address space and
  * capabilities, is whatever `registers.engine` says, and moves with xcall.
@@ -101,6 +137,8 @@ struct Thread
         AwaitingFutex,
         AwaitingEndpoint,
         AwaitingReply,
+        AwaitingGuest,
+        Managing,
         Receiving,
         Serving,
         Dead,
@@ -123,6 +161,25 @@ struct Thread
     /** The thread whose endpoint call this one is serving. */
     std::optional<ThreadId> replyTo;
     Replay replay;
+    DipcThread dipc;
+    /** Its open calls of dIPC's or SkyBridge's, as the kernel last found them.
+     */
+    Word depth = 0;
+    std::vector<Timeout> timeouts;
+
+    /** Whether its calls are ones that the link stack knows nothing of. */
+    bool callsUnlinked() const
+    {
+        return dipc.active() || registers.engine[Reg::EptpList] != 0;
+    }
+    /** Set or clear the limit of the call made from here. */
+    void limitCall(Word through, std::optional<Cycle> expires)
+    {
+        while (!timeouts.empty() && timeouts.back().depth >= depth)
+            timeouts.pop_back();
+        if (expires)
+            timeouts.push_back({depth, through, *expires});
+    }
 
     bool alive() const
     {
@@ -131,7 +188,7 @@ struct Thread
 
     CallLevel level() const
     {
-        return {registers.engine[Reg::Link], registers.process()};
+        return {registers.engine[Reg::Link] + depth, registers.process()};
     }
 
     /** The innermost catcher set at this level. Stale ones are dropped. */
@@ -152,7 +209,8 @@ struct Thread
     void transfer(Archive &archive)
     {
         archive(id, state, core, home, tid, identity, clearOnExit, futex,
-                registers, deadlines, catchers, awaitedName, replyTo, replay);
+                registers, deadlines, catchers, awaitedName, replyTo, replay,
+                dipc, depth, timeouts);
     }
 };
 

@@ -14,11 +14,11 @@ Timeline::write(const std::string &kind, Event event, Cycle now)
 }
 
 void
-Timeline::compare(CoreId core, Cycle now, bool replaying)
+Timeline::compare(CoreId core, Cycle now, bool replaying, ProcessId process)
 {
     const Hart &hart = harts[core];
     const Word thread = hart.regs[Reg::LinkBase];
-    const Place place{hart.regs[Reg::Root],
+    const Place place{raw(process),
                       thread,
                       (hart.regs[Reg::Link] - thread) / XPC_LINK_BYTES,
                       replaying,

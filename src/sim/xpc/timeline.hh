@@ -23,10 +23,10 @@ class Timeline
     {}
 
     /** After each retirement. */
-    void look(CoreId core, Cycle now, bool replaying)
+    void look(CoreId core, Cycle now, bool replaying, ProcessId process)
     {
         if (log.enabled())
-            compare(core, now, replaying);
+            compare(core, now, replaying, process);
     }
 
     void fault(CoreId core, Cycle now, Cause cause, Word pc);
@@ -36,7 +36,7 @@ class Timeline
     /** Process, thread, call depth, replaying, calls and returns. */
     using Place = std::array<Word, 6>;
 
-    void compare(CoreId core, Cycle now, bool replaying);
+    void compare(CoreId core, Cycle now, bool replaying, ProcessId process);
     void write(const std::string &kind, Event event, Cycle now);
 
     EventLog log;

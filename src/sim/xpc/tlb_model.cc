@@ -37,10 +37,10 @@ ShadowTables::descriptor(ProcessId process, VirtAddr address, unsigned level)
     return table->second + index * sizeof(Word);
 }
 
-TlbModel::TlbModel(const Settings &settings, ShadowTables &tables,
-                   Counters &counters)
+TlbModel::TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart)
     : enabled(settings.flag("tlb.model")), tagged(settings.flag("tlb.tagged")),
-      tables(tables), counters(counters), itlb(settings.number("tlb.entries")),
+      tables(tables), regs(hart.regs), counters(hart.counters),
+      itlb(settings.number("tlb.entries")),
       dtlb(settings.number("tlb.entries")),
       walkCache(settings.number("tlb.walk_cache"))
 {}
@@ -54,6 +54,7 @@ TlbModel::beginWalk(ProcessId process, VirtAddr address, Access access)
         walk.reads.push_back(tables.descriptor(process, address, level));
     ++counters[access == Access::Fetch ? Counter::ItlbMisses
                                        : Counter::DtlbMisses];
+    counters[Counter::EptWalks] += regs[Reg::EptpList] != 0;
     counters[Counter::WalkReads] += walk.reads.size();
     return walk;
 }

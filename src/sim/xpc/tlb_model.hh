@@ -4,7 +4,7 @@
 #include <list>
 #include <unordered_map>
 
-#include "mem/xpc_engine/counters.hh"
+#include "mem/xpc_engine/hart.hh"
 #include "sim/xpc/kernel_memory.hh"
 #include "sim/xpc/settings.hh"
 
@@ -78,8 +78,7 @@ class TlbModel
         std::vector<PhysAddr> reads;
     };
 
-    TlbModel(const Settings &settings, ShadowTables &tables,
-             Counters &counters);
+    TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart);
 
     bool hits(ProcessId process, VirtAddr address, Access access)
     {
@@ -100,7 +99,9 @@ class TlbModel
      */
     static Word key(ProcessId process, VirtAddr address, unsigned level)
     {
-        const Word owner = inTraceWindow(raw(address)) ? 0 : raw(process);
+        const Word owner = inTraceWindow(raw(address))    ? 0
+                           : inGlobalWindow(raw(address)) ? Shared
+                                                          : raw(process);
         const Word low = raw(address) & ((Word{1} << AddressBits) - 1);
         return owner << AddressBits |
                low >> (PageShift + level * ShadowTables::LevelBits);
@@ -108,6 +109,8 @@ class TlbModel
 
   private:
     static constexpr Word AddressBits = 48;
+    /** The one tag of dIPC's global address space. */
+    static constexpr Word Shared = 0xffff;
 
     LruSet &tlb(Access access)
     {
@@ -117,6 +120,7 @@ class TlbModel
     bool enabled;
     bool tagged;
     ShadowTables &tables;
+    const EngineRegisters &regs;
     Counters &counters;
     LruSet itlb, dtlb, walkCache;
 };

@@ -18,7 +18,8 @@ constexpr Word CalleeCaps = 0x5000, Id = 3, Target = 0x777000;
 struct Bench : Datapath
 {
     explicit Bench(Word cache_entries = 0, bool nonblocking = false)
-        : config{8, 2, cache_entries, nonblocking}, set(config), hart(config)
+        : config{8, 2, cache_entries, 4, 4, 1, nonblocking}, set(config),
+          hart(config, domains)
     {
         hart.regs.values = {Table, config.entries,
                             Caps,  Links,
@@ -30,19 +31,21 @@ struct Bench : Datapath
                   {entry + XPC_ENTRY_CAP, CalleeCaps | XPC_VALID},
                   {entry + XPC_ENTRY_ROOT, 2},
                   {entry + XPC_ENTRY_PC, Target}};
-        frame.nextPc = 0x104;
+        frame.pc = 0x100;
     }
 
-    void access(const Step &step, PhysAddr address, Words &words) override
+    std::optional<Exception> access(const Step &step, Word address,
+                                    Words &words) override
     {
         ++(step.writes() ? stores : loads);
         for (std::size_t i = 0; i < step.data.size(); ++i) {
-            Word &cell = memory[raw(address) + i * sizeof(Word)];
+            Word &cell = memory[address + i * sizeof(Word)];
             words[i] = step.writes() ? std::exchange(cell, words[i]) : cell;
         }
+        return {};
     }
 
-    std::variant<Transfer, Cause> run(unsigned opcode, Word operand = 0)
+    std::variant<Transfer, Exception> run(unsigned opcode, Word operand = 0)
     {
         loads = stores = 0;
         frame.gprs[raw(Gpr::Operand)] = operand;
@@ -54,7 +57,7 @@ struct Bench : Datapath
         frame.gprs[raw(Gpr::Operand)] = operand;
         const Hart before = hart;
         const auto gprs = frame.gprs;
-        EXPECT_EQ(std::get<Cause>(run(opcode, operand)), cause);
+        EXPECT_EQ(std::get<Exception>(run(opcode, operand)).cause, cause);
         EXPECT_EQ(hart.regs.values, before.regs.values);
         EXPECT_EQ(hart.counters.values, before.counters.values);
         EXPECT_EQ(frame.gprs, gprs);
@@ -63,6 +66,7 @@ struct Bench : Datapath
 
     Config config;
     InstructionSet set;
+    SharedDomains domains;
     Hart hart;
     Frame frame;
     std::map<Word, Word> memory;

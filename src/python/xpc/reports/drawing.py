@@ -20,7 +20,11 @@ from xpc.results import Row
 # Okabe and Ito's colours, which readers with any common colour vision can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 _PARTS = dict(
-    zip(("trampoline", "instruction", "kernel", "tlb", "transfer"), _COLOURS, strict=False)
+    zip(
+        ("trampoline", "instruction", "kernel", "tlb", "transfer", "capability"),
+        _COLOURS,
+        strict=True,
+    )
 )
 _MARKERS = "os^Dv<>PX*hp"
 _UNIT = "cycles per iteration"

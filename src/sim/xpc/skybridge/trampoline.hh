@@ -1,5 +1,5 @@
-#ifndef __SIM_XPC_SKYBRIDGE_TRAMPOLINE_HH__
-#define __SIM_XPC_SKYBRIDGE_TRAMPOLINE_HH__
+#ifndef XPC_SIM_SKYBRIDGE_TRAMPOLINE_HH
+#define XPC_SIM_SKYBRIDGE_TRAMPOLINE_HH
 
 #include <cstdint>
 #include <vector>
@@ -12,4 +12,4 @@ extern const std::vector<std::uint8_t> Trampoline;
 
 } // namespace xpc::skybridge
 
-#endif // __SIM_XPC_SKYBRIDGE_TRAMPOLINE_HH__
+#endif // XPC_SIM_SKYBRIDGE_TRAMPOLINE_HH

@@ -1,0 +1,118 @@
+#include "sim/xpc/dipc/pages.hh"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+
+#include "sim/xpc/elf_segments.hh"
+
+namespace xpc::dipc
+{
+
+namespace
+{
+
+constexpr Word Data = CODOMS_PAGE_READ | CODOMS_PAGE_WRITE;
+constexpr Word Protections = Data | CODOMS_PAGE_EXECUTE;
+
+/** As on both ISAs, whatever can be written or run can be read. */
+Word
+flagsOf(Word protection)
+{
+    const Word flags = protection << CODOMS_PROT_SHIFT & Protections;
+    return flags ? flags | CODOMS_PAGE_READ : 0;
+}
+
+} // anonymous namespace
+
+void
+Pages::load(const Process &process, Tag tag)
+{
+    const Block block = Block::of(process.id);
+    attributes.set(GlobalSpace, block.start, block.end(),
+                   Attributes::of(tag, Data));
+    for (const ElfSegment &segment :
+         elfSegments(process.spec.path, process.entryPc)) {
+        const Word flags =
+            flagsOf(PROT_READ | (segment.writable ? PROT_WRITE : 0) |
+                    (segment.executable ? PROT_EXEC : 0));
+        attributes.set(GlobalSpace, segment.start, segment.end,
+                       Attributes::of(tag, flags));
+    }
+}
+
+std::optional<Answer>
+Pages::before(ProcessId process, Word number, const Arguments &args)
+{
+    const bool own =
+        Block::of(process).holds(args[0], args[1]) && args[0] % PageBytes == 0;
+    const bool protects = isCall(number, 226, 10);
+    if (isCall(number, 216,
+               25)) // mremap would move pages from under their attributes
+        return -ENOMEM;
+    if (!own && (protects || isCall(number, 215, 11) ||
+                 (isCall(number, 222, 9) && args[3] & MAP_FIXED)))
+        return -EINVAL;
+    if (!protects)
+        return {};
+    attributes.change(
+        GlobalSpace, args[0], alignUp(args[0] + args[1], PageBytes),
+        [&](Attributes old) {
+            return Attributes::of(old.tag(), (old.flags() & ~Protections) |
+                                                 flagsOf(args[2]));
+        });
+    return 0;
+}
+
+Answer
+Pages::after(ProcessId process, Tag tag, Word number, const Arguments &args,
+             Answer result)
+{
+    const bool maps = isCall(number, 222, 9);
+    if (result < 0 || !(maps || isCall(number, 215, 11)))
+        return result;
+    const Word start = maps ? result : args[0];
+    if (!Block::of(process).holds(start, args[1]))
+        return -ENOMEM;
+    attributes.set(GlobalSpace, start, alignUp(start + args[1], PageBytes),
+                   Attributes::of(tag, maps ? flagsOf(args[2]) : Data));
+    return result;
+}
+
+Answer
+Pages::remap(ProcessId by, Tag to, Tag from, Word start, Word size,
+             bool storage)
+{
+    if (start % PageBytes != 0 || size == 0 || size > XPC_RELAY_MAX ||
+        !inGlobalWindow(start))
+        return XPC_EINVAL;
+    const Word end = alignUp(start + size, PageBytes);
+    for (Word at = start; at < end; at = attributes.at(GlobalSpace, at).end) {
+        if (attributes.at(GlobalSpace, at).attributes.tag() != from)
+            return XPC_EPERM;
+    }
+    for (Word at = start; storage && at < end; at += PageBytes) {
+        const auto frame = services.memory.translate(by, VirtAddr{at});
+        if (!frame)
+            return XPC_EINVAL;
+        services.memory.write(*frame, std::array<std::uint8_t, PageBytes>{});
+    }
+    attributes.change(GlobalSpace, start, end, [&](Attributes old) {
+        return Attributes::of(to, old.flags() |
+                                      (storage ? CODOMS_PAGE_STORAGE : 0));
+    });
+    return XPC_OK;
+}
+
+void
+Pages::stopExecution(ProcessId dead)
+{
+    const Block block = Block::of(dead);
+    attributes.change(
+        GlobalSpace, block.start, block.end(), [](Attributes old) {
+            return Attributes::of(old.tag(),
+                                  old.flags() & ~Word{CODOMS_PAGE_EXECUTE});
+        });
+}
+
+} // namespace xpc::dipc

@@ -1,0 +1,49 @@
+#ifndef XPC_SIM_DIPC_PAGES_HH
+#define XPC_SIM_DIPC_PAGES_HH
+
+#include <optional>
+
+#include "sim/xpc/services.hh"
+
+namespace xpc::dipc
+{
+
+/**
+ * The tags and protections of a process's own pages. The engines map memory,
+ * and know nothing of either, so the system calls that do so pass through
+ * here.
+ */
+class Pages
+{
+  public:
+    explicit Pages(const Services &services)
+        : services(services), attributes(services.harts.front().shared->pages)
+    {}
+
+    void load(const Process &process, Tag tag);
+    /** A result, for a call that the engine must not make. */
+    std::optional<Answer> before(ProcessId process, Word number,
+                                 const Arguments &args);
+    Answer after(ProcessId process, Tag tag, Word number,
+                 const Arguments &args, Answer result);
+
+    /** Pages that become capability storage are emptied. */
+    Answer remap(ProcessId by, Tag to, Tag from, Word start, Word size,
+                 bool storage);
+    /** Nothing runs in a dead process. Its data stays, for callees that were
+     * lent it. */
+    void stopExecution(ProcessId dead);
+
+  private:
+    bool isCall(Word number, Word arm, Word x86) const
+    {
+        return number == (services.isa == Isa::Arm ? arm : x86);
+    }
+
+    const Services &services;
+    PageAttributes &attributes;
+};
+
+} // namespace xpc::dipc
+
+#endif // XPC_SIM_DIPC_PAGES_HH

@@ -1,0 +1,277 @@
+#include "sim/xpc/skybridge/connections.hh"
+
+#include "sim/xpc/elf_segments.hh"
+#include "sim/xpc/skybridge/trampoline.hh"
+
+namespace xpc::skybridge
+{
+
+namespace
+{
+
+constexpr Word MaxSpans = Word{1} << (SKY_SPANS_SHIFT - SKY_SPAN_SHIFT);
+constexpr VirtAddr Self{SKY_TRAMPOLINE + SKY_SELF};
+
+} // anonymous namespace
+
+void
+Connections::reset()
+{
+    servers.clear();
+    connections.clear();
+    names.clear();
+}
+
+bool
+Connections::holdsVmfunc(const Process &process) const
+{
+    std::uint32_t window = 0;
+    Word previous_end = 0;
+    for (const ElfSegment &segment :
+         elfSegments(process.spec.path, process.entryPc)) {
+        if (!segment.executable)
+            continue;
+        if (std::exchange(previous_end, segment.end) < segment.start)
+            window = 0;
+        for (Word page = segment.start; page < segment.end;
+             page += PageBytes) {
+            using Page = std::array<std::uint8_t, PageBytes>;
+            for (const std::uint8_t byte :
+                 services.memory.read<Page>(process.id, VirtAddr{page})
+                     .value_or(Page{})) {
+                window = window >> 8 | byte << 16;
+                if (window == XPC_VMFUNC_WORD)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+void
+Connections::map(Word start, Word end,
+                 std::initializer_list<ProcessId> processes)
+{
+    if (start >= end)
+        return;
+    const PhysAddr block = services.memory.allocatePages(end - start);
+    for (const ProcessId process : processes) {
+        for (Word page = start; page < end; page += PageBytes)
+            services.machine.mapPage(process, VirtAddr{page},
+                                     block + (page - start));
+    }
+}
+
+Answer
+Connections::join(ProcessId id)
+{
+    if (lists.has(id))
+        return XPC_OK;
+    const Process &process = services.processes[indexOf(id)];
+    if (services.isa != Isa::X86)
+        return XPC_ENODEV;
+    const bool in_xcall =
+        std::any_of(services.threads.begin(), services.threads.end(),
+                    [&](const Thread &t) {
+                        return t.alive() && t.home == id &&
+                               t.registers.engine[Reg::Link] !=
+                                   t.registers.engine[Reg::LinkBase];
+                    });
+    if (process.servesXpc || in_xcall || services.memory.isGlobal(id))
+        return XPC_EBUSY;
+    if (scans && holdsVmfunc(process))
+        return XPC_EPERM;
+
+    if (raw(trampoline) == 0) {
+        trampoline = services.memory.allocatePages(PageBytes);
+        services.machine.writePhysical(trampoline, Trampoline.data(),
+                                       Trampoline.size());
+    }
+    services.machine.mapPage(id, VirtAddr{SKY_TRAMPOLINE}, trampoline);
+    map(raw(Self), raw(Self) + PageBytes, {id});
+    services.memory.write(id, Self + SKY_SELF_ID, id);
+    lists.add(id);
+    for (Thread &thread : services.threads) {
+        if (thread.alive() && thread.home == id) {
+            lists.enter(thread.registers.engine, id, id);
+            thread.registers.engine[Reg::EntryTableSize] = 0;
+        }
+    }
+    return XPC_OK;
+}
+
+Answer
+Connections::addServer(ProcessId host, Word room, Word function,
+                       Word thread_pointer)
+{
+    if (room == 0 || room > SKY_CONNECTIONS_MAX)
+        return XPC_EINVAL;
+    if (const Answer refusal =
+            servers.size() < SKY_CONNECTIONS_MAX ? join(host) : XPC_ENOSPACE)
+        return refusal;
+    servers.push_back({host, room, function, thread_pointer});
+    return static_cast<Answer>(servers.size());
+}
+
+std::optional<VirtAddr>
+Connections::addRow(ProcessId process, Word table, Word count_field)
+{
+    const Word count =
+        *services.memory.read<Word>(process, Self + count_field);
+    const Word row = SKY_TRAMPOLINE + table + (count << SKY_ROW_SHIFT);
+    if (count == SKY_CONNECTIONS_MAX)
+        return {};
+    if (row % PageBytes == 0)
+        map(row, row + PageBytes, {process});
+    services.memory.write(process, Self + count_field, count + 1);
+    return VirtAddr{row};
+}
+
+void
+Connections::growBuffer(Connection &c, Word bytes)
+{
+    const Word buffer = c.span + SKY_STACK_BYTES;
+    map(buffer + c.bufferBytes, buffer + alignUp(bytes, PageBytes),
+        {c.client, c.host});
+    c.bufferBytes = std::max(c.bufferBytes, alignUp(bytes, PageBytes));
+}
+
+Answer
+Connections::connect(const Thread &thread, Word id, Word buffer_bytes)
+{
+    const ProcessId client = thread.registers.process();
+    if (buffer_bytes > XPC_RELAY_MAX)
+        return XPC_EINVAL;
+    if (id - 1 >= servers.size())
+        return XPC_ENOENT;
+    Server &server = servers[id - 1];
+    if (services.dead(server.host) || server.room == 0)
+        return server.room == 0 && !services.dead(server.host) ? XPC_EBUSY
+                                                               : XPC_EDEAD;
+    if (const Answer refusal =
+            connections.size() < MaxSpans ? join(client) : XPC_ENOSPACE)
+        return refusal;
+    const auto out = addRow(client, SKY_OUT, SKY_SELF_OUT_COUNT);
+    const auto in =
+        out ? addRow(server.host, SKY_IN, SKY_SELF_IN_COUNT) : std::nullopt;
+    if (!in)
+        return XPC_ENOSPACE;
+
+    Connection c{client,
+                 server.host,
+                 id,
+                 thread.id,
+                 *out,
+                 *in,
+                 SKY_SPANS + (connections.size() << SKY_SPAN_SHIFT),
+                 0};
+    map(c.span + PageBytes, c.span + SKY_STACK_BYTES, {c.host});
+    growBuffer(c, buffer_bytes);
+    const auto number = [](VirtAddr row, Word table) {
+        return (raw(row) - SKY_TRAMPOLINE - table) >> SKY_ROW_SHIFT;
+    };
+    const Word key = keys() | 1, buffer = c.span + SKY_STACK_BYTES;
+    services.memory.write(c.host, c.in,
+                          std::array<Word, 7>{key, server.function, c.frame(),
+                                              buffer, raw(client),
+                                              number(c.out, SKY_OUT),
+                                              server.threadPointer});
+    services.memory.write(
+        client, c.out,
+        std::array<Word, 8>{key, number(c.in, SKY_IN) << 32 | raw(c.host), 0,
+                            buffer, keys(), 0, 0, server.threadPointer != 0});
+    --server.room;
+    load(thread, connections.emplace_back(c));
+    return static_cast<Answer>(number(c.out, SKY_OUT));
+}
+
+Answer
+Connections::resize(ProcessId client, Word row, Word buffer_bytes)
+{
+    for (Connection &c : connections) {
+        if (c.client == client && row < SKY_CONNECTIONS_MAX &&
+            raw(c.out) == SKY_TRAMPOLINE + SKY_OUT + (row << SKY_ROW_SHIFT)) {
+            if (buffer_bytes > XPC_RELAY_MAX)
+                return XPC_EINVAL;
+            growBuffer(c, buffer_bytes);
+            return XPC_OK;
+        }
+    }
+    return XPC_ENOENT;
+}
+
+Answer
+Connections::publish(ProcessId by, const std::string &name, Word server)
+{
+    if (server - 1 >= servers.size())
+        return XPC_ENOENT;
+    if (servers[server - 1].host != by)
+        return XPC_EPERM;
+    return names.emplace(name, server).second ? XPC_OK : XPC_EEXIST;
+}
+
+Answer
+Connections::lookup(const std::string &name) const
+{
+    const auto found = names.find(name);
+    return found == names.end() ? XPC_ENOENT
+                                : static_cast<Answer>(found->second);
+}
+
+void
+Connections::drop(ProcessId dead)
+{
+    for (auto name = names.begin(); name != names.end();)
+        name = servers[name->second - 1].host == dead ? names.erase(name)
+                                                      : std::next(name);
+    for (const Connection &c : connections)
+        servers[c.server - 1].room += c.client == dead;
+}
+
+// A call's saved stack pointer lies on the stack of the call that it was made
+// from.
+std::vector<const Connection *>
+Connections::chainOf(const Thread &thread) const
+{
+    std::vector<const Connection *> chain;
+    const auto follows = [&](const Connection &c) {
+        const Connection *last = chain.empty() ? nullptr : chain.back();
+        if (c.client != (last ? last->host : thread.home) ||
+            (!last && c.thread != thread.id) ||
+            std::count(chain.begin(), chain.end(), &c))
+            return false;
+        const Word stack = field(c, SKY_OUT_STACK);
+        return last ? last->hasStack(stack)
+                    : stack != 0 && stack >> SKY_SPANS_SHIFT !=
+                                        SKY_SPANS >> SKY_SPANS_SHIFT;
+    };
+    for (;;) {
+        const auto next =
+            std::find_if(connections.begin(), connections.end(), follows);
+        if (next == connections.end())
+            return chain;
+        chain.push_back(&*next);
+    }
+}
+
+Word
+Connections::load(const Thread &thread, const Connection &connection)
+{
+    std::vector<Word> used(servers.size() + 1);
+    Word latest = 0;
+    for (const Connection &c : connections) {
+        if (c.client == thread.home) {
+            used[c.server] = std::max(used[c.server], field(c, SKY_OUT_USED));
+            latest = std::max(latest, used[c.server]);
+        }
+    }
+    const Word slot = lists.load(
+        thread.home, connection.server, connection.host, latest,
+        [&](Word server) { return used[server]; },
+        services.harts[thread.core].counters);
+    services.memory.write(connection.client, connection.out + SKY_OUT_SLOT,
+                          slot);
+    return slot;
+}
+
+} // namespace xpc::skybridge
