@@ -27,6 +27,14 @@ ipc_instances(void)
     return xpc_param("instances", 1);
 }
 
+int ipc_trusting;
+
+void
+ipc_trust_peers(void)
+{
+    ipc_trusting = 1;
+}
+
 static const struct ipc_server *
 host(size_t number)
 {

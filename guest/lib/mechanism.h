@@ -33,6 +33,16 @@ struct ipc_mechanism
 
 extern const struct ipc_mechanism ipc_call_mechanism;
 
+/* Whether this process has called ipc_trust_peers. */
+extern int ipc_trusting;
+
+/* The bytes of a request's reply, given its handler's result. */
+static inline size_t
+ipc_reply_bytes(long result, size_t room)
+{
+    return result <= 0 ? 0 : (size_t)result < room ? (size_t)result : room;
+}
+
 /* Zeroed memory on cache lines of its own. Failing ends the program. */
 void *ipc_allocate(size_t size);
 

@@ -22,7 +22,7 @@ struct port
 struct message
 {
     long info, label;
-    /* A short message, or the address of a long one. */
+    /* A short message; or a long one's address, and a request's `sent` + 1. */
     long words[XPC_REGISTER_BYTES / sizeof(long)];
 };
 
@@ -101,6 +101,25 @@ call(struct ipc_port *base, long op, void *message, size_t length)
     return m.label;
 }
 
+XPC_TRAMPOLINE static long
+request(struct ipc_port *base, long op, void *message, size_t sent,
+        size_t room)
+{
+    const long endpoint = ((struct port *)base)->endpoint;
+    struct message m = {endpoint | (long)room << XPC_ENDPOINT_BITS, op};
+    char *carrier = (char *)m.words;
+    if (room > XPC_REGISTER_BYTES) {
+        m.words[0] = (long)(carrier = shared_buffer(endpoint, room));
+        m.words[1] = (long)sent + 1;
+    }
+    if (sent)
+        ipc_copy(carrier, message, sent);
+    exchange(XPC_SYS_CALL, &m);
+    if (m.label > 0)
+        ipc_copy(message, carrier, ipc_reply_bytes(m.label, room));
+    return m.label;
+}
+
 static const struct ipc_server *served;
 static long served_endpoint;
 
@@ -121,12 +140,14 @@ receive(void *unused)
                 free(own.base);
                 own = (struct buffer){ipc_allocate(length), length};
             }
-            ipc_copy(message = own.base, carrier, length);
+            ipc_copy(message = own.base, carrier,
+                     m.words[1] ? (size_t)m.words[1] - 1 : length);
         }
         m.label =
             server.service->handle(server.state, m.label, message, length);
         if (message != carrier)
-            ipc_copy(carrier, message, length);
+            ipc_copy(carrier, message,
+                     m.words[1] ? ipc_reply_bytes(m.label, length) : length);
     }
 }
 
@@ -154,7 +175,7 @@ connect(const char *name, const struct ipc_server *local)
     if (endpoint >= MAX_ENDPOINTS)
         xpc_fail("ipc: over %d servers", MAX_ENDPOINTS);
     struct port *const port = ipc_allocate(sizeof(*port));
-    *port = (struct port){{call}, endpoint};
+    *port = (struct port){{call, request}, endpoint};
     return &port->base;
 }
 

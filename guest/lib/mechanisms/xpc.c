@@ -19,6 +19,7 @@ struct bounce
 };
 
 #define BOUNCES 64
+#define WHOLE SIZE_MAX
 
 static struct bounce bounces[BOUNCES];
 
@@ -59,14 +60,17 @@ take_bounce(size_t length)
     return bounce;
 }
 
+/* `sent` is WHOLE for a call, whose message goes both ways. */
 XPC_TRAMPOLINE static long
-call_with_copy(const struct port *port, long op, void *message, size_t length)
+call_with_copy(const struct port *port, long op, void *message, size_t sent,
+               size_t length)
 {
     struct bounce *const bounce = take_bounce(length);
     xpc_swapseg(bounce->slot);
-    ipc_copy(bounce->base, message, length);
+    ipc_copy(bounce->base, message, sent == WHOLE ? length : sent);
     const long value = enter(port, op, 0, length);
-    ipc_copy(message, bounce->base, length);
+    ipc_copy(message, bounce->base,
+             sent == WHOLE ? length : ipc_reply_bytes(value, length));
     xpc_swapseg(bounce->slot);
     __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
     return value;
@@ -79,8 +83,20 @@ call(struct ipc_port *base, long op, void *message, size_t length)
     const size_t offset =
         length ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
     if (offset > xpc_relay_size())
-        return call_with_copy(port, op, message, length);
+        return call_with_copy(port, op, message, WHOLE, length);
     return enter(port, op, offset, length);
+}
+
+XPC_TRAMPOLINE static long
+request(struct ipc_port *base, long op, void *message, size_t sent,
+        size_t room)
+{
+    const struct port *const port = (struct port *)base;
+    const size_t offset =
+        room ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
+    if (offset > xpc_relay_size())
+        return call_with_copy(port, op, message, sent, room);
+    return enter(port, op, offset, room);
 }
 
 /* The message's bounds come from the engine, not from the caller's word. */
@@ -109,7 +125,8 @@ static struct ipc_port *
 connect(const char *name, const struct ipc_server *local)
 {
     struct port *const port = ipc_allocate(sizeof(*port));
-    *port = (struct port){{call}, ipc_checked(xpc_acquire(name), "acquire")};
+    *port = (struct port){{call, request},
+                          ipc_checked(xpc_acquire(name), "acquire")};
     xpc_prefetch(port->id);
     return &port->base;
 }

@@ -32,6 +32,9 @@ struct ipc_service
 struct ipc_port
 {
     long (*call)(struct ipc_port *port, long op, void *message, size_t length);
+    /* NULL where ipc_request can save nothing over `call`. */
+    long (*request)(struct ipc_port *port, long op, void *message, size_t sent,
+                    size_t room);
 };
 
 /* First in main. In a service's process, it never returns. */
@@ -39,6 +42,12 @@ void ipc_start(void);
 
 /* How many instances of each service there are. */
 unsigned ipc_instances(void);
+
+/*
+ * In a service's setup, before it connects: it trusts its callers and its
+ * callees. A mechanism with policies then protects only them from it.
+ */
+void ipc_trust_peers(void);
 
 struct ipc_port *ipc_connect(const char *service, unsigned instance);
 
@@ -54,6 +63,19 @@ static inline long
 ipc_call(struct ipc_port *port, long op, void *message, size_t length)
 {
     return port->call(port, op, message, length);
+}
+
+/*
+ * A call that need not carry the whole message both ways. The handler gets
+ * `room` bytes, of which the first `sent` are the caller's. Its result, if
+ * positive, counts the bytes that come back. The rest are left undefined.
+ */
+static inline long
+ipc_request(struct ipc_port *port, long op, void *message, size_t sent,
+            size_t room)
+{
+    return port->request ? port->request(port, op, message, sent, room)
+                         : port->call(port, op, message, room);
 }
 
 #ifdef __cplusplus
