@@ -1,0 +1,31 @@
+"""What the host needs to build Linux, and the Debian packages that hold it."""
+
+import platform
+import shutil
+from pathlib import Path
+
+from xpc.errors import InputError
+
+_MACHINES = {"arm": "aarch64", "x86": "x86_64"}
+_PROGRAMS = {name: name for name in ("make", "gcc", "flex", "bison", "bc", "patch", "tar", "gzip")}
+_PROGRAMS |= {"perl": "perl", "xz": "xz-utils"}
+
+
+def prefix(isa: str) -> str:
+    """Of the names of the ISA's GNU tools."""
+    return "" if platform.machine() == _MACHINES[isa] else f"{_MACHINES[isa]}-linux-gnu-"
+
+
+def missing_packages(isa: str) -> list[str]:
+    programs = dict(_PROGRAMS)
+    if cross := prefix(isa):
+        programs[f"{cross}gcc"] = "gcc-" + cross.rstrip("-").replace("_", "-")
+    missing = [package for name, package in programs.items() if not shutil.which(name)]
+    if isa == "x86" and not Path("/usr/include/gelf.h").exists():
+        missing.append("libelf-dev")
+    return missing
+
+
+def require(isa: str) -> None:
+    if missing := missing_packages(isa):
+        raise InputError(f"to build Linux for {isa}, install the packages {' '.join(missing)}")
