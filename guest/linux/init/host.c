@@ -1,0 +1,72 @@
+#include <xpc/m5ops.h>
+
+#include "init.h"
+
+#define M5_WRITE_FILE 0x4f
+#define M5_READ_FILE 0x50
+
+/*
+ * gem5 reads memory behind the CPU's back, so stores must have left the store
+ * buffer. On Minor only a load waits for a barrier.
+ */
+static void
+finish_stores(void)
+{
+    static volatile int anything;
+    __sync_synchronize();
+    (void)anything;
+}
+
+#define M5OP(function, a0, a1, a2, a3, a4, a5)                      \
+    do {                                                            \
+        finish_stores();                                            \
+        XPC_M5_BIND(0, a0);                                         \
+        XPC_M5_BIND(1, a1);                                         \
+        XPC_M5_BIND(2, a2);                                         \
+        XPC_M5_BIND(3, a3);                                         \
+        XPC_M5_BIND(4, a4);                                         \
+        XPC_M5_BIND(5, a5);                                         \
+        register uint64_t result __asm__(XPC_M5_RESULT);            \
+        __asm__ volatile(XPC_M5_ASM(function)                       \
+                         : "=r"(result)                             \
+                         : "r"(m5_arg0), "r"(m5_arg1), "r"(m5_arg2), \
+                           "r"(m5_arg3), "r"(m5_arg4), "r"(m5_arg5) \
+                         : "memory");                               \
+    } while (0)
+
+void
+host_checkpoint(void)
+{
+    XPC_M5OP(XPC_M5_CHECKPOINT, 0, 0);
+}
+
+void
+host_switch_cpus(void)
+{
+    XPC_M5OP(XPC_M5_SWITCH_CPU, 0, 0);
+}
+
+void
+host_read(void *buffer, size_t length)
+{
+    M5OP(M5_READ_FILE, buffer, length, 0, 0, 0, 0);
+}
+
+void
+host_write(const char *name, const void *data, size_t length, size_t offset)
+{
+    M5OP(M5_WRITE_FILE, data, length, offset, name, 0, 0);
+}
+
+void
+host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b, uint64_t c,
+          uint64_t d)
+{
+    M5OP(XPC_M5_WORK_BEGIN, subject, tag, a, b, c, d);
+}
+
+void
+host_exit(int status)
+{
+    XPC_M5OP(XPC_M5_FAIL, 0, status);
+}

@@ -1,0 +1,58 @@
+/* The first process of every full-system run. It is also sh, ls and so on. */
+
+#ifndef XPC_LINUX_INIT_H
+#define XPC_LINUX_INIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Ends init, and so the kernel, which the host sees on the console. */
+__attribute__((noreturn)) void die(const char *doing);
+
+/* host.c: gem5, by m5ops. What they read must be resident. */
+
+void host_checkpoint(void);
+void host_switch_cpus(void);
+void host_read(void *buffer, size_t length);
+void host_write(const char *name, const void *data, size_t length,
+                size_t offset);
+void host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b,
+               uint64_t c, uint64_t d);
+void host_exit(int status);
+
+/* payload.c: the format is that of src/python/xpc/linux/payload.py. */
+
+struct process
+{
+    const char *path;
+    const char *input;
+    char **arguments;
+    char **environment;
+    pid_t pid;
+};
+
+/* From `file`, or from gem5 if that is negative. Also creates its files. */
+void payload_load(int file);
+/* Takes the next field, if it is `word`. */
+int payload_take(const char *word);
+uint64_t payload_number(void);
+struct process payload_process(void);
+
+/* jobs.c */
+
+/* Returns its exit status, or 128 plus the signal that ended it. */
+int run_command(struct process *command);
+void run_job(void);
+
+/* commands.c and shell.c */
+
+typedef int command_function(int count, char **words);
+
+/* NULL if there is none of that name. */
+command_function *find_command(const char *name);
+void install_commands(const char *program);
+int shell(int count, char **words);
+int shell_status(int wait_status);
+
+#endif /* XPC_LINUX_INIT_H */

@@ -1,0 +1,136 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "init.h"
+
+#define MAGIC "xpc-pay"
+#define VERSION 1
+
+struct header
+{
+    char magic[8];
+    uint64_t version;
+    uint64_t bytes;
+};
+
+/* A field is its length, its bytes, and zeros: from one to eight of them. */
+static char *next, *end;
+
+static char *
+field(size_t *length)
+{
+    char *const contents = next + sizeof(uint64_t);
+    *length = *(uint64_t *)next;
+    next = contents + (*length / 8 + 1) * 8;
+    return contents;
+}
+
+static char *
+text(void)
+{
+    size_t length;
+    return field(&length);
+}
+
+int
+payload_take(const char *word)
+{
+    if (next == end || strcmp(next + sizeof(uint64_t), word) != 0)
+        return 0;
+    text();
+    return 1;
+}
+
+uint64_t
+payload_number(void)
+{
+    return strtoull(text(), NULL, 10);
+}
+
+static char **
+list(void)
+{
+    const size_t count = payload_number();
+    char **const items = calloc(count + 1, sizeof(*items));
+    if (!items)
+        die("read the payload");
+    for (size_t i = 0; i < count; ++i)
+        items[i] = text();
+    return items;
+}
+
+struct process
+payload_process(void)
+{
+    struct process process = {0};
+    process.path = text();
+    process.input = text();
+    process.arguments = list();
+    process.environment = list();
+    return process;
+}
+
+static void
+make_parents(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0755);
+        *slash = '/';
+    }
+}
+
+static void
+create_file(void)
+{
+    char *const path = text();
+    size_t left;
+    const char *contents = field(&left);
+    make_parents(path);
+    unlink(path);
+    const int file = open(path, O_WRONLY | O_CREAT, 0755);
+    if (file < 0)
+        die(path);
+    while (left) {
+        const ssize_t written = write(file, contents, left);
+        if (written < 0)
+            die(path);
+        contents += written;
+        left -= written;
+    }
+    close(file);
+}
+
+static void
+fetch(int file, void *buffer, size_t length)
+{
+    if (file < 0)
+        host_read(buffer, length);
+    else if (pread(file, buffer, length, 0) != (ssize_t)length)
+        die("read the payload");
+}
+
+void
+payload_load(int file)
+{
+    struct header header = {0};
+    fetch(file, &header, sizeof(header));
+    errno = EPROTO;
+    if (strcmp(header.magic, MAGIC) != 0 || header.version != VERSION)
+        die("read the payload");
+    char *const start = mmap(NULL, header.bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (start == MAP_FAILED)
+        die("make room for the payload");
+    fetch(file, start, header.bytes);
+    next = start + sizeof(header);
+    end = start + header.bytes;
+    while (payload_take("file"))
+        create_file();
+    munmap(start, (next - start) & -sysconf(_SC_PAGESIZE));
+}

@@ -1,0 +1,60 @@
+"""Runs a program on our kernel under QEMU: fast, with no timing and none of our hardware."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from xpc import build, children, products
+from xpc.errors import InputError, SimulationError
+from xpc.linux import command_line, initramfs, kernel, payload
+
+_MEMORY = 512 << 20
+_MACHINES = {
+    "arm": ["qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a57"],
+    "x86": ["qemu-system-x86_64", "-machine", "pc", "-cpu", "qemu64"],
+}
+_ENDING = re.compile(r"\ninit: exit status (\d+)\n")
+
+
+def run(
+    isa: str,
+    program: Path,
+    arguments: Sequence[str] = (),
+    *,
+    cores: int = 1,
+    mitigations: bool = False,
+    environment: Sequence[str] = (),
+    seconds: float = 60,
+) -> tuple[int, str]:
+    """The exit status of a static program, or 128 plus its signal, and all of the console.
+
+    Raises SimulationError if the kernel panics or warns, or if time runs out.
+    """
+    if not shutil.which(_MACHINES[isa][0]):
+        raise InputError(f"{_MACHINES[isa][0]} is missing; install qemu-system-{isa}")
+    image, init = kernel.ensure(isa).image, products.init(isa)
+    build.ensure(init)
+    inside = f"{payload.HOME}/{program.name}"
+    work = payload.of_command(
+        [inside, *arguments], {inside: program}, _MEMORY, environment=environment
+    )
+    with tempfile.TemporaryDirectory(prefix="xpc-") as folder:
+        root, log = Path(folder) / "initramfs", Path(folder) / "console"
+        root.write_bytes(initramfs.make(init.path / "init", files={"payload": work}))
+        command = [*_MACHINES[isa], "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]
+        command += ["-m", f"{_MEMORY >> 20}", "-smp", f"{cores},sockets={cores}"]
+        command += ["-serial", "stdio", "-kernel", str(image), "-initrd", str(root)]
+        command += ["-append", f"{command_line.anywhere(isa, mitigations)} panic=-1"]
+        with (
+            log.open("wb") as output,
+            children.start(command, stdout=output, stderr=subprocess.STDOUT) as qemu,
+        ):
+            finished = children.wait(qemu, seconds) is not None
+        console = log.read_bytes().decode(errors="replace").replace("\r", "")
+    if endings := _ENDING.findall(console):
+        return int(endings[-1]), console
+    what = "Linux stopped" if finished else f"timed out after {seconds:g} s"
+    raise SimulationError("\n".join([f"{what} under QEMU:", *console.splitlines()[-60:]]))
