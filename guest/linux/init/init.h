@@ -42,7 +42,7 @@ struct process payload_process(void);
 /* jobs.c */
 
 /* Returns its exit status, or 128 plus the signal that ended it. */
-int run_command(struct process *command);
+int run_command(void);
 void run_job(void);
 
 /* commands.c and shell.c */

@@ -57,19 +57,22 @@ end_the_rest(void)
 }
 
 int
-run_command(struct process *command)
+run_command(void)
 {
-    driver(XPC_SYS_BEGIN_JOB, 1, 0, 0);
-    command->pid = fork();
-    if (command->pid < 0)
+    const long period = payload_number();
+    const long scan = payload_number();
+    struct process command = payload_process();
+    driver(XPC_SYS_BEGIN_JOB, 1, period, scan);
+    command.pid = fork();
+    if (command.pid < 0)
         die("start the command");
-    if (command->pid == 0) {
+    if (command.pid == 0) {
         close(STDIN_FILENO);
-        open(command->input, O_RDONLY);
-        become(command);
+        open(command.input, O_RDONLY);
+        become(&command);
     }
     int status;
-    while (wait(&status) != command->pid)
+    while (wait(&status) != command.pid)
         continue;
     end_the_rest();
     tcdrain(STDOUT_FILENO);

@@ -77,10 +77,7 @@ run_payload(void)
 {
     while (payload_take("job"))
         run_job();
-    if (!payload_take("command"))
-        return 0;
-    struct process command = payload_process();
-    return run_command(&command);
+    return payload_take("command") ? run_command() : 0;
 }
 
 int

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from xpc import units
-from xpc.errors import InputError
-from xpc.workload import Workload
+from xpc.errors import UnfitError
+from xpc.params import Values
+from xpc.workload import Workload, guest_environment
 
 VERSION = 1
 HOME = "/root"
@@ -29,23 +30,19 @@ def _encode(fields: Iterable[Field]) -> bytes:
     return _HEADER.pack(b"xpc-pay", VERSION, _HEADER.size + len(body)) + body
 
 
-def check_size(files: Iterable[Path], memory: int) -> None:
-    size = sum(path.stat().st_size for path in set(files))
-    if size > memory // _SHARE_OF_MEMORY:
-        limit = units.show(memory // _SHARE_OF_MEMORY, "bytes")
-        raise InputError(
-            f"the guest's files take {size} bytes, and the limit is {limit}, "
-            "a quarter of memory.size"
+def check_size(files: Iterable[Path], values: Values) -> None:
+    size = sum(path.stat().st_size for path in files)
+    limit = int(values["memory.size"]) // _SHARE_OF_MEMORY
+    if size > limit:
+        raise UnfitError(
+            f"the guest's files take {size} bytes, and the limit is "
+            f"{units.show(limit, 'bytes')}, a quarter of memory.size"
         )
 
 
-def _files(files: Mapping[str, Path], memory: int) -> list[Field]:
-    check_size(files.values(), memory)
-    return [
-        field
-        for name, path in files.items()
-        for field in ("file", name, path.read_bytes())
-    ]
+def _files(files: Mapping[str, Path], values: Values) -> list[Field]:
+    check_size(files.values(), values)
+    return [field for name, path in files.items() for field in ("file", name, path.read_bytes())]
 
 
 def _process(
@@ -58,17 +55,21 @@ def _own_environment(place: int) -> list[str]:
     return ["xpc:mode=fs", f"xpc:process={place:04}"]
 
 
+def _driver_settings(values: Values) -> list[Field]:
+    return [int(values["linux.preempt"]), int(values["skybridge.scan"])]
+
+
 def of_command(
     command: Sequence[str],
     files: Mapping[str, Path],
-    memory: int,
+    values: Values,
     stdin: str = os.devnull,
     environment: Sequence[str] = (),
 ) -> bytes:
     """`files` is by the path that each gets in the guest, and `stdin` is a path there."""
-    environment = [*_COMMAND_ENVIRONMENT, *environment, *_own_environment(0)]
-    process = _process(command[0], stdin, command, environment)
-    return _encode([*_files(files, memory), "command", *process])
+    environment = [*environment, *_COMMAND_ENVIRONMENT, *guest_environment(values)]
+    process = _process(command[0], stdin, command, [*environment, *_own_environment(0)])
+    return _encode([*_files(files, values), "command", *_driver_settings(values), *process])
 
 
 def of_workload(workload: Workload) -> bytes:
@@ -77,11 +78,10 @@ def of_workload(workload: Workload) -> bytes:
     inside = {path: f"/xpc/programs/{number:04}" for number, path in enumerate(paths)}
     if workload.stdin != os.devnull:
         inside[workload.stdin] = "/xpc/stdin"
-    fields = _files({name: Path(path) for path, name in inside.items()}, int(values["memory.size"]))
+    fields = _files({name: Path(path) for path, name in inside.items()}, values)
     for job, group in itertools.groupby(workload.processes, lambda process: process.job):
         processes = list(group)
-        fields += ["job", job, int(values["linux.preempt"]), int(values["skybridge.scan"])]
-        fields.append(len(processes))
+        fields += ["job", job, *_driver_settings(values), len(processes)]
         for place, process in enumerate(processes):
             stdin = inside.get(workload.input_of(process), os.devnull)
             environment = [*process.environment, *_own_environment(place)]

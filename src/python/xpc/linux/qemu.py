@@ -7,11 +7,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from xpc import build, children, products
+from xpc import build, children, params, products
 from xpc.errors import InputError, SimulationError
 from xpc.linux import command_line, initramfs, kernel, payload
 
-_MEMORY = 512 << 20
 _MACHINES = {
     "arm": ["qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a57"],
     "x86": ["qemu-system-x86_64", "-machine", "pc", "-cpu", "qemu64"],
@@ -38,14 +37,15 @@ def run(
     image, init = kernel.ensure(isa).image, products.init(isa)
     build.ensure(init)
     inside = f"{payload.HOME}/{program.name}"
+    values = params.resolve({"cores": cores, "linux.mitigations": mitigations})
     work = payload.of_command(
-        [inside, *arguments], {inside: program}, _MEMORY, environment=environment
+        [inside, *arguments], {inside: program}, values, environment=environment
     )
     with tempfile.TemporaryDirectory(prefix="xpc-") as folder:
         root, log = Path(folder) / "initramfs", Path(folder) / "console"
         root.write_bytes(initramfs.make(init.path / "init", files={"payload": work}))
         command = [*_MACHINES[isa], "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]
-        command += ["-m", f"{_MEMORY >> 20}", "-smp", f"{cores},sockets={cores}"]
+        command += ["-m", f"{values['memory.size']}B", "-smp", f"{cores},sockets={cores}"]
         command += ["-serial", "stdio", "-kernel", str(image), "-initrd", str(root)]
         command += ["-append", f"{command_line.anywhere(isa, mitigations)} panic=-1"]
         with (

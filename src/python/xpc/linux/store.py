@@ -5,13 +5,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from xpc import progress
 
 
 def make_once(folder: Path, lock_file: Path, what: str, fill: Callable[[Path], None]) -> None:
     """Of the commands that want `folder` at once, one calls `fill` and the others wait."""
+    from filelock import FileLock, Timeout  # gem5's interpreter imports this module, and has none
+
     if folder.exists():
         return
     for parent in (folder.parent, lock_file.parent):

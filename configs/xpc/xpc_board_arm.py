@@ -1,0 +1,134 @@
+"""The least that AArch64 Linux boots on: a GIC, the generic timer and a UART."""
+
+from pathlib import Path
+from typing import Any
+
+from m5 import objects
+from m5.util import fdthelper as fdt
+
+from xpc.linux.machine import Machine
+from xpc.params import MiB
+
+MEMORY_START = 0x8000_0000
+_STUB_BYTES = 2 * MiB
+"""The boot stub and its spin table lie below the kernel, in memory that Linux is not told of."""
+_SPIN_TABLE = MEMORY_START + MiB
+_TREE_BYTES = 2 * MiB
+_DISTRIBUTOR, _CPU_INTERFACE, _UART = 0x2C00_1000, 0x2C00_2000, 0x1C09_0000
+_FIRST_PPI, _FIRST_SPI, _UART_INTERRUPT = 16, 32, 37
+_TIMERS = {"el3_phys": 29, "el1_phys": 30, "el1_virt": 27, "el2_ns_phys": 26}
+_UNUSED_TIMERS = {"el2_ns_virt": 28, "el2_s_phys": 20, "el2_s_virt": 19}
+_LEVEL_HIGH, _LEVEL_LOW_ON_EVERY_CORE = 0x4, 0xF08
+_GIC_HANDLE, _CLOCK_HANDLE = 1, 2
+_COUNTER_HZ = 25_000_000
+
+
+def new_system() -> Any:
+    """Armv8.0 with neither EL2 nor EL3, so that cores start where Linux runs."""
+    extensions = ["LPAE", "FEAT_AES", "FEAT_PMULL", "FEAT_SHA1", "FEAT_SHA256", "FEAT_CRC32"]
+    return objects.ArmSystem(
+        release=objects.ArmRelease(extensions=extensions),
+        have_large_asid_64=True,
+        gic_cpu_addr=_CPU_INTERFACE,
+    )
+
+
+def _node(name: str, properties: dict[str, Any], children: list[Any] | None = None) -> Any:
+    node = fdt.FdtNode(name)
+    for key, value in properties.items():
+        if not value:
+            node.append(fdt.FdtProperty(key))
+        else:
+            kind = fdt.FdtPropertyStrings if isinstance(value[0], str) else fdt.FdtPropertyWords
+            node.append(kind(key, value))
+    for child in children or ():
+        node.append(child)
+    return node
+
+
+def _cells(*numbers: int) -> list[int]:
+    return [half for number in numbers for half in divmod(number, 1 << 32)]
+
+
+def _device_tree(cores: int, memory: int) -> Any:
+    cpu = {"device_type": ["cpu"], "compatible": ["arm,armv8"], "enable-method": ["spin-table"]}
+    cpus = [
+        _node(f"cpu@{core}", cpu | {"reg": [core], "cpu-release-addr": _cells(_SPIN_TABLE)})
+        for core in range(cores)
+    ]
+    start = MEMORY_START + _STUB_BYTES
+    gic = {
+        "compatible": ["arm,gic-400"],
+        "interrupt-controller": [],
+        "#interrupt-cells": [3],
+        "reg": _cells(_DISTRIBUTOR, 0x1000, _CPU_INTERFACE, 0x2000),
+        "phandle": [_GIC_HANDLE],
+    }
+    ppis = [(1, number - _FIRST_PPI, _LEVEL_LOW_ON_EVERY_CORE) for number in _TIMERS.values()]
+    timer = {"compatible": ["arm,armv8-timer"], "interrupts": [c for ppi in ppis for c in ppi]}
+    clock = {
+        "compatible": ["fixed-clock"],
+        "#clock-cells": [0],
+        "clock-frequency": [24_000_000],
+        "phandle": [_CLOCK_HANDLE],
+    }
+    uart = {
+        "compatible": ["arm,pl011", "arm,primecell"],
+        "reg": _cells(_UART, 0x1000),
+        "interrupts": [0, _UART_INTERRUPT - _FIRST_SPI, _LEVEL_HIGH],
+        "clocks": [_CLOCK_HANDLE, _CLOCK_HANDLE],
+        "clock-names": ["uartclk", "apb_pclk"],
+    }
+    ram = {"device_type": ["memory"], "reg": _cells(start, memory - _STUB_BYTES)}
+    root = {"model": ["xpc"], "#address-cells": [2], "#size-cells": [2]}
+    parts = [
+        _node("cpus", {"#address-cells": [1], "#size-cells": [0]}, cpus),
+        _node(f"memory@{start:x}", ram),
+        _node(f"interrupt-controller@{_DISTRIBUTOR:x}", gic),
+        _node("timer", timer | {"always-on": []}),
+        _node("clock", clock),
+        _node(f"serial@{_UART:x}", uart),
+    ]
+    tree = fdt.Fdt()
+    tree.add_rootnode(_node("/", root | {"interrupt-parent": [_GIC_HANDLE]}, parts))
+    return tree
+
+
+def add_devices(system: Any, cores: list[Any]) -> None:
+    timers = {
+        f"int_{name}": objects.ArmPPI(num=number, int_type="IRQ_TYPE_LEVEL_LOW")
+        for name, number in (_TIMERS | _UNUSED_TIMERS).items()
+    }
+    board = system.board = objects.RealView()
+    board.gic = objects.Gic400(dist_addr=_DISTRIBUTOR, cpu_addr=_CPU_INTERFACE)
+    board.counter = objects.SystemCounter(freqs=[_COUNTER_HZ])
+    board.timer = objects.GenericTimer(cntfrq=_COUNTER_HZ, **timers)
+    board.uart = objects.Pl011(
+        pio_addr=_UART, interrupt=objects.ArmSPI(num=_UART_INTERRUPT), device=system.terminal
+    )
+    for device in (board.gic, board.uart):
+        device.pio = system.membus.mem_side_ports
+
+
+def load_kernel(system: Any, machine: Machine, initramfs: Path, scratch: Path) -> None:
+    memory = int(machine.values["memory.size"])
+    _device_tree(int(machine.values["cores"]), memory).writeDtbFile(str(scratch / "board.dtb"))
+    system.workload = objects.ArmFsLinux(
+        object_file=machine.kernel,
+        command_line=machine.command_line,
+        boot_loader=[f"{machine.init}/stub"],
+        cpu_release_addr=_SPIN_TABLE,
+        load_addr_offset=MEMORY_START + _STUB_BYTES,
+        dtb_filename=str(scratch / "board.dtb"),
+        dtb_addr=MEMORY_START + memory // 2 - _TREE_BYTES,
+        initrd_filename=str(initramfs),
+        initrd_addr=MEMORY_START + memory // 2,
+        on_panic="Continue",  # until the console has all of the message
+        on_oops="Continue",
+    )
+
+
+def size_tlbs(mmu: Any, entries: int) -> None:
+    """With no second level, as on HPI."""
+    mmu.itb = objects.ArmTLB(entry_type="instruction", size=entries)
+    mmu.dtb = objects.ArmTLB(entry_type="data", size=entries)

@@ -1,0 +1,106 @@
+"""xpc boot"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xpc import build, elf, folders, machines, params, plan, products, workload
+from xpc import gem5 as simulator
+from xpc.cli import options as shared
+from xpc.errors import InputError, choose
+from xpc.linux import checkpoints, console, machine, payload
+from xpc.linux.launch import Launch
+from xpc.targets import ISAS, pick_cpu
+
+
+def _added(paths: list[Path]) -> dict[str, Path]:
+    """By the path that each file gets in the guest."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(f"--add: {path} is not a file or a folder")
+        top = Path(payload.HOME, Path(os.path.abspath(path)).name)
+        if any(Path(name).is_relative_to(top) for name in files):
+            raise InputError(f"--add: two files are named {top.name}")
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.is_file():
+                files[str(top / file.relative_to(path))] = file
+    return files
+
+
+def _pick_isa(asked: str | None, kernel: Path | None, program: Path | None, static: bool) -> str:
+    """`program` is the command, if it was added. Only an initramfs can supply libraries."""
+    programs = [elf.inspect_kernel(kernel)] if kernel else []
+    if program and static and elf.is_elf(program):
+        programs.append(elf.inspect(program))
+    isa = asked and choose("ISA", asked, ISAS)
+    return elf.common_isa(programs, isa) if programs else isa or ISAS[0]
+
+
+def boot(
+    command: Annotated[
+        list[str] | None, typer.Argument(metavar="[-- COMMAND]", show_default=False)
+    ] = None,
+    isa: shared.Isa = None,
+    add: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Copy a file or a folder to /root, where COMMAND runs."),
+    ] = None,
+    cpu: Annotated[
+        str, typer.Option(metavar="hpi|minor|o3|timing|atomic", help="What COMMAND runs on.")
+    ] = "atomic",
+    machine_name: Annotated[
+        str, typer.Option("--machine", metavar="NAME|FILE", help="A set of parameter values.")
+    ] = machines.DEFAULT,
+    settings: shared.Settings = None,
+    terminal: Annotated[
+        bool, typer.Option("--terminal", help="Type at the console. COMMAND defaults to sh.")
+    ] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Leave out the boot's messages.")] = False,
+    kernel: Annotated[
+        Path | None, typer.Option(metavar="VMLINUX", help="Your own kernel, not stripped.")
+    ] = None,
+    initramfs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own root: cpio, plain or in gzip.")
+    ] = None,
+    stock: Annotated[bool, typer.Option("--stock", help="Leave the add-on out.")] = False,
+    max_instructions: shared.MaxInstructions = str(workload.DEFAULT_MAX_INSTRUCTIONS),
+    gem5: shared.Gem5 = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep gem5's files in a new or empty folder.")
+    ] = None,
+) -> int:
+    """Boot Linux on gem5, run a command, and return its exit status.
+
+    The kernel is built on first use, and each machine is booted only once.
+    """
+    words = command or (["sh"] if terminal else ["uname", "-a"])
+    files = _added(add or [])
+    program = files.get(os.path.normpath(os.path.join(payload.HOME, words[0])))
+    isa = _pick_isa(isa, kernel, program, static=not initramfs)
+    cpu = pick_cpu(isa, "gem5", cpu, "fs")
+    chosen = params.parse_all(params.split_assignments(settings or ()))
+    values = params.resolve(machines.load(machine_name), chosen)
+    machine.check(isa, values)
+    limit = plan.count("--max-instructions", max_instructions)
+    if terminal and stock:
+        raise InputError("--terminal types through the add-on, which --stock leaves out")
+    stdin = "/dev/console" if terminal else os.devnull
+    work = payload.of_command(words, files, values, stdin)
+    if out:
+        folders.check_unused(out)
+    found = simulator.for_linux(gem5)
+    found.require(isa)
+
+    booted = checkpoints.prepare(isa, values, kernel, initramfs, stock)
+    add_on = ""
+    if not stock:
+        build.ensure(products.add_on(found))
+        add_on = str(products.add_on(found).path)
+    checkpoint = checkpoints.ensure(found, booted, add_on)
+    if not quiet:
+        console.show((checkpoint / machine.CONSOLE).read_bytes())
+    launch = Launch(booted, add_on, restore=str(checkpoint), cpu=cpu, max_instructions=limit)
+    return console.run(found.binary, launch, work, out and folders.claim(out), terminal)

@@ -1,0 +1,68 @@
+"""Boots each machine once, and keeps the checkpoint."""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from xpc import build, children, folders, gem5, products, progress
+from xpc.errors import InputError, SimulationError
+from xpc.linux import initramfs, kernel, launch, machine, store
+from xpc.linux.launch import Launch, Outcome
+from xpc.linux.machine import Machine
+from xpc.params import Values
+
+
+def prepare(
+    isa: str,
+    values: Values,
+    own_kernel: Path | None = None,
+    own_initramfs: Path | None = None,
+    stock: bool = False,
+) -> Machine:
+    """Builds what the machine boots."""
+    machine.check(isa, values)
+    if own_initramfs:
+        size, room = len(initramfs.read(own_initramfs)), int(values["memory.size"]) // 4
+        if size > room:
+            raise InputError(
+                f"{own_initramfs} holds {size} bytes, and the limit is {room}, "
+                "a quarter of memory.size"
+            )
+    vmlinux = own_kernel.absolute() if own_kernel else kernel.ensure(isa).vmlinux
+    init = products.init(isa)
+    build.ensure(init)
+    theirs = str(own_initramfs.absolute()) if own_initramfs else ""
+    return Machine(isa, values, str(vmlinux), str(init.path), theirs, stock)
+
+
+def _boot(found: gem5.Gem5, booted: Machine, add_on: str, into: Path) -> None:
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="xpc-") as name:
+        folder = Path(name)
+        command = Launch(booted, add_on, save=str(into)).command(found.binary, folder, folder)
+        with (
+            progress.task(f"booting Linux on {booted.isa}, to keep a checkpoint"),
+            (folder / folders.LOG).open("wb") as log,
+            children.start(command, stdout=log, stderr=log, env=gem5.environment()) as child,
+        ):
+            status = child.wait()
+        outcome, words = Outcome.read(folder), gem5.last_words(folder / folders.LOG)
+        if status == 2 and words:
+            raise InputError(words.partition("fatal: ")[2])
+        if status or not outcome:
+            for line in launch.last_lines(folder):
+                print(progress.printable(line.expandtabs()), file=sys.stderr)
+            cause = outcome.problem if outcome else words or f"gem5 exited with status {status}"
+            raise SimulationError(f"Linux did not boot: {cause}")
+        shutil.copy(folder / machine.CONSOLE, into)
+    progress.say(f"booted in {time.monotonic() - started:.0f} s")
+
+
+def ensure(found: gem5.Gem5, booted: Machine, add_on: str) -> Path:
+    """The checkpoint's folder, which also holds the boot's console."""
+    folder = booted.checkpoint(found)
+    lock = folder.with_name(f".{folder.name}.lock")
+    store.make_once(folder, lock, "boot", lambda into: _boot(found, booted, add_on, into))
+    return folder

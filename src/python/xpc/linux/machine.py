@@ -1,0 +1,76 @@
+"""What Linux learns as it boots, and so all that a checkpoint depends on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from xpc import digests, params
+from xpc.errors import UnfitError
+from xpc.gem5 import Gem5
+from xpc.linux import command_line
+from xpc.params import GiB, MiB, Values
+from xpc.paths import cache_dir
+
+CONSOLE = "system.terminal"
+"""The file that gem5 writes the console to."""
+
+_VERSION = 1
+_SEEN_AT_BOOT = ("cores", "memory.size", "line_size", "linux.mitigations")
+_SCRIPTS = ("configs/xpc/xpc_board_{isa}.py", "src/python/xpc/linux/initramfs.py")
+_ONLY_EMULATED = ("tlb.model", "tlb.walk_cache")
+_MAX_CORES = 4
+_MEMORY = {"arm": (128 * MiB, 16 * GiB), "x86": (128 * MiB, 2 * GiB)}
+
+
+def check(isa: str, values: Values) -> None:
+    """Refuses what a full system cannot be, and what would have no effect on it."""
+    if int(values["cores"]) > _MAX_CORES:
+        raise UnfitError(f"cores={values['cores']}: Linux runs on 1 to {_MAX_CORES} cores here")
+    (low, high), show = _MEMORY[isa], params.PARAMS["memory.size"].show
+    if not low <= int(values["memory.size"]) <= high:
+        raise UnfitError(
+            f"memory.size={show(values['memory.size'])}: "
+            f"Linux on {isa} takes {show(low)} to {show(high)}"
+        )
+    if values["linux.cross_core"] and values["cores"] == 1:
+        raise UnfitError("linux.cross_core needs a second core; add --set cores=2")
+    for name in _ONLY_EMULATED:
+        if values[name] != params.PARAMS[name].default:
+            raise UnfitError(f"{name} is for --mode se; under Linux, gem5's own walkers do the work")
+
+
+@dataclass(frozen=True)
+class Machine:
+    isa: str
+    values: Values
+    kernel: str
+    """A vmlinux."""
+    init: str
+    """The folder of init and the boot stub."""
+    initramfs: str = ""
+    """The user's, which init is added to."""
+    stock: bool = False
+    """Whether to leave the add-on out."""
+
+    @property
+    def command_line(self) -> str:
+        return command_line.on_gem5(self.isa, bool(self.values["linux.mitigations"]))
+
+    @property
+    def boot_values(self) -> Values:
+        """Defaults for the rest, so that a checkpoint does not depend on which run came first."""
+        return params.resolve({name: self.values[name] for name in _SEEN_AT_BOOT})
+
+    def digest(self, gem5: Gem5) -> str:
+        files = [self.kernel, self.initramfs, *sorted(map(str, Path(self.init).iterdir()))]
+        return digests.of_value(
+            [
+                _VERSION,
+                [self.isa, self.stock, self.command_line, gem5.sha256],
+                [self.values[name] for name in _SEEN_AT_BOOT],
+                [name and digests.of_file(Path(name)) for name in files],
+                digests.of_sources([name.format(isa=self.isa) for name in _SCRIPTS]),
+            ]
+        )
+
+    def checkpoint(self, gem5: Gem5) -> Path:
+        return cache_dir() / "builds" / f"boot-{self.isa}-{self.digest(gem5)[:20]}"
