@@ -2,9 +2,10 @@
 
     .venv/bin/scons [BUILD=build] [GEM5=PATH] [EXTENSION=FILE.cc ...] TARGET...
 
-Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, unit-tests, and
-commands, which writes compile_commands.json. With SEL4_SOURCE=DIR and SEL4_BUILD=DIR, which name
-an seL4 that is already built, root-tasks makes what docs/traces.md records from.
+Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, init-arm, init-x86,
+unit-tests, and commands, which writes compile_commands.json. With SEL4_SOURCE=DIR and
+SEL4_BUILD=DIR, which name an seL4 that is already built, root-tasks makes what docs/traces.md
+records from.
 """
 
 import os
@@ -159,6 +160,20 @@ def guest(isa):
     for path in sources("guest/bench", pattern="*.c"):
         inputs = [objects(env, isa, [path], CFLAGS=scalar), library]
         env.Alias(f"bench-{isa}", env.Program(BUILD.File(f"{isa}/bench/{path.stem}"), inputs))
+    linux_init(env, isa)
+
+
+def linux_init(env, isa):
+    """Stripped, so that only a change to its code leads to a new boot."""
+    static = [*toolchain.flags(isa), "-static", "-s"]
+    movable = [*static, *toolchain.position_flags(True)]  # or zig would build a second libc
+    parts = objects(env, isa, sources("guest/linux/init", pattern="*.c"))
+    files = env.Program(BUILD.File(f"{isa}/linux/init"), parts, LINKFLAGS=movable)
+    if isa == "arm":  # at the start of memory; see configs/xpc/xpc_board_arm.py
+        bare = [*static, "-nostdlib", "-Wl,--image-base=0x80000000"]
+        stub = objects(env, isa, ["guest/linux/arm_stub.S"])
+        files += env.Program(BUILD.File("arm/linux/stub"), stub, LINKFLAGS=bare)
+    env.Alias(f"init-{isa}", files)
 
 
 def unit_tests():

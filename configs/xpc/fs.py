@@ -81,15 +81,13 @@ def make_system(told: Launch, scratch: Path) -> Any:
 
 def attach(system: Any, told: Launch, extensions: list[str]) -> Any:
     values = told.machine.boot_values if told.save else told.machine.values
-    folder = Path(m5.options.outdir)
     return xpc_addon.attach(
         system,
         settings={p.name: values[p.name] for p in xpc_addon.OWN_PARAMS.values()},
-        events=folder / folders.EVENTS,
+        events=Path(m5.options.outdir) / folders.EVENTS,
         counters=xpc_system.counters(system),
         extensions=extensions,
         built=Path(told.add_on) if told.add_on else None,
-        timeline=folder / folders.TIMELINE_EVENTS if told.timeline else "",
     )
 
 

@@ -6,7 +6,6 @@ gem5's output folder also gets guest.out, and events.jsonl with a line for each 
 """
 
 import argparse
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -16,10 +15,10 @@ import m5
 from m5 import objects
 
 import xpc_addon
+import xpc_options
 import xpc_system
-from xpc import elf, folders, machines, params, placement, plan, targets, workload
-from xpc.errors import InputError, choose
-from xpc.traces import image
+from xpc import folders, placement, workload
+from xpc.errors import InputError
 
 _FINISHED = "exiting with last active thread context"
 _LIMIT = "a thread reached the max instruction count"
@@ -30,50 +29,16 @@ _IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="se.py", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    add = parser.add_argument
-    add("programs", nargs="*", type=Path, metavar="ELF")
-    add("--isa", help="default: the ELF's")
-    add("--cpu", help=", ".join(targets.CPUS))
-    add("--machine", default=machines.DEFAULT, metavar="NAME|FILE")
-    add("--set", action="append", default=[], metavar="KEY=VALUE")
-    add("--mechanism", default="xpc", help="for a program that uses ipc.h; default: xpc")
-    add("--iterations", metavar="N")
-    add("--max-instructions", default=workload.DEFAULT_MAX_INSTRUCTIONS, metavar="N")
-    add("--stdin", type=Path, default=Path(os.devnull), metavar="FILE")
-    add("--debug-flags", help="gem5's, and Xpc, XpcKernel and XpcTlb")
-    add("--extension", action="append", default=[], metavar="FILE.cc")
-    add("--stock", action="store_true", help="the same machine, with no add-on")
-    add("--workload", type=Path, help=argparse.SUPPRESS)  # `xpc run` gives these two
-    add("--add-on", type=Path, help=argparse.SUPPRESS)
-    own = words.index("--") if "--" in words else len(words)
-    return parser.parse_args(words[:own], argparse.Namespace(arguments=words[own + 1 :]))
+    parser = xpc_options.make_parser("se.py", __doc__)
+    parser.add_argument("--workload", type=Path, help=argparse.SUPPRESS)  # both from `xpc run`
+    parser.add_argument("--add-on", type=Path, help=argparse.SUPPRESS)
+    return xpc_options.parse(parser, words)
 
 
 def describe(options: argparse.Namespace) -> workload.Workload:
     if options.workload:
         return workload.Workload.from_json(options.workload.read_text())
-    if not options.programs:
-        raise InputError("name an ELF to run; see --help")
-    programs = [elf.inspect(path) for path in options.programs]
-    isa = elf.common_isa(programs, options.isa and choose("ISA", options.isa, targets.ISAS))
-    xpc_addon.this_gem5().require(isa)
-    chosen = params.parse_all(params.split_assignments(options.set))
-    values = params.resolve(machines.load(options.machine), chosen)
-    guest = values | {"mechanism": choose("mechanism", options.mechanism, targets.MECHANISMS)}
-    if options.iterations:
-        guest["iterations"] = plan.count("--iterations", options.iterations)
-    return workload.Workload(
-        isa,
-        targets.pick_cpu(isa, "gem5", options.cpu),
-        values,
-        workload.job_processes(0, programs, guest, options.arguments),
-        plan.count("--max-instructions", options.max_instructions),
-        workload.check_input(options.stdin),
-        image.build(workload.traces_of(isa, [str(guest["mechanism"])])),
-    )
+    return xpc_options.describe(options, "se")
 
 
 def load_processes(system: Any, work: workload.Workload) -> list[xpc_addon.Member]:

@@ -16,6 +16,7 @@ _MODELS = {
     "o3": "O3CPU",
     "timing": "TimingSimpleCPU",
     "atomic": "AtomicSimpleCPU",
+    "boot": "NonCachingSimpleCPU",
 }
 
 
@@ -48,17 +49,13 @@ def _cache(values: Values, name: str, **more: object) -> Any:
     )
 
 
-def make_system(isa: str, cpu: str, values: Values) -> Any:
-    """Private L1s, a shared L2 and one DRAM channel. Queue sizes are those of HPI's caches."""
-    system = objects.System(
-        mem_mode="atomic" if cpu == "atomic" else "timing",
-        mem_ranges=[objects.AddrRange(values["memory.size"])],
-        cache_line_size=values["line_size"],
-        clk_domain=objects.SrcClockDomain(
-            clock=f"{values['clock']}Hz", voltage_domain=objects.VoltageDomain()
-        ),
+def add_memory(system: Any, values: Values, start: int = 0) -> None:
+    """The clock, a shared L2 and one DRAM channel. Queue sizes are those of HPI's caches."""
+    system.mem_ranges = [objects.AddrRange(start, size=values["memory.size"])]
+    system.cache_line_size = values["line_size"]
+    system.clk_domain = objects.SrcClockDomain(
+        clock=f"{values['clock']}Hz", voltage_domain=objects.VoltageDomain()
     )
-    cores = int(values["cores"])
     system.membus = objects.SystemXBar()
     system.system_port = system.membus.cpu_side_ports
     system.memory = objects.MemCtrl(
@@ -66,28 +63,45 @@ def make_system(isa: str, cpu: str, values: Values) -> Any:
         port=system.membus.mem_side_ports,
     )
     system.l2bus = objects.L2XBar()
-    system.l2 = _cache(values, "l2", mshrs=4 * cores, write_buffers=16)
+    system.l2 = _cache(values, "l2", mshrs=4 * int(values["cores"]), write_buffers=16)
     system.l2.cpu_side = system.l2bus.mem_side_ports
     system.l2.mem_side = system.membus.cpu_side_ports
 
-    system.cpu = [cpu_class(isa, cpu)(cpu_id=core) for core in range(cores)]
-    for core in system.cpu:
+
+def make_cores(isa: str, cpu: str, values: Values, **more: object) -> list[Any]:
+    cores = [cpu_class(isa, cpu)(cpu_id=core, **more) for core in range(int(values["cores"]))]
+    for core in cores:
         if cpu == "o3":
             core.fetchBufferSize = min(int(core.fetchBufferSize), int(values["line_size"]))
         core.createThreads()
-        core.createInterruptController()
-        core.addPrivateSplitL1Caches(
-            _cache(values, "l1i", mshrs=2), _cache(values, "l1d", mshrs=4, write_buffers=4)
-        )
-        core.connectAllPorts(
-            system.l2bus.cpu_side_ports, system.membus.cpu_side_ports, system.membus.mem_side_ports
-        )
+    return cores
+
+
+def add_caches(system: Any, core: Any, first: Any, values: Values) -> None:
+    """Give a core its L1s, and connect `first`: the core itself, or the CPU that boots for it."""
+    core.icache = _cache(values, "l1i", mshrs=2)
+    core.dcache = _cache(values, "l1d", mshrs=4, write_buffers=4)
+    first.createInterruptController()
+    first.icache_port, first.dcache_port = core.icache.cpu_side, core.dcache.cpu_side
+    for private in (core.icache, core.dcache):
+        private.mem_side = system.l2bus.cpu_side_ports
+    first.mmu.connectWalkerPorts(system.l2bus.cpu_side_ports, system.l2bus.cpu_side_ports)
+    first.connectUncachedPorts(system.membus.cpu_side_ports, system.membus.mem_side_ports)
+
+
+def make_system(isa: str, cpu: str, values: Values) -> Any:
+    """For syscall emulation."""
+    system = objects.System(mem_mode="atomic" if cpu == "atomic" else "timing")
+    add_memory(system, values)
+    system.cpu = make_cores(isa, cpu, values)
+    for core in system.cpu:
+        add_caches(system, core, core, values)
     return system
 
 
 def counters(system: Any) -> Iterator[tuple[str, Any]]:
     """The parts whose misses each row reports."""
-    if str(system.mem_mode) == "atomic":  # its caches tell of no miss, and it has no predictor
+    if system.cpu[0].memory_mode() == "atomic":  # it tells of no miss, and has no predictor
         return
     yield "l2_misses", system.l2
     for core in system.cpu:

@@ -70,12 +70,16 @@ class Watch:
         user, total, tick = now = self._now()
         if booting and total > _BOOT_INSTRUCTIONS:
             raise StoppedError(f"init had not started after {_BOOT_INSTRUCTIONS} instructions")
-        if user != self._progress[0] or (booting and total > self._progress[1] + _IDLE_INSTRUCTIONS):
+        if user != self._progress[0] or (
+            booting and total > self._progress[1] + _IDLE_INSTRUCTIONS
+        ):
             self._progress = now
         elif tick - self._progress[2] > m5.ticks.fromSeconds(_IDLE_SECONDS):
             raise StoppedError(f"a hang: no program ran for {_IDLE_SECONDS} simulated seconds")
         elif total - self._progress[1] > _KERNEL_INSTRUCTIONS:
-            raise StoppedError(f"a hang: only the kernel ran for {_KERNEL_INSTRUCTIONS} instructions")
+            raise StoppedError(
+                f"a hang: only the kernel ran for {_KERNEL_INSTRUCTIONS} instructions"
+            )
 
     def next_event(self, booting: bool = False) -> Any:
         while True:

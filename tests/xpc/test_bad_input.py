@@ -28,7 +28,7 @@ from xpc import gem5, products
         ("run --mechanism xcp", "nearest is 'xpc'"),
         ("run --machine isca18", "'isca19'"),
         ("run --machine absent.toml", "absent.toml: No such file"),
-        ("run --mode fs", "--mode se"),
+        ("run --mode fs --engine embedded", "--mode se"),
         ("run --cpu o3", "no model of the CPU o3"),
         ("run --isa x86 --cpu hpi", "does not exist on x86"),
         ("run --engine gem5", "no gem5 is known"),

@@ -119,7 +119,8 @@ name_system(int count, char **words)
     struct utsname is;
     uname(&is);
     if (strcmp(option, "-a") == 0) {
-        printf("%s %s %s %s\n", is.sysname, is.release, is.version, is.machine);
+        printf("%s %s %s %s\n", is.sysname, is.release, is.version,
+               is.machine);
         return 0;
     }
     const char *const part = strcmp(option, "-s") == 0   ? is.sysname
@@ -147,9 +148,9 @@ static const struct command
 {
     const char *name;
     command_function *run;
-} commands[] = {{"cat", cat},      {"dmesg", dmesg},       {"echo", echo},
-                {"false", fail},   {"ls", ls},             {"nproc", nproc},
-                {"sh", shell},     {"sleep", doze},        {"true", succeed},
+} commands[] = {{"cat", cat},           {"dmesg", dmesg}, {"echo", echo},
+                {"false", fail},        {"ls", ls},       {"nproc", nproc},
+                {"sh", shell},          {"sleep", doze},  {"true", succeed},
                 {"uname", name_system}, {NULL, NULL}};
 
 command_function *

@@ -123,8 +123,9 @@ payload_load(int file)
     errno = EPROTO;
     if (strcmp(header.magic, MAGIC) != 0 || header.version != VERSION)
         die("read the payload");
-    char *const start = mmap(NULL, header.bytes, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    char *const start =
+        mmap(NULL, header.bytes, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     if (start == MAP_FAILED)
         die("make room for the payload");
     fetch(file, start, header.bytes);

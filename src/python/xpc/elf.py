@@ -76,6 +76,20 @@ def inspect(path: Path) -> Program:
         raise InputError(f"{path} is an ELF file that is damaged or cut short") from None
 
 
+def is_elf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def inspect_kernel(path: Path) -> Program:
+    if path.is_file() and not is_elf(path):
+        raise InputError(f"{path} is not an ELF file; gem5 boots vmlinux, not Image or bzImage")
+    kernel = inspect(path)
+    if b"\0start_kernel\0" not in path.read_bytes():
+        raise InputError(f"{path} is not Linux, or is stripped; gem5 needs its symbols")
+    return kernel
+
+
 def common_isa(programs: list[Program], asked: str | None) -> str:
     isa = asked or programs[0].isa
     for program in programs:

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +46,13 @@ def command(binary: Path, outdir: Path) -> list[str]:
 def environment() -> dict[str, str]:
     """gem5 has an interpreter of its own, which the settings for ours would mislead."""
     return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def last_words(log: Path) -> str | None:
+    """The line of a simulator's log that says why it failed."""
+    with log.open(errors="replace") as lines:
+        marked = filter(re.compile(r"fatal: |panic: |Assertion|Error: |error while").search, lines)
+        return next(iter(deque(marked, 1)), "").strip() or None
 
 
 def _config_file() -> Path:
@@ -138,4 +146,13 @@ def inspect(path: Path) -> Gem5:
         raise InputError(f"{binary} uses a Python whose headers are not in {include}")
     return Gem5(
         binary, identity(binary), facts["sha256"], version, tuple(facts["isas"]), source, include
+    )
+
+
+def for_linux(option: Path | None) -> Gem5:
+    if binary := locate(option):
+        return inspect(binary)
+    raise InputError(
+        "Linux runs only on gem5, and no gem5 is known; "
+        "name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`"
     )

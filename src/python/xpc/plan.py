@@ -9,7 +9,8 @@ from pathlib import Path
 from xpc import benchmarks, elf, gem5, machines, params, units, workload
 from xpc.benchmarks import Benchmark
 from xpc.errors import InputError, UnfitError, choose, nearest
-from xpc.targets import ENGINES, ISAS, MECHANISMS, MODES, pick_cpu
+from xpc.linux import machine as linux_machine
+from xpc.targets import ENGINES, FOR_ANY_SERVICE, ISAS, MECHANISMS, MODES, pick_cpu
 from xpc.traces import format as trace_format
 
 NO_MECHANISM = "none"
@@ -102,11 +103,17 @@ def _find_targets(targets: Sequence[str]) -> tuple[Benchmark | None, list[elf.Pr
 def _replayer(trace: trace_format.Trace) -> Benchmark:
     """A long trace gets fewer iterations."""
     iterations = max(1, min(100, 50_000 // trace.header["instructions"]))
-    return Benchmark(trace.name, "", "replay", iterations, (), None, {}, {})
+    return Benchmark(trace.name, "", "replay", iterations, (), None, {}, {}, ("se",))
 
 
-def _pick_gem5(options: Options) -> gem5.Gem5 | None:
+def _pick_gem5(options: Options, mode: str) -> gem5.Gem5 | None:
     engine = options.engine and choose("engine", options.engine, ENGINES)
+    if mode == "fs":
+        if engine == "embedded":
+            raise UnfitError(
+                "the embedded engine cannot run Linux; use --engine gem5, or --mode se"
+            )
+        return gem5.for_linux(options.gem5)
     binary = None if engine == "embedded" else gem5.locate(options.gem5)
     if engine == "gem5" and not binary:
         raise InputError(
@@ -132,14 +139,9 @@ def _fitting(
     possible: Sequence[str], asked: Sequence[str], name: str, isa: str, mode: str
 ) -> tuple[str, ...]:
     """Those that exist on this ISA and in this mode. Asking for another is refused by name."""
-    for mechanism in (MECHANISMS[choose("mechanism", word, MECHANISMS)] for word in asked):
-        if isa not in mechanism.isas:
-            raise UnfitError(f"{mechanism.name} does not exist on {isa}; use --isa x86")
-        if mode not in mechanism.modes:
-            raise UnfitError(f"{mechanism.name} needs --mode {mechanism.modes[0]}")
-    fitting = tuple(
-        m for m in possible if isa in MECHANISMS[m].isas and mode in MECHANISMS[m].modes
-    )
+    for word in asked:
+        MECHANISMS[choose("mechanism", word, MECHANISMS)].require(isa, mode)
+    fitting = tuple(m for m in possible if MECHANISMS[m].fits(isa, mode))
     if possible and not fitting:
         raise UnfitError(f"none of {name}'s mechanisms runs on {isa} with --mode {mode}")
     return fitting
@@ -161,11 +163,20 @@ def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values
     ]
 
 
+def _check_values(isa: str, mode: str, values: params.Values) -> None:
+    if mode == "fs":
+        linux_machine.check(isa, values)
+        return
+    for name, value in values.items():
+        if name.startswith("linux.") and value != params.PARAMS[name].default:
+            raise UnfitError(f"{name} needs --mode fs")
+
+
 def make_plan(options: Options) -> Plan:
     """Raises InputError; UnfitError if only the combination is at fault."""
     mode = choose("mode", options.mode, MODES)
-    if mode != "se":
-        raise UnfitError("this release has no full-system mode; use --mode se")
+    if mode == "fs" and options.timeline:
+        raise UnfitError("--timeline is for --mode se")
     isa = options.isa and choose("ISA", options.isa, ISAS)
     trace = trace_format.find(options.trace) if options.trace else None
     if trace and isa not in (None, trace.isa):
@@ -174,9 +185,11 @@ def make_plan(options: Options) -> Plan:
     isa = trace.isa if trace else isa
     if benchmark:
         isa, name, possible = isa or ISAS[0], benchmark.name, benchmark.mechanisms
+        if mode not in benchmark.modes:
+            raise UnfitError(f"{name} needs --mode {benchmark.modes[0]}")
     else:
         isa, name = elf.common_isa(programs, isa), programs[0].path.name
-        possible = tuple(MECHANISMS) if programs[0].services else ()
+        possible = FOR_ANY_SERVICE if programs[0].services else ()
         if not all(program.movable for program in programs):
             possible = tuple(m for m in possible if not MECHANISMS[m].shares_addresses)
         if any(program.uses_domains for program in programs):  # one process, one kind of hardware
@@ -184,14 +197,17 @@ def make_plan(options: Options) -> Plan:
     possible = _fitting(possible, options.mechanisms, name, isa, mode)
     mechanisms = pick_mechanisms(options.mechanisms, name, possible)
     points = _points(options, benchmark)
-    iterations = benchmark.iterations if benchmark else None
+    for values in points:
+        _check_values(isa, mode, values)
+    iterations = benchmark.iterations_in(mode) if benchmark else None
     if trace and points[0]["replay.cold"]:
         iterations = min(iterations or 1, 3)
     if options.iterations is not None:
         iterations = count("--iterations", options.iterations)
     max_instructions = count("--max-instructions", options.max_instructions)
     stdin = workload.check_input(options.stdin or Path(os.devnull))
-    simulator = _pick_gem5(options)
+    cpu = pick_cpu(isa, "gem5", options.cpu, mode)
+    simulator = _pick_gem5(options, mode)
     if simulator:
         simulator.require(isa)
     return Plan(
@@ -199,7 +215,7 @@ def make_plan(options: Options) -> Plan:
         benchmark=benchmark,
         programs=programs,
         isa=isa,
-        cpu=pick_cpu(isa, "gem5" if simulator else "embedded", options.cpu),
+        cpu=cpu if simulator else pick_cpu(isa, "embedded", options.cpu),
         mode=mode,
         gem5=simulator,
         machine=options.machine,

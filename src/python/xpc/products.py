@@ -12,6 +12,7 @@ from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
 
 _CORE = ("src/mem/xpc_engine", "src/sim/xpc", "guest/lib/x86/skybridge.inc")
+_HEADERS = ("guest/lib/include", "src/mem/xpc_engine/abi.h")
 _GUEST = ("guest/lib", "src/mem/xpc_engine/abi.h")
 
 
@@ -80,6 +81,13 @@ def library(isa: str) -> Product:
 def benchmarks(isa: str) -> Product:
     digest = _digest([*_GUEST, "guest/bench"], isa, _package("ziglang"))
     return Product(f"the benchmarks for {isa}", f"bench-{isa}", f"{isa}/bench", digest)
+
+
+@memo.reads_files
+def init(isa: str) -> Product:
+    """gem5's interpreter finds it too, and so its digest names no package."""
+    digest = _digest(["guest/linux/init", "guest/linux/arm_stub.S", *_HEADERS], isa)
+    return Product(f"Linux's init for {isa}", f"init-{isa}", f"{isa}/linux", digest)
 
 
 def needs_compiler(product: Product) -> None:

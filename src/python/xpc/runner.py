@@ -1,13 +1,15 @@
 """Takes a plan through its builds and its simulation to a result."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, cast
 
 from xpc import __version__, build, digests, elf, folders, params, products, timeline, workload
 from xpc.engines import Engine, make_engine
+from xpc.linux import checkpoints, payload
+from xpc.linux.machine import Machine
 from xpc.paths import write_atomically
 from xpc.plan import NO_MECHANISM, Job, Plan
 from xpc.results import Result, Row
@@ -16,9 +18,10 @@ from xpc.traces import image
 
 # The Python that has a part in what a run's rows are.
 _SCRIPTS = [
-    *(f"configs/xpc/{name}.py" for name in ("se", "xpc_addon", "xpc_system")),
+    *(f"configs/xpc/{name}.py" for name in ("se", "fs", "xpc_addon", "xpc_system")),
     *(f"src/python/xpc/{name}.py" for name in ("events", "placement", "runner", "workload")),
     *(f"src/python/xpc/{name}" for name in ("engines", "traces/image.py", "traces/micro_ops.py")),
+    "src/python/xpc/linux/payload.py",
 ]
 
 
@@ -62,6 +65,18 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
     }
 
 
+def _boot(plan: Plan, engine: Engine) -> tuple[Machine, dict[str, str]]:
+    """A machine that has its checkpoint, and its provenance."""
+    assert plan.gem5
+    machine = checkpoints.prepare(plan.isa, plan.jobs[0].values)
+    checkpoints.ensure(plan.gem5, machine, str(engine.product.path))
+    return machine, {
+        "kernel_sha256": digests.of_file(Path(machine.kernel)),
+        "command_line": machine.command_line,
+        "boot_sha256": machine.digest(plan.gem5),
+    }
+
+
 def prepare(plan: Plan) -> Prepared:
     traces = image.build(plan.traces)
     engine = make_engine(plan.gem5, plan.extensions, plan.debug_flags)
@@ -89,8 +104,16 @@ def prepare(plan: Plan) -> Prepared:
         plan.stdin,
         traces,
         plan.timeline,
+        plan.mode,
     )
-    return Prepared(plan, engine, whole, _provenance(plan, engine, programs), Path.cwd())
+    provenance = _provenance(plan, engine, programs)
+    if plan.mode == "fs":
+        payload.check_size(
+            [*{program.path for program in programs}, Path(plan.stdin)], whole.values
+        )
+        machine, provenance["linux"] = _boot(plan, engine)
+        whole = replace(whole, linux=machine)
+    return Prepared(plan, engine, whole, provenance, Path.cwd())
 
 
 def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:

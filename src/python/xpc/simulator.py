@@ -1,9 +1,7 @@
 """Runs one workload on one engine."""
 
-import re
 import signal
 import tempfile
-from collections import deque
 from pathlib import Path
 
 from xpc import children, events, folders, gem5, placement
@@ -12,10 +10,8 @@ from xpc.errors import InputError
 from xpc.workload import Workload
 
 
-def _last_words(log: Path) -> str | None:
-    with log.open(errors="replace") as lines:
-        marked = filter(re.compile(r"fatal: |panic: |Assertion|Error: |error while").search, lines)
-        return next(iter(deque(marked, 1)), "").strip() or None
+def _placed(workload: Workload, scratch: Path) -> Workload:
+    return placement.place_all(workload, scratch) if workload.mode == "se" else workload
 
 
 def simulate(
@@ -35,7 +31,7 @@ def simulate(
         tempfile.TemporaryDirectory(prefix="xpc-") as scratch,
         (folder / folders.LOG).open("wb") as log,
         children.start(
-            engine.command(placement.place_all(workload, Path(scratch)), folder, Path(scratch)),
+            engine.command(_placed(workload, Path(scratch)), folder, Path(scratch)),
             stdout=log,
             stderr=log,
             cwd=directory,
@@ -43,7 +39,7 @@ def simulate(
         ) as child,
     ):
         status = children.wait(child, timeout)
-    words = _last_words(folder / folders.LOG) if status else None
+    words = gem5.last_words(folder / folders.LOG) if status else None
     if status == 2 and words:
         raise InputError(words.partition("fatal: ")[2])
 

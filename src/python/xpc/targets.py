@@ -10,6 +10,7 @@ MODES = ("se", "fs")
 CPUS = {"hpi": ("arm",), "minor": ISAS, "o3": ISAS, "timing": ISAS, "atomic": ISAS}
 DEFAULT_CPU = {"arm": "hpi", "x86": "minor"}
 """Also the only CPU that the embedded engine models on each ISA."""
+_DEFAULT_UNDER_LINUX = {"arm": "hpi", "x86": "o3"}
 
 ZIG_TARGET = {"arm": "aarch64-linux-musl", "x86": "x86_64-linux-musl"}
 
@@ -26,6 +27,25 @@ class Mechanism:
     modes: tuple[str, ...] = ("se",)
     shares_addresses: bool = False
     """Whether its processes lie in one global address space."""
+    into_kernel: bool = False
+    """Whether the kernel itself answers, so that it can serve no program's own handler."""
+
+    def fits(self, isa: str, mode: str) -> bool:
+        return isa in self.isas and mode in self.modes
+
+    def require(self, isa: str, mode: str) -> None:
+        if isa not in self.isas:
+            raise UnfitError(f"{self.name} does not exist on {isa}; use --isa {self.isas[0]}")
+        if mode not in self.modes:
+            raise UnfitError(f"{self.name} needs --mode {self.modes[0]}")
+
+
+def _of_linux(name: str, summary: str) -> Mechanism:
+    return Mechanism(name, summary, own_processes=True, modes=("fs",))
+
+
+def _into_kernel(name: str, summary: str) -> Mechanism:
+    return Mechanism(name, summary, own_processes=False, modes=("fs",), into_kernel=True)
 
 
 MECHANISMS = {
@@ -67,15 +87,29 @@ MECHANISMS = {
             isas=("x86",),
             modes=MODES,
         ),
+        _of_linux("pipe", "A pipe each way"),
+        _of_linux("unix", "A Unix stream socket"),
+        _of_linux("futex", "A futex in shared memory, which also holds the message"),
+        _of_linux("rpc", "Sun RPC, with XDR and record marking, over a Unix socket"),
+        _of_linux("binder", "Transactions through Linux's Binder driver"),
+        _of_linux("binder-xpc", "Binder's interface over xcall, with parcels in a relay segment"),
+        _into_kernel("vdso", "A function that the kernel maps into the process"),
+        _into_kernel("fastcall", "A Fastcall: a kernel function on a short path from the trap"),
+        _into_kernel("syscall", "A system call"),
+        _into_kernel("ioctl", "An ioctl on a device"),
     )
 }
+FOR_ANY_SERVICE = tuple(name for name, m in MECHANISMS.items() if not m.into_kernel)
 
 
-def pick_cpu(isa: str, engine: str, name: str | None) -> str:
-    cpu = DEFAULT_CPU[isa] if name is None else choose("CPU", name, CPUS)
+def pick_cpu(isa: str, engine: str, name: str | None, mode: str = "se") -> str:
+    usual = (_DEFAULT_UNDER_LINUX if mode == "fs" else DEFAULT_CPU)[isa]
+    cpu = usual if name is None else choose("CPU", name, CPUS)
     if isa not in CPUS[cpu]:
+        raise UnfitError(f"the CPU {cpu} does not exist on {isa}; the nearest is {usual}")
+    if (mode, isa, cpu) == ("fs", "x86", "minor"):
         raise UnfitError(
-            f"the CPU {cpu} does not exist on {isa}; the nearest is {DEFAULT_CPU[isa]}"
+            f"gem5's minor takes no interrupts on x86, so it cannot run Linux; use --cpu {usual}"
         )
     if engine == "embedded" and cpu != DEFAULT_CPU[isa]:
         raise UnfitError(

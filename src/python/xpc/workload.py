@@ -9,6 +9,7 @@ from pathlib import Path
 from xpc import params
 from xpc.elf import Program
 from xpc.errors import InputError, UnfitError
+from xpc.linux.machine import Machine
 from xpc.targets import MECHANISMS
 from xpc.traces import format as trace_format
 
@@ -16,6 +17,10 @@ MAX_PROCESSES = 1024
 DEFAULT_MAX_INSTRUCTIONS = 10**10
 FIRST_PID = 100
 _ENVIRONMENT_BYTES = 2048
+
+
+def limit_message(instructions: int) -> str:
+    return f"stopped at the limit of {instructions} instructions (--max-instructions)"
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,9 @@ class Workload:
     traces: str = ""
     """The path of an image from xpc.traces.image."""
     timeline: bool = False
+    mode: str = "se"
+    linux: Machine | None = None
+    """In mode fs, what it runs on. If that is left out, it is built when it is needed."""
 
     def __post_init__(self) -> None:
         if len(self.processes) > MAX_PROCESSES:
@@ -56,7 +64,7 @@ class Workload:
 
     @property
     def limit_message(self) -> str:
-        return f"stopped at the limit of {self.max_instructions} instructions (--max-instructions)"
+        return limit_message(self.max_instructions)
 
     def input_of(self, process: Process) -> str:
         return self.stdin if process.client else os.devnull

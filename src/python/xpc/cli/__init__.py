@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from xpc import __version__, progress
-from xpc.cli import cc, compare, doctor, listing, report, run, scan, setup, sweep, trace
+from xpc.cli import boot, cc, compare, doctor, listing, report, run, scan, setup, sweep, trace
 from xpc.errors import BuildError, InputError, SimulationError, choose
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
 app.command("cc", context_settings={"ignore_unknown_options": True})(cc.cc)
+app.command("boot")(boot.boot)
 app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("report")(report.report)

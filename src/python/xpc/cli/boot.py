@@ -21,7 +21,7 @@ def _added(paths: list[Path]) -> dict[str, Path]:
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise InputError(f"--add: {path} is not a file or a folder")
-        top = Path(payload.HOME, Path(os.path.abspath(path)).name)
+        top = Path(payload.HOME, (path.resolve() if path.is_dir() else path).name)
         if any(Path(name).is_relative_to(top) for name in files):
             raise InputError(f"--add: two files are named {top.name}")
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
@@ -78,7 +78,7 @@ def boot(
     """
     words = command or (["sh"] if terminal else ["uname", "-a"])
     files = _added(add or [])
-    program = files.get(os.path.normpath(os.path.join(payload.HOME, words[0])))
+    program = files.get(os.path.normpath(Path(payload.HOME, words[0])))
     isa = _pick_isa(isa, kernel, program, static=not initramfs)
     cpu = pick_cpu(isa, "gem5", cpu, "fs")
     chosen = params.parse_all(params.split_assignments(settings or ()))

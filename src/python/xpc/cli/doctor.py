@@ -6,14 +6,17 @@ import platform
 import shutil
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from xpc import gem5, products, tables, toolchain
 from xpc.cli import options as shared
 from xpc.errors import InputError
+from xpc.linux import kernel, source, tools
 from xpc.paths import cache_dir
 from xpc.results import SCHEMA
+from xpc.targets import ISAS
 
 
 def _compiler() -> str:
@@ -50,6 +53,17 @@ def _gem5(option: Path | None) -> str:
     return f"{found.version} ({isas}) at {found.binary}; add-on {_state(products.add_on(found))}"
 
 
+def _linux(isa: str) -> str:
+    """Only full-system runs need any of it, so what is missing is no problem."""
+    missing = tools.missing_packages(isa)
+    if not os.environ.get(source.VARIABLE) and not source.DEBIAN.exists():
+        missing.insert(0, "linux-source-6.1")
+    if missing:
+        return f"for `xpc boot` and --mode fs, install the packages {' '.join(missing)}"
+    built = kernel.describe(isa).folder.exists()
+    return f"{'built' if built else 'built on first use'}, from {source.location()}"
+
+
 def doctor(gem5: shared.Gem5 = None, as_json: shared.Json = False) -> int:
     """Say what is installed and what is missing."""
     checks: dict[str, Callable[[], str]] = {
@@ -59,6 +73,7 @@ def doctor(gem5: shared.Gem5 = None, as_json: shared.Json = False) -> int:
         "cache": _cache,
         "embedded engine": lambda: _state(products.embedded()),
         "gem5": lambda: _gem5(gem5),
+        **{f"Linux for {isa}": partial(_linux, isa) for isa in ISAS},
     }
     findings = []
     for name, check in checks.items():

@@ -21,7 +21,10 @@ def list_all(as_json: shared.Json = False) -> None:
             {"name": b.name, "mechanisms": b.mechanisms, "summary": b.summary}
             for b in all_benchmarks().values()
         ],
-        "mechanisms": [{"name": m.name, "summary": m.summary} for m in MECHANISMS.values()],
+        "mechanisms": [
+            {"name": m.name, "isas": m.isas, "modes": m.modes, "summary": m.summary}
+            for m in MECHANISMS.values()
+        ],
         "cpus": [
             {"name": cpu, "gem5": isas, "embedded": [i for i in isas if DEFAULT_CPU[i] == cpu]}
             for cpu, isas in CPUS.items()

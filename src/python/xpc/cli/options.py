@@ -12,7 +12,10 @@ Engine = Annotated[
 ]
 Cpu = Annotated[
     str | None,
-    typer.Option(metavar="hpi|minor|o3|timing|atomic", help="[default: hpi on arm, minor on x86]"),
+    typer.Option(
+        metavar="hpi|minor|o3|timing|atomic",
+        help="[default: hpi on arm; on x86 minor, or o3 under Linux]",
+    ),
 ]
 Machine = Annotated[str, typer.Option(metavar="NAME|FILE", help="A set of parameter values.")]
 Settings = Annotated[
@@ -20,6 +23,9 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Set a parameter; see `xpc params`."),
 ]
 Iterations = Annotated[str | None, typer.Option(metavar="N", help="Timed iterations of a region.")]
+MaxInstructions = Annotated[
+    str, typer.Option(metavar="N", help="Fail once a core has run this many.")
+]
 Gem5 = Annotated[
     Path | None, typer.Option(metavar="PATH", help="A gem5.opt, in the folder it was built in.")
 ]

@@ -62,7 +62,7 @@ def run(
     ] = None,
     isa: shared.Isa = None,
     engine: shared.Engine = None,
-    mode: Annotated[str, typer.Option(metavar="se|fs", help="Syscall emulation.")] = "se",
+    mode: Annotated[str, typer.Option(metavar="se|fs", help="Syscall emulation, or Linux.")] = "se",
     cpu: shared.Cpu = None,
     mechanism: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="[default: every one that fits]")
@@ -73,9 +73,7 @@ def run(
     machine: shared.Machine = machines.DEFAULT,
     settings: shared.Settings = None,
     iterations: shared.Iterations = None,
-    max_instructions: Annotated[
-        str, typer.Option(metavar="N", help="Fail once a core has run this many.")
-    ] = str(DEFAULT_MAX_INSTRUCTIONS),
+    max_instructions: shared.MaxInstructions = str(DEFAULT_MAX_INSTRUCTIONS),
     stdin: Annotated[Path | None, typer.Option(metavar="FILE", help="The client's input.")] = None,
     debug_flags: shared.DebugFlags = None,
     timeline: Annotated[

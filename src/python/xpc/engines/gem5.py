@@ -1,10 +1,12 @@
-"""Starts the user's gem5 on configs/xpc/se.py."""
+"""Starts the user's gem5 on configs/xpc/se.py or fs.py."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from xpc import digests, gem5, products
+from xpc.linux import checkpoints, payload
+from xpc.linux.launch import Launch
 from xpc.paths import ROOT
 from xpc.workload import Workload
 
@@ -15,7 +17,22 @@ class Gem5Engine:
         self.debug_flags = debug_flags
         self.product = products.add_on(found, extensions)
 
+    def _under_linux(self, workload: Workload, scratch: Path) -> Launch:
+        (scratch / "payload").write_bytes(payload.of_workload(workload))
+        machine = workload.linux or checkpoints.prepare(workload.isa, workload.values)
+        return Launch(
+            machine,
+            str(self.product.path),
+            restore=str(checkpoints.ensure(self.gem5, machine, str(self.product.path))),
+            cpu=workload.cpu,
+            payload=str(scratch / "payload"),
+            max_instructions=workload.max_instructions,
+            debug_flags=self.debug_flags or "",
+        )
+
     def command(self, workload: Workload, folder: Path, scratch: Path) -> list[str]:
+        if workload.mode == "fs":
+            return self._under_linux(workload, scratch).command(self.gem5.binary, folder, scratch)
         (scratch / "workload.json").write_text(workload.to_json())
         return [
             *gem5.command(self.gem5.binary, folder),

@@ -27,7 +27,6 @@ class Launch:
     cpu: str = "atomic"
     payload: str = ""
     max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
-    timeline: bool = False
     debug_flags: str = ""
     keyboard: int = -1
     """A file descriptor whose bytes go to the console."""

@@ -35,7 +35,9 @@ def check(isa: str, values: Values) -> None:
         raise UnfitError("linux.cross_core needs a second core; add --set cores=2")
     for name in _ONLY_EMULATED:
         if values[name] != params.PARAMS[name].default:
-            raise UnfitError(f"{name} is for --mode se; under Linux, gem5's own walkers do the work")
+            raise UnfitError(
+                f"{name} is for --mode se; under Linux, gem5's own walkers do the work"
+            )
 
 
 @dataclass(frozen=True)

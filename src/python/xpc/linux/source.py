@@ -48,7 +48,7 @@ def check_version(tree: Path, name: Path) -> None:
 def _tree_stamps(tree: Path) -> dict[str, str]:
     stamps = {}
     for folder, folders, files in os.walk(tree):
-        links = [name for name in folders if os.path.islink(f"{folder}/{name}")]
+        links = [name for name in folders if Path(folder, name).is_symlink()]
         folders[:] = [name for name in folders if name != ".git"]
         for path in (f"{folder}/{name}" for name in files + links):
             stamps[os.path.relpath(path, tree)] = _stamp(path)

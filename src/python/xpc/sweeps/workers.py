@@ -21,7 +21,10 @@ _CONNECT_SECONDS = 10
 
 def run_point(point: Point, store: Store, group: str, version: str) -> str | None:
     """Leaves the point in the store, passed or failed. If it cannot, it says why."""
-    for path in (store.root / "work", point.prepared.engine.product.path, point.prepared.directory):
+    shared = [store.root / "work", point.prepared.engine.product.path, point.prepared.directory]
+    if linux := point.prepared.workload.linux:
+        shared.append(Path(linux.kernel))
+    for path in shared:
         if not path.exists():
             return f"the worker on {os.uname().nodename} does not share {path}"
     if version != __version__:
