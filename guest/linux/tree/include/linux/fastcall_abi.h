@@ -1,0 +1,1 @@
+../../../../lib/include/xpc/fastcall_abi.h
