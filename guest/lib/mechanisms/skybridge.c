@@ -1,0 +1,100 @@
+/* A direct call, with the message copied to the connection's buffer and back.
+ */
+
+#include "xpc/skybridge.h"
+
+#include "mechanism.h"
+
+struct lane
+{
+    int connection, taken;
+    char *buffer;
+    size_t size;
+};
+
+/* Calls that pass through a server on several cores need a lane each. */
+struct port
+{
+    struct ipc_port base;
+    size_t count;
+    struct lane lanes[];
+};
+
+static struct ipc_server served;
+
+static inline __attribute__((always_inline)) long
+call_on(struct lane *lane, long op, void *message, size_t length)
+{
+    if (length > lane->size) {
+        ipc_checked(sky_grow_buffer(lane->connection, length), "share memory");
+        lane->size = length;
+    }
+    if (length)
+        ipc_copy(lane->buffer, message, length);
+    const struct xpc_reply reply =
+        direct_server_call(lane->connection, op, (long)length, 0, 0, 0);
+    ipc_checked(reply.status, "call");
+    if (length)
+        ipc_copy(message, lane->buffer, length);
+    return reply.value;
+}
+
+XPC_TRAMPOLINE static long
+call(struct ipc_port *base, long op, void *message, size_t length)
+{
+    return call_on(((struct port *)base)->lanes, op, message, length);
+}
+
+XPC_TRAMPOLINE static long
+call_on_free_lane(struct ipc_port *base, long op, void *message, size_t length)
+{
+    struct port *const port = (struct port *)base;
+    struct lane *lane = port->lanes;
+    while (__atomic_exchange_n(&lane->taken, 1, __ATOMIC_ACQUIRE)) {
+        if (++lane == port->lanes + port->count) {
+            lane = port->lanes;
+            xpc_yield();
+        }
+    }
+    const long value = call_on(lane, op, message, length);
+    __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
+    return value;
+}
+
+XPC_TRAMPOLINE static long
+dispatch(long op, long length, long a2, long a3, long a4, void *buffer)
+{
+    return served.service->handle(served.state, op, buffer, length);
+}
+
+static void
+serve(const char *name, const struct ipc_server *server)
+{
+    served = *server;
+    const int id = register_server(SKY_CONNECTIONS_MAX, dispatch);
+    if (id == XPC_EPERM)
+        xpc_fail("skybridge: this program holds the bytes of VMFUNC; "
+                 "remove them with `xpc scan --rewrite`");
+    ipc_checked(sky_publish(name, (int)ipc_checked(id, "register")),
+                "publish");
+    xpc_serve();
+}
+
+static struct ipc_port *
+connect(const char *name, const struct ipc_server *local)
+{
+    const int server = (int)ipc_checked(sky_lookup(name), "look up");
+    const int in_server = xpc_param("server", UINT64_MAX) != UINT64_MAX;
+    const size_t count = in_server ? xpc_param("cores", 1) : 1;
+    struct port *const port =
+        ipc_allocate(sizeof(*port) + count * sizeof(struct lane));
+    *port = (struct port){{count > 1 ? call_on_free_lane : call}, count};
+    for (size_t i = 0; i < count; ++i) {
+        const int connection =
+            (int)ipc_checked(register_client_to_server(server, 0), "connect");
+        port->lanes[i] = (struct lane){connection, 0, sky_buffer(connection)};
+    }
+    return &port->base;
+}
+
+IPC_MECHANISM(skybridge, "skybridge", serve, connect, ipc_private_buffer);
