@@ -4,6 +4,7 @@
  */
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "bench.h"
@@ -40,8 +41,12 @@ main(void)
         if (i == MAX_CORES || pthread_create(&threads[i], NULL, compete, NULL))
             xpc_fail("cannot start a client on core %u", i + 1);
     }
-    while (calling < others)
-        ;
+    /* Under Linux they start on our core, and then move to their own. */
+    for (const int under_linux = xpc_param_is("mode", "fs");
+         calling < others;) {
+        if (under_linux)
+            sched_yield();
+    }
 
     MEASURE("multicore", xpc_param("iterations", 500),
             round_trip(port, &x, 1));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "linux/placement.h"
 #include "mechanism.h"
 
 #define NO_SERVER UINT64_MAX
@@ -27,7 +28,7 @@ ipc_instances(void)
     return xpc_param("instances", 1);
 }
 
-int ipc_trusting;
+int ipc_serving, ipc_trusting;
 
 void
 ipc_trust_peers(void)
@@ -85,6 +86,7 @@ ipc_start(void)
         xpc_fail("there is no server %lu", (unsigned long)number);
     char name[XPC_NAME_MAX + 1];
     name_server(name, number);
+    ipc_serving = 1;
     mechanism->serve(name, host(number));
 }
 
@@ -98,6 +100,8 @@ ipc_connect(const char *service, unsigned instance)
         ++found;
     if (found == services_end || instance >= ipc_instances())
         xpc_fail("there is no instance %u of '%s'", instance, service);
+    if (xpc_param_is("mode", "fs"))
+        placement_core();
 
     const size_t number =
         (size_t)(found - services) * ipc_instances() + instance;

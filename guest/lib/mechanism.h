@@ -33,6 +33,9 @@ struct ipc_mechanism
 
 extern const struct ipc_mechanism ipc_call_mechanism;
 
+/* Whether this process is a service's. */
+extern int ipc_serving;
+
 /* Whether this process has called ipc_trust_peers. */
 extern int ipc_trusting;
 
