@@ -5,7 +5,7 @@
 Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, init-arm, init-x86,
 unit-tests, and commands, which writes compile_commands.json. With SEL4_SOURCE=DIR and
 SEL4_BUILD=DIR, which name an seL4 that is already built, root-tasks makes what docs/traces.md
-records from.
+records from. APP=guest/apps/NAME.toml adds app-NAME-arm and app-NAME-x86.
 """
 
 import os
@@ -162,6 +162,8 @@ def guest(isa):
         inputs = [objects(env, isa, [path], CFLAGS=scalar), library]
         env.Alias(f"bench-{isa}", env.Program(BUILD.File(f"{isa}/bench/{path.stem}"), inputs))
     linux_init(env, isa)
+    if manifests := [value for key, value in ARGLIST if key == "APP"]:
+        runpy.run_path("guest/apps/targets.py")["declare"](env, BUILD, isa, library, manifests)
 
 
 def linux_init(env, isa):

@@ -1,14 +1,32 @@
-"""The benchmarks in guest/bench, each described by a manifest beside its source."""
+"""The benchmarks and the applications, each described by a manifest beside its source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from xpc import params, tomlfile
+from xpc.errors import UnfitError
 from xpc.params import Value, Values
 from xpc.paths import ROOT
 from xpc.targets import FOR_ANY_SERVICE, MECHANISMS, MODES
 
 DEFAULT = "roundtrip"
+
+
+@dataclass(frozen=True)
+class Application:
+    """What a manifest in guest/apps adds."""
+
+    manifest: Path
+    sources: tuple[str, ...]
+    packages: tuple[str, ...]
+    sizes: tuple[int, int]
+    """The least and the most that it takes."""
+    counters: tuple[str, ...]
+    """Shown beside its cycles."""
+    paper: dict[str, Any]
+    """The fields of its Benchmark that differ at the paper's size."""
 
 
 @dataclass(frozen=True)
@@ -25,32 +43,68 @@ class Benchmark:
     vary: dict[str, list[Value]]
     """It runs once for each combination of these."""
     modes: tuple[str, ...] = MODES
+    application: Application | None = None
 
     def iterations_in(self, mode: str) -> int:
         """Under Linux an iteration may take a hundred times the instructions."""
-        if mode == "se" or "se" not in self.modes:
+        if mode == "se" or "se" not in self.modes or self.application:
             return self.iterations
         return max(self.iterations // 10, min(self.iterations, 4))
+
+    def at_scale(self, chosen: Values) -> "Benchmark":
+        if self.application and chosen.get("app.scale") == "paper":
+            return replace(self, **self.application.paper)
+        return self
+
+    def check(self, values: Values) -> None:
+        if self.application:
+            low, high = self.application.sizes
+            if not low <= int(values["size"]) <= high:
+                show = params.PARAMS["size"].show
+                raise UnfitError(
+                    f"{self.name} takes sizes from {show(low)} to {show(high)}, "
+                    f"not {show(values['size'])}"
+                )
+
+
+def _amounts(table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "iterations": table["iterations"],
+        "params": params.parse_all(table.get("params", {})),
+        "vary": {
+            name: [params.PARAMS[name].parse(value) for value in values]
+            for name, values in table.get("vary", {}).items()
+        },
+    }
+
+
+def _application(path: Path, manifest: dict[str, Any]) -> Application:
+    low, high = (int(params.PARAMS["size"].parse(size)) for size in manifest.get("sizes", (0, 0)))
+    return Application(
+        manifest=path,
+        sources=tuple(manifest["sources"]),
+        packages=tuple(manifest.get("packages", ())),
+        sizes=(low, high),
+        counters=tuple(manifest.get("counters", ())),
+        paper=_amounts(manifest | manifest["paper"]),
+    )
 
 
 @cache
 def all_benchmarks() -> dict[str, Benchmark]:
     found = {}
-    for path in sorted((ROOT / "guest/bench").glob("*.toml")):
+    applications = sorted(ROOT.glob("guest/apps/*.toml"))
+    for path in (*sorted(ROOT.glob("guest/bench/*.toml")), *applications):
         manifest = tomlfile.read(path, 1)
         usual = MECHANISMS if path.stem == DEFAULT else FOR_ANY_SERVICE
         found[path.stem] = Benchmark(
             name=path.stem,
             summary=manifest["summary"],
             program=manifest.get("source", path.stem).removesuffix(".c"),
-            iterations=manifest["iterations"],
             mechanisms=tuple(manifest.get("mechanisms", usual)),
             instances=manifest.get("instances"),
-            params=params.parse_all(manifest.get("params", {})),
-            vary={
-                name: [params.PARAMS[name].parse(value) for value in values]
-                for name, values in manifest.get("vary", {}).items()
-            },
             modes=tuple(manifest.get("modes", MODES)),
+            application=_application(path, manifest) if path in applications else None,
+            **_amounts(manifest),
         )
     return found

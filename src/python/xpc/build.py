@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 
 from xpc import children, progress
 from xpc.errors import BuildError
+from xpc.packages import store
+from xpc.packages.pins import PACKAGES
 from xpc.paths import ROOT, cache_dir
 from xpc.products import Product, needs_compiler
 
@@ -77,6 +79,8 @@ def ensure(*products: Product) -> None:
         if missing := [product for product in products if not product.path.exists()]:
             for product in missing:
                 needs_compiler(product)
+                for name in product.packages:
+                    store.ensure(PACKAGES[name])
             _scons(missing, last_edit)
     finally:
         lock.release()

@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -89,3 +90,12 @@ def wait(child: "subprocess.Popen[bytes]", seconds: float | None) -> int | None:
         return None if status == -signal.SIGKILL and time.monotonic() >= deadline else status
     finally:
         timer.cancel()
+
+
+def run(command: Sequence[str], seconds: float, **options: Any) -> tuple[int | None, str]:
+    """Its status, as `wait` gives it, and all that it printed."""
+    with tempfile.TemporaryFile() as said:
+        with start(command, stdout=said, stderr=subprocess.STDOUT, **options) as child:
+            status = wait(child, seconds)
+        said.seek(0)
+        return status, said.read().decode(errors="replace")

@@ -135,6 +135,17 @@ _DECLARED = [
     Param("bench.depth", 1, "Servers in the benchmark chain", "", 1, 127),
     Param("bench.servers", 1, "Servers in the benchmark servers", "", 1, 512),
     Param("bench.domains", 1, "Domains that the benchmark domains calls in turn", "", 1, 512),
+    Param("app.scale", "quick", "Whether an application has its quick size, or its paper's",
+          choices=("quick", "paper")),
+    Param("app.records", 1000, "Records of sqlite, or products and customers of oltp; see app.scale",
+          "", 16, 10_000),
+    Param("kv.delay", False, "Also run kv in one process, with a delay loop for each crossing"),
+    Param("sqlite.workload", "all", "The YCSB workload that sqlite runs",
+          choices=("all", "a", "b", "c", "d", "e", "f")),
+    Param("http.encrypt", False, "Pass http's requests and responses through its AES server"),
+    Param("oltp.policy", "asymmetric",
+          "Under dipc-high, whether oltp's script tier trusts the others, or no tier trusts any",
+          choices=("asymmetric", "mutual")),
 ]
 # fmt: on
 

@@ -147,9 +147,13 @@ def _fitting(
     return fitting
 
 
+def _chosen(options: Options) -> params.Values:
+    return machines.load(options.machine) | params.parse_all(options.settings)
+
+
 def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values]:
     """The parameters of each job under one mechanism."""
-    chosen = machines.load(options.machine) | params.parse_all(options.settings)
+    chosen = _chosen(options)
     usual = benchmark.vary if benchmark else {}
     vary = {name: values for name, values in usual.items() if name not in chosen}
     if options.sizes:
@@ -184,6 +188,7 @@ def make_plan(options: Options) -> Plan:
     benchmark, programs = (_replayer(trace), []) if trace else _find_targets(options.targets)
     isa = trace.isa if trace else isa
     if benchmark:
+        benchmark = benchmark.at_scale(_chosen(options))
         isa, name, possible = isa or ISAS[0], benchmark.name, benchmark.mechanisms
         if mode not in benchmark.modes:
             raise UnfitError(f"{name} needs --mode {benchmark.modes[0]}")
@@ -199,6 +204,8 @@ def make_plan(options: Options) -> Plan:
     points = _points(options, benchmark)
     for values in points:
         _check_values(isa, mode, values)
+        if benchmark:
+            benchmark.check(values)
     iterations = benchmark.iterations_in(mode) if benchmark else None
     if trace and points[0]["replay.cold"]:
         iterations = min(iterations or 1, 3)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xpc import digests, memo
+from xpc.benchmarks import Application
 from xpc.errors import InputError
 from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
@@ -25,6 +26,8 @@ class Product:
     """The file or folder that SConstruct leaves, under its build folder."""
     digest: str
     variables: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    """Others' code that must be unpacked first."""
 
     @property
     def path(self) -> Path:
@@ -81,6 +84,16 @@ def library(isa: str) -> Product:
 def benchmarks(isa: str) -> Product:
     digest = _digest([*_GUEST, "guest/bench"], isa, _package("ziglang"))
     return Product(f"the benchmarks for {isa}", f"bench-{isa}", f"{isa}/bench", digest)
+
+
+@memo.reads_files
+def application(app: Application, isa: str) -> Product:
+    name = app.manifest.stem
+    sources = [*_GUEST, "guest/apps", "src/python/xpc/packages/pins.py"]
+    digest = _digest(sources, name, isa, _package("ziglang"))
+    target, output = f"app-{name}-{isa}", f"{isa}/apps/{name}"
+    variables = (f"APP={app.manifest}",)
+    return Product(f"{name} for {isa}", target, output, digest, variables, app.packages)
 
 
 @memo.reads_files

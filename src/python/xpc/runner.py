@@ -81,7 +81,8 @@ def prepare(plan: Plan) -> Prepared:
     traces = image.build(plan.traces)
     engine = make_engine(plan.gem5, plan.extensions, plan.debug_flags)
     if plan.benchmark:
-        guests = products.benchmarks(plan.isa)
+        app = plan.benchmark.application
+        guests = products.application(app, plan.isa) if app else products.benchmarks(plan.isa)
         build.ensure(guests, engine.product)
         programs = [elf.inspect(guests.path / plan.benchmark.program)]
     else:

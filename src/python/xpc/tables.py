@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from xpc import labels
+from xpc.benchmarks import all_benchmarks
 from xpc.progress import printable
 from xpc.results import Row
 
@@ -48,6 +49,14 @@ class Summary(NamedTuple):
     numeric_from: int
 
 
+def _counters(rows: Sequence[Row]) -> list[str]:
+    """Those that the rows' applications ask to have shown."""
+    known = all_benchmarks()
+    names = dict.fromkeys(row["benchmark"] for row in rows)
+    apps = [known[name].application for name in names if name in known]
+    return list(dict.fromkeys(counter for app in apps if app for counter in app.counters))
+
+
 def summarise(rows: Sequence[Row]) -> Summary:
     """Figures for one iteration, with a column for each thing that tells rows apart."""
     named = [labels.of(row) for row in rows]
@@ -60,12 +69,16 @@ def summarise(rows: Sequence[Row]) -> Summary:
 
     parts = dict.fromkeys(part for row in rows for part in row["breakdown"])
     used = [part for part in parts if any(row["breakdown"].get(part) for row in rows)]
+    counters = _counters(rows)
     cells = []
     for label, row in zip(named, rows, strict=True):
         totals = [row["cycles"], *(row["breakdown"].get(p, 0) for p in used), row["instructions"]]
         figures = [f"{total / row['iterations']:.1f}" for total in totals]
+        for name in counters:  # not every CPU counts them all
+            count = row["counters"].get(name)
+            figures.append("" if count is None else f"{count / row['iterations']:.2f}")
         cells.append([*(labels.show(name, label.get(name)) for name in columns), *figures])
-    headings = [*columns, "cycles", *used, "insts"]
+    headings = [*columns, "cycles", *used, "insts", *counters]
     return Summary(f"Cycles per iteration: {title}", headings, cells, len(columns))
 
 

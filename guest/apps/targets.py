@@ -1,0 +1,87 @@
+"""SConstruct's targets for the applications, and how others' code is compiled for them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xpc import benchmarks
+from xpc.packages.pins import PACKAGES
+from xpc.paths import ROOT
+
+HERE = ROOT / "guest/apps"
+
+
+@dataclass(frozen=True)
+class Library:
+    sources: tuple[str, ...]
+    """Patterns, within its tree."""
+    includes: tuple[str, ...]
+    defines: tuple[str, ...] = ()
+    configuration: str = ""
+    """A folder of ours, with headers that it reads."""
+
+
+LIBRARIES = {
+    "sqlite": Library(
+        ("sqlite3.c",),
+        (".",),
+        (
+            "SQLITE_OS_OTHER=1",
+            "SQLITE_THREADSAFE=0",
+            "SQLITE_TEMP_STORE=3",
+            "SQLITE_ENABLE_MEMSYS5",
+            "SQLITE_OMIT_LOAD_EXTENSION",
+            "SQLITE_OMIT_WAL",
+            "LONGDOUBLE_TYPE=double",  # gem5's x87 is incomplete
+        ),
+    ),
+    "lwip": Library(("src/core/*.c", "src/core/ipv4/ip4*.c"), ("src/include",), (), "lwip"),
+    "bearssl": Library(
+        ("src/symcipher/aes_big_[ce][tn][rc].c", "src/symcipher/aes_common.c"), ("inc", "src")
+    ),
+    # Its usual seed is the time and some addresses, which would change the cycles.
+    "lua": Library(("src/l[!u]*.c", "src/lundump.c"), ("src",), ("luai_makeseed(L)=0",)),
+}
+
+
+def flags(package: str) -> list[str]:
+    """For the library itself, and for whatever includes its headers."""
+    library, tree = LIBRARIES[package], PACKAGES[package].folder
+    found = [f"-isystem{tree / name}" for name in library.includes]
+    found += [f"-I{HERE / library.configuration}"] if library.configuration else []
+    return found + [f"-D{name}" for name in library.defines]
+
+
+def declare(env: Any, build: Any, isa: str, libxpc: Any, manifests: list[str]) -> None:
+    """The alias app-NAME-ISA for each. Their packages must be unpacked."""
+    made: dict[str, Any] = {}
+
+    def compiled(name: str, source: Path, *more: str) -> Any:
+        if name not in made:
+            extra = [env.Literal(flag) for flag in more]
+            target = build.File(f"objects/{isa}/apps/{name}.o")
+            made[name] = env.Object(target, env.File(str(source)), CCFLAGS=extra)
+        return made[name]
+
+    def archive(package: str) -> Any:
+        if package not in made:
+            library, tree = LIBRARIES[package], PACKAGES[package].folder
+            paths = sorted(path for pattern in library.sources for path in tree.glob(pattern))
+            hidden = f"-ffile-prefix-map={tree}=."
+            parts = [compiled(f"{package}/{p.name}", p, *flags(package), hidden, "-w") for p in paths]
+            if library.configuration:
+                env.Depends(parts, [str(p) for p in (HERE / library.configuration).rglob("*.h")])
+            made[package] = env.Library(build.File(f"{isa}/packages/lib{package}.a"), parts)
+        return made[package]
+
+    for manifest in manifests:
+        app = benchmarks.all_benchmarks()[Path(manifest).stem]
+        assert app.application
+        packages = app.application.packages
+        own = [flag for package in packages for flag in flags(package)]
+        sources = [f"{app.program}.c", *app.application.sources]
+        parts = [compiled(f"{app.name}.own/{name}", HERE / name, *own) for name in sources]
+        env.Depends(parts, [str(p) for p in HERE.rglob("*") if p.suffix in (".h", ".lua")])
+        inputs = [parts, *map(archive, packages), libxpc]
+        program = env.Program(build.File(f"{isa}/apps/{app.name}/{app.program}"), inputs)
+        env.Alias(f"app-{app.name}-{isa}", program)
