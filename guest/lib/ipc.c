@@ -117,3 +117,12 @@ ipc_buffer(size_t size)
         xpc_fail("ipc_start must come before ipc_buffer");
     return mechanism->buffer(size ? size : 1);
 }
+
+struct ipc_workspace
+ipc_workspace(size_t size)
+{
+    if (!mechanism)
+        xpc_fail("ipc_start must come before ipc_workspace");
+    return mechanism->workspace ? mechanism->workspace(size)
+                                : (struct ipc_workspace){ipc_allocate(size)};
+}

@@ -24,6 +24,8 @@ struct ipc_mechanism
     struct ipc_port *(*connect)(const char *name,
                                 const struct ipc_server *local);
     void *(*buffer)(size_t size);
+    /* NULL where ordinary memory is as fast as any. */
+    struct ipc_workspace (*workspace)(size_t size);
 };
 
 /* Adds a back end: the members of struct ipc_mechanism, in order. */

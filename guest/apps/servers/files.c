@@ -109,6 +109,7 @@ changed_pointer(size_t file, size_t index)
 static long
 read_file(size_t file, size_t offset, char *data, size_t length)
 {
+    static const char zeros[BLOCK];
     const size_t size = inode_of(file)->size;
     length = offset < size ? least(length, size - offset) : 0;
     for (size_t done = 0, part; done < length; done += part) {
@@ -116,12 +117,13 @@ read_file(size_t file, size_t offset, char *data, size_t length)
         const uint32_t block = block_of(file, at / BLOCK);
         part = least(length - done, BLOCK - at % BLOCK);
         if (!block)
-            memset(data + done, 0, part);
+            journal_copy_out(data + done, zeros, part);
         else if (part == BLOCK)
             journal_read_into(block, data + done);
         else
-            memcpy(data + done, (const char *)journal_read(block) + at % BLOCK,
-                   part);
+            journal_copy_out(data + done,
+                             (const char *)journal_read(block) + at % BLOCK,
+                             part);
     }
     return (long)length;
 }
@@ -150,8 +152,8 @@ write_file(size_t file, size_t offset, char *data, size_t length)
         if (part == BLOCK)
             journal_write_from(block, data + done);
         else
-            memcpy((char *)journal_change(block) + at % BLOCK, data + done,
-                   part);
+            journal_copy_in((char *)journal_change(block) + at % BLOCK,
+                            data + done, part);
         if (at + part > inode_of(file)->size)
             changed_inode(file)->size = at + part;
     }
@@ -189,7 +191,7 @@ by_name(enum files_op kind, const void *message, size_t length)
     char name[FILES_NAME_BYTES];
     if (length != sizeof(name))
         return -EINVAL;
-    memcpy(name, message, sizeof(name));
+    journal_copy_in(name, message, sizeof(name));
     if (!name[0])
         return -EINVAL;
     const struct inode *const inodes = inode_of(0);
@@ -212,11 +214,20 @@ by_name(enum files_op kind, const void *message, size_t length)
     return unused;
 }
 
-static void *
-mount_disk(unsigned instance)
+static void
+mount_disk(void)
 {
     first_free_word = 0;
     journal_mount();
+}
+
+static void *
+files_setup(unsigned instance)
+{
+    journal_setup();
+    journal_enter();
+    mount_disk();
+    journal_leave();
     return NULL;
 }
 
@@ -228,7 +239,7 @@ perform(long op, void *message, size_t length)
     if (kind == FILES_FIND || kind == FILES_CREATE || kind == FILES_REMOVE)
         return by_name(kind, message, length);
     if (kind == FILES_REMOUNT) {
-        mount_disk(0);
+        mount_disk();
         return 0;
     }
     if (file >= INODES || !inode_of(file)->name[0])
@@ -245,9 +256,10 @@ perform(long op, void *message, size_t length)
 static long
 files_handle(void *state, long op, void *message, size_t length)
 {
+    journal_enter();
     const long result = perform(op, message, length);
-    journal_commit();
+    journal_leave();
     return result;
 }
 
-IPC_SERVICE(files, mount_disk, files_handle);
+IPC_SERVICE(files, files_setup, files_handle);

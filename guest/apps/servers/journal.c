@@ -8,12 +8,26 @@
 #define PINNED UINT64_MAX
 
 /* Writing it with a count above 0 commits. It is one sector. */
+struct header
+{
+    uint32_t count;
+    uint32_t homes[127];
+};
+
+/* What the disk is given, and so is kept in the service's workspace. */
+struct blocks
+{
+    char data[CACHED][DISK_BLOCK_BYTES];
+    struct header header;
+};
+
+static struct ipc_workspace workspace;
+static struct header *header;
 static struct
 {
-    _Alignas(64) uint32_t count;
-    uint32_t homes[127];
-} header;
-static void *contents[JOURNAL_SLOTS];
+    void *data;
+    int in_message;
+} contents[JOURNAL_SLOTS];
 
 static struct
 {
@@ -23,6 +37,13 @@ static struct
 } cache;
 
 static struct ipc_port *disk;
+
+static void
+flip(void)
+{
+    if (workspace.flip)
+        workspace.flip();
+}
 
 static void
 load(uint32_t block, void *data, size_t length)
@@ -41,25 +62,68 @@ store(uint32_t block, void *data, size_t length)
 static void
 retire(void)
 {
-    header.count = 0;
-    store(HEADER_BLOCK, &header, sizeof(header));
+    header->count = 0;
+    store(HEADER_BLOCK, header, sizeof(*header));
+}
+
+void
+journal_setup(void)
+{
+    disk = ipc_connect("disk", 0);
+    workspace = ipc_workspace(sizeof(struct blocks));
+    struct blocks *const blocks = workspace.memory;
+    cache.data = blocks->data;
+    header = &blocks->header;
+}
+
+void
+journal_enter(void)
+{
+    flip();
+}
+
+void
+journal_leave(void)
+{
+    journal_commit();
+    flip();
+}
+
+/* With two memories that exclude each other, a copy goes by way of a third. */
+static _Alignas(64) char between[DISK_BLOCK_BYTES];
+
+void
+journal_copy_in(void *to, const void *message, size_t length)
+{
+    if (workspace.flip) {
+        flip();
+        message = memcpy(between, message, length);
+        flip();
+    }
+    memcpy(to, message, length);
+}
+
+void
+journal_copy_out(void *message, const void *from, size_t length)
+{
+    if (workspace.flip)
+        from = memcpy(between, from, length);
+    flip();
+    memcpy(message, from, length);
+    flip();
 }
 
 void
 journal_mount(void)
 {
-    if (!disk) {
-        disk = ipc_connect("disk", 0);
-        cache.data = reserve_resident(CACHED * sizeof(*cache.data));
-    }
     memset(cache.block, 0, sizeof(cache.block));
     memset(cache.last_use, 0, sizeof(cache.last_use));
-    load(HEADER_BLOCK, &header, sizeof(header));
-    if (header.count > JOURNAL_SLOTS)
+    load(HEADER_BLOCK, header, sizeof(*header));
+    if (header->count > JOURNAL_SLOTS)
         xpc_fail("fs: the journal is damaged");
-    for (uint32_t slot = 0; slot < header.count; ++slot) {
+    for (uint32_t slot = 0; slot < header->count; ++slot) {
         load(1 + slot, cache.data[0], DISK_BLOCK_BYTES);
-        store(header.homes[slot], cache.data[0], DISK_BLOCK_BYTES);
+        store(header->homes[slot], cache.data[0], DISK_BLOCK_BYTES);
     }
     retire();
 }
@@ -94,19 +158,20 @@ fetch(uint32_t block, int needs_contents)
 }
 
 static void
-enlist(uint32_t block, void *data)
+enlist(uint32_t block, void *data, int in_message)
 {
-    if (header.count == JOURNAL_SLOTS)
+    if (header->count == JOURNAL_SLOTS)
         xpc_fail("fs: a transaction has outgrown the journal");
-    header.homes[header.count] = block;
-    contents[header.count++] = data;
+    header->homes[header->count] = block;
+    contents[header->count].data = data;
+    contents[header->count++].in_message = in_message;
 }
 
 static void *
 pin(int place)
 {
     if (cache.last_use[place] != PINNED)
-        enlist(cache.block[place], cache.data[place]);
+        enlist(cache.block[place], cache.data[place], 0);
     cache.last_use[place] = PINNED;
     return cache.data[place];
 }
@@ -130,38 +195,50 @@ journal_change_to_zeros(uint32_t block)
 }
 
 void
-journal_read_into(uint32_t block, void *data)
+journal_read_into(uint32_t block, void *message)
 {
-    load(block, data, DISK_BLOCK_BYTES);
+    flip();
+    load(block, message, DISK_BLOCK_BYTES);
+    flip();
 }
 
 void
-journal_write_from(uint32_t block, void *data)
+journal_write_from(uint32_t block, void *message)
 {
     const int stale = find(block);
     if (stale >= 0) {
         cache.block[stale] = HEADER_BLOCK;
         cache.last_use[stale] = 0;
     }
-    enlist(block, data);
+    enlist(block, message, 1);
 }
 
 unsigned
 journal_room(void)
 {
-    return JOURNAL_SLOTS - header.count;
+    return JOURNAL_SLOTS - header->count;
+}
+
+static void
+store_slot(uint32_t block, uint32_t slot)
+{
+    if (contents[slot].in_message)
+        flip();
+    store(block, contents[slot].data, DISK_BLOCK_BYTES);
+    if (contents[slot].in_message)
+        flip();
 }
 
 void
 journal_commit(void)
 {
-    if (!header.count)
+    if (!header->count)
         return;
-    for (uint32_t slot = 0; slot < header.count; ++slot)
-        store(1 + slot, contents[slot], DISK_BLOCK_BYTES);
-    store(HEADER_BLOCK, &header, sizeof(header));
-    for (uint32_t slot = 0; slot < header.count; ++slot)
-        store(header.homes[slot], contents[slot], DISK_BLOCK_BYTES);
+    for (uint32_t slot = 0; slot < header->count; ++slot)
+        store_slot(1 + slot, slot);
+    store(HEADER_BLOCK, header, sizeof(*header));
+    for (uint32_t slot = 0; slot < header->count; ++slot)
+        store_slot(header->homes[slot], slot);
     retire();
     for (int place = 0; place < CACHED; ++place) {
         if (cache.last_use[place] == PINNED)

@@ -19,6 +19,7 @@ struct bounce
 };
 
 #define BOUNCES 64
+#define WORKSPACE_SLOT (XPC_SLOTS - 1 - BOUNCES)
 #define WHOLE SIZE_MAX
 
 static struct bounce bounces[BOUNCES];
@@ -140,4 +141,17 @@ buffer(size_t size)
     return current = allocate(size, XPC_SLOT_ACTIVE);
 }
 
-IPC_MECHANISM(xpc, "xpc", serve, connect, buffer);
+XPC_TRAMPOLINE static void
+flip(void)
+{
+    xpc_swapseg(WORKSPACE_SLOT);
+}
+
+static struct ipc_workspace
+workspace(size_t size)
+{
+    return (struct ipc_workspace){allocate(size ? size : 1, WORKSPACE_SLOT),
+                                  flip};
+}
+
+IPC_MECHANISM(xpc, "xpc", serve, connect, buffer, workspace);

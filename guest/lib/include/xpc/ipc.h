@@ -58,6 +58,20 @@ struct ipc_port *ipc_connect(const char *service, unsigned instance);
  */
 void *ipc_buffer(size_t size);
 
+/*
+ * A service's own zeroed memory, from which messages take the fastest route.
+ * If `flip` is set, only one of it and the handler's message can be reached at
+ * a time. Each call of `flip` changes which, and a handler starts and must end
+ * with its message. One for each service, and for one caller at a time.
+ */
+struct ipc_workspace
+{
+    void *memory;
+    void (*flip)(void);
+};
+
+struct ipc_workspace ipc_workspace(size_t size);
+
 /* Returns what the handler did. A call that fails ends the program. */
 static inline long
 ipc_call(struct ipc_port *port, long op, void *message, size_t length)
