@@ -123,10 +123,9 @@ def add_on(found):
         LINKFLAGS=["-shared"],
     )
     paths = sources(*(f"src/arch/{name}/xpc" for name in (*found.isas, "generic")))
-    prying = Path("src/arch/generic/xpc/cpu_internals.cc")
-    paths.remove(prying)
-    own = objects(env, "gem5", paths)
-    own += objects(env, "gem5", [prying], CXXFLAGS=[*env["CXXFLAGS"], "-fno-access-control"])
+    prying = [path for path in paths if path.stem.endswith("_internals")]
+    own = objects(env, "gem5", [path for path in paths if path not in prying])
+    own += objects(env, "gem5", prying, CXXFLAGS=[*env["CXXFLAGS"], "-fno-access-control"])
     env.Depends(own, env.Value(found.sha256))
     module = env.Program(BUILD.File("add-on/_xpc_gem5.so"), [own, core, extensions], PROGSUFFIX="")
     env.Alias("add-on", module)

@@ -22,7 +22,7 @@ from m5.SimObject import SimObject
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/python"))
 
-from xpc import gem5, params, products
+from xpc import gem5, params, placement, products
 from xpc.errors import InputError, choose
 
 OWN_PARAMS = {p.name.replace(".", "_"): p for p in params.PARAMS.values() if p.add_on}
@@ -133,6 +133,11 @@ class XpcAddOn(SimObject):
         )
         self._settings |= {"cores": len(self._cores), "clock": _clock_hz(self._cores[0])}
         self._members = self._given_members or self._find_members()
+        for number, member in enumerate(self._members):
+            program = Path(str(member.process.executable) or str(member.process.cmd[0]))
+            member.process.executable = str(
+                placement.place_if_needed(program, number, Path(m5.options.outdir))
+            )
         self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
         self._substitute(system.workload)
         for cpu in self._cpus:

@@ -8,7 +8,8 @@ import struct
 from dataclasses import replace
 from pathlib import Path
 
-from xpc.errors import UnfitError
+from xpc import elf
+from xpc.errors import InputError, UnfitError
 from xpc.workload import Workload
 
 WINDOW, BLOCK_BYTES = 0x2000_0000_0000, 1 << 34  # as in abi.h
@@ -33,6 +34,18 @@ def place(program: Path, number: int, folder: Path) -> Path:
     copy = folder / f"placed-{number}"
     copy.write_bytes(data)
     return copy
+
+
+def place_if_needed(program: Path, number: int, folder: Path) -> Path:
+    """For a user's own gem5 script, whose programs may be of any kind."""
+    try:
+        described = elf.inspect(program)
+    except InputError:
+        return program
+    with program.open("rb") as file:
+        (entry,) = struct.unpack_from("<Q", file.read(_HEADER_BYTES), _ENTRY)
+    wanted = described.uses_domains and described.movable and entry < WINDOW
+    return place(program, number, folder) if wanted else program
 
 
 def place_all(workload: Workload, folder: Path) -> Workload:

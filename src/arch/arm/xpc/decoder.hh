@@ -25,6 +25,10 @@ class Decoder : public gem5::ArmISA::Decoder
         const gem5::StaticInstPtr stock = gem5::ArmISA::Decoder::decode(pc);
         if (!stock)
             return nullptr;
+        if (auto barred =
+                substitutes.barred(isa.context(), pc.instAddr(),
+                                   XPC_INSTRUCTION_BYTES, stock->isSyscall()))
+            return barred;
         const gem5::ArmISA::ExtMachInst bits = stock->getEMI();
         if (bits.decoderFault)
             return substitutes.of(stock, isa.context(), pc.instAddr(), 0,

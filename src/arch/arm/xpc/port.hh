@@ -36,6 +36,12 @@ class Port : public IsaPort
         return stock::flatIntRegClass[slots.at(index)];
     }
 
+    /** EL3's stack pointer. */
+    gem5::RegId ticket() const override
+    {
+        return stock::flatIntRegClass[stock::int_reg::_Sp3Idx];
+    }
+
     gem5::RegId vector(unsigned number) const override
     {
         return stock::vecRegClass[number];

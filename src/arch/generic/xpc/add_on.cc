@@ -6,6 +6,8 @@
 #include <set>
 
 #include "arch/generic/mmu.hh"
+#include "arch/generic/xpc/global_processes.hh"
+#include "arch/generic/xpc/listener.hh"
 #include "cpu/base.hh"
 #include "mem/cache/base.hh"
 #include "mem/page_table.hh"
@@ -17,33 +19,6 @@
 
 namespace xpc
 {
-
-namespace
-{
-
-template <typename Arg, typename Action>
-class Listener : public gem5::ProbeListenerArgBase<Arg>
-{
-  public:
-    Listener(gem5::SimObject *source, const std::string &point, Action action)
-        : gem5::ProbeListenerArgBase<Arg>(source->getProbeManager(), point),
-          action(action)
-    {}
-
-    void notify(const Arg &arg) override { action(arg); }
-
-  private:
-    Action action;
-};
-
-template <typename Arg, typename Action>
-std::unique_ptr<gem5::ProbeListener>
-listen(gem5::SimObject *source, const std::string &point, Action action)
-{
-    return std::make_unique<Listener<Arg, Action>>(source, point, action);
-}
-
-} // anonymous namespace
 
 AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
              const Settings &settings)
@@ -58,6 +33,7 @@ void
 AddOn::addProcess(gem5::Process *process, const ProcessSpec &spec)
 {
     processes.push_back(process);
+    usesDomains |= placeInBlock(*process);
     initialRegisters.push_back(&sim.kernel.addProcess(spec));
 }
 
@@ -86,6 +62,12 @@ AddOn::init()
 void
 AddOn::regProbeListeners()
 {
+    for (std::size_t i = 0; usesDomains && i < cpus.size(); ++i) {
+        for (Core &core : cores) {
+            if (core.tc()->cpuId() == cpus[i]->cpuId())
+                core.domains.watch(cpus[i]);
+        }
+    }
     if (!sim.recorder.enabled() && sim.traces.traces.empty())
         return;
     for (gem5::BaseCPU *cpu : cpus) {
@@ -283,9 +265,8 @@ AddOn::translate(ProcessId id, VirtAddr address)
 {
     gem5::Process *owner = process(id);
     gem5::Addr physical = 0;
-    if (!owner->pTable->lookup(raw(address)))
-        owner->fixupFault(raw(address));
-    if (!owner->pTable->translate(raw(address), physical))
+    if (!faultIn(*this, *owner, address) ||
+        !owner->pTable->translate(raw(address), physical))
         return {};
     return PhysAddr{physical};
 }

@@ -80,6 +80,7 @@ class AddOn : public gem5::SimObject, public Machine
     std::vector<std::unique_ptr<gem5::ProbeListener>> listeners;
     Stats stats;
     bool started = false;
+    bool usesDomains = false;
     std::optional<Archive> checkpoint;
 };
 

@@ -35,7 +35,8 @@ writeRegister(gem5::ThreadContext *tc, const gem5::RegId &id, const void *from)
 
 Core::Core(AddOn &add_on, CoreId id)
     : addOn(add_on), id(id), hart(add_on.sim.harts[id]),
-      walker(add_on, id, add_on.sim.tlbs[id])
+      walker(add_on, id, add_on.sim.tlbs[id]), renamed(hart.regs),
+      domains(*this)
 {}
 
 std::string
@@ -51,11 +52,13 @@ Core::tc() const
 }
 
 void
-Core::describe(Frame &frame, Word pc) const
+Core::describe(Frame &frame, Word pc, const Program &program) const
 {
     gem5::ThreadContext *context = tc();
     frame.hart = &hart;
-    frame.nextPc = pc + XPC_INSTRUCTION_BYTES;
+    frame.regs = &hart.regs;
+    frame.pc = pc;
+    frame.nextPc = pc + program.bytes;
     frame.threadPointer = addOn.port.threadPointer(context);
     frame.privileged = !context->getIsaPtr()->inUserMode();
 }
@@ -69,6 +72,8 @@ Core::writeLatch(unsigned index, Word value)
         staged.gprs[index - latch::Gpr] = value;
     else if (index == latch::Commit)
         commit(addOn.sim.instructions[value]);
+    else if (index == latch::Ticket)
+        renamed.retire(value);
     else
         leaveTrace();
 }
@@ -79,21 +84,24 @@ Core::commit(const Program &program)
     gem5::ThreadContext *context = tc();
     const Word pc = context->pcState().instAddr();
     const ProcessId before = process();
-    const auto kind = program.commit.redirects
-                          ? Retirement::Kind::EngineRedirect
-                          : Retirement::Kind::Engine;
+    const auto kind = Retirement::kindOf(program);
     if (held)
         held->kind = kind;
     else
         committed = {before, pc, 0, kind};
 
-    describe(staged, pc);
+    describe(staged, pc, program);
+    const Word revocations = hart.shared->revocations();
     const Transfer transfer = program.commit.apply(hart, staged);
     DPRINTF(Xpc, "%s at %#x in process %d; next %#x in process %d\n",
             program.mnemonic, pc, indexOf(before), transfer.pc,
             indexOf(process()));
+    domains.committed(program, pc, transfer.pc);
     if (!program.commit.redirects)
         return;
+
+    if (hart.shared->revocations() != revocations)
+        addOn.traps.synchronise();
 
     if (process() != before)
         spaceChanged();
@@ -134,6 +142,16 @@ Core::bindProcess()
         context->setProcessPtr(next);
     }
     addOn.port.followProcess(context);
+}
+
+void
+Core::followProxies()
+{
+    const ProcessId current = addOn.sim.kernel.currentProcess(hart.regs);
+    if (current != process()) {
+        hart.regs[Reg::Root] = raw(current);
+        bindProcess();
+    }
 }
 
 void
@@ -190,7 +208,12 @@ Core::loadAllButPc(const Registers &registers, const Registers &now)
         }
     }
     hart.regs = registers.engine;
-    if (now.process() != process())
+    renamed.clear();
+    if (now.process() == process())
+        return;
+    if (now.engine[Reg::Space] && hart.hasDomains())
+        bindProcess();
+    else
         spaceChanged();
 }
 
@@ -206,7 +229,7 @@ void
 Core::retired(Word pc, Pipeline pipeline)
 {
     flushRetirement();
-    if (faultedAt == gem5::curTick())
+    if (justFaulted())
         return;
     Retirement retirement =
         std::exchange(committed, {})

@@ -2,7 +2,9 @@
 #define XPC_ARCH_GENERIC_CORE_HH
 
 #include "arch/generic/xpc/cpu_internals.hh"
+#include "arch/generic/xpc/domain_unit.hh"
 #include "arch/generic/xpc/isa_port.hh"
+#include "arch/generic/xpc/renamed_registers.hh"
 #include "arch/generic/xpc/walker.hh"
 #include "sim/xpc/simulation.hh"
 
@@ -25,6 +27,8 @@ constexpr unsigned Gpr = Value + MaxValues;
 constexpr unsigned Commit = Gpr + NumGprs;
 /** Ends a replay. */
 constexpr unsigned LeaveTrace = Commit + 1;
+/** Takes a ticket of RenamedRegisters. */
+constexpr unsigned Ticket = LeaveTrace + 1;
 
 } // namespace latch
 
@@ -44,7 +48,7 @@ class Core
     void writeLatch(unsigned index, Word value);
 
     /** Fill in what a micro-op sees of the ISA's state. */
-    void describe(Frame &frame, Word pc) const;
+    void describe(Frame &frame, Word pc, const Program &program) const;
 
     void save(Registers &registers) const;
     /** Touches only what differs, so loading what was saved is free. */
@@ -53,11 +57,14 @@ class Core
     void restartAt(Word pc) const;
     /** Point the context at the Process that the engine's root names. */
     void bindProcess();
+    /** Learn which process dIPC's proxies have taken the thread to. */
+    void followProxies();
 
     /** Called from the CPU's probe point. */
     void retired(Word pc, Pipeline pipeline);
     /** The instruction retiring in this tick has faulted. */
     void faulted();
+    bool justFaulted() const { return faultedAt == gem5::curTick(); }
     /** Report a retirement that is being held back. */
     void flushRetirement();
 
@@ -65,6 +72,8 @@ class Core
     const CoreId id;
     Hart &hart;
     Walker walker;
+    RenamedRegisters renamed;
+    DomainUnit domains;
     /** While set, the decoder puts an interrupt in every instruction's place.
      */
     bool interruptPending = false;

@@ -1,5 +1,5 @@
-// The only file that uses private members of gem5's classes. SConstruct
-// compiles it with -fno-access-control.
+// Uses private members of gem5's classes. SConstruct compiles each
+// *_internals.cc with -fno-access-control.
 
 #include "arch/generic/xpc/cpu_internals.hh"
 

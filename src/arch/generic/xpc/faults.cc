@@ -1,6 +1,7 @@
 #include "arch/generic/xpc/faults.hh"
 
 #include "arch/generic/xpc/add_on.hh"
+#include "arch/generic/xpc/global_processes.hh"
 #include "mem/page_table.hh"
 #include "sim/process.hh"
 
@@ -53,17 +54,39 @@ kernelFault(Core &core, Cause cause, Word detail)
 }
 
 gem5::Fault
-pageFault(Core &core, Access access, VirtAddr address)
+accessFault(Core &core, const gem5::RequestPtr &request,
+            const Exception &exception)
 {
-    gem5::Process *process = core.tc()->getProcessPtr();
-    if (process->pTable->lookup(raw(address)))
-        return kernelFault(core, causeOf(access), raw(address));
-    return makeFault("page fault", core, [=, &core] {
-        // Another core may have mapped the page in the meantime.
-        const bool mapped = process->pTable->lookup(raw(address)) ||
-                            process->fixupFault(raw(address));
-        if (!mapped)
+    if (request->isPrefetch())
+        return std::make_shared<gem5::ReExec>();
+    return kernelFault(core, exception.cause, exception.detail);
+}
+
+gem5::Fault
+pageFault(Core &core, gem5::Process &process, const gem5::RequestPtr &request,
+          Access access)
+{
+    const VirtAddr address{request->getVaddr()};
+    if (request->isPrefetch() || process.pTable->lookup(raw(address)))
+        return accessFault(core, request, {causeOf(access), raw(address)});
+    return makeFault("page fault", core, [=, &core, &process] {
+        if (!faultIn(core.addOn, process, address))
             core.addOn.traps.fault(core, causeOf(access), raw(address));
+    });
+}
+
+gem5::Fault
+arrivalFault(Core &core)
+{
+    return makeFault("domain crossing", core, [&core] {
+        const Word pc = core.tc()->pcState().instAddr();
+        const auto denial = pc == core.hart.regs[Reg::Arriving]
+                                ? arrive(core.hart)
+                                : std::nullopt;
+        if (denial)
+            core.addOn.traps.fault(core, denial->cause, denial->detail);
+        else
+            core.restartAt(pc);
     });
 }
 

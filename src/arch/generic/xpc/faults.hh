@@ -1,8 +1,14 @@
 #ifndef XPC_ARCH_GENERIC_FAULTS_HH
 #define XPC_ARCH_GENERIC_FAULTS_HH
 
+#include "mem/request.hh"
 #include "mem/xpc_engine/faults.hh"
 #include "sim/faults.hh"
+
+namespace gem5
+{
+class Process;
+} // namespace gem5
 
 namespace xpc
 {
@@ -12,8 +18,16 @@ class Core;
 /** A fault for our kernel. Stock gem5 would panic. */
 gem5::Fault kernelFault(Core &core, Cause cause, Word detail);
 
+/** The same for a request. The CPU drops a prefetch's. */
+gem5::Fault accessFault(Core &core, const gem5::RequestPtr &request,
+                        const Exception &exception);
+
 /** The same, unless gem5 can map the page, as it does on first touch. */
-gem5::Fault pageFault(Core &core, Access access, VirtAddr address);
+gem5::Fault pageFault(Core &core, gem5::Process &process,
+                      const gem5::RequestPtr &request, Access access);
+
+/** In place of an instruction that control may not reach, or not yet. */
+gem5::Fault arrivalFault(Core &core);
 
 gem5::Fault interruptFault(Core &core);
 

@@ -23,6 +23,9 @@ class IsaPort
     virtual gem5::RegId gpr(unsigned number) const = 0;
     /** One of InstructionSet::Temporaries renamed scratch registers. */
     virtual gem5::RegId temporary(unsigned index) const = 0;
+    /** One more, which holds a ticket of RenamedRegisters, and which no stock
+     * instruction of a program writes. */
+    virtual gem5::RegId ticket() const = 0;
     virtual gem5::RegId vector(unsigned number) const = 0;
     /** One register that stands for all the condition flags. */
     virtual gem5::RegId flags() const = 0;

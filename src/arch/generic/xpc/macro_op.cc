@@ -51,9 +51,10 @@ class MicroOp : public StaticInst
             gem5::OpClass op_class, const Uses &uses)
         : StaticInst(lowering.addOn, lowering.program.mnemonic + "." + name,
                      op_class, lowering.emi),
-          pipeline(lowering.pipeline), uses(uses)
+          pipeline(lowering.pipeline), program(lowering.program), uses(uses)
     {
         flags[IsMicroop] = flags[IsInteger] = true;
+        _size = program.bytes;
         for (unsigned role = 0; role < NumGprs; ++role) {
             if (uses.gprs[role])
                 addSource(lowering.gpr(role));
@@ -62,12 +63,15 @@ class MicroOp : public StaticInst
             if (uses.values[value])
                 addSource(addOn.port.temporary(*lowering.temporaries[value]));
         }
+        if (uses.renamed())
+            addSource(addOn.port.ticket());
     }
 
     Frame gather(ExecContext *xc) const
     {
         Frame frame;
-        coreOf(xc).describe(frame, xc->pcState().instAddr());
+        Core &core = coreOf(xc);
+        core.describe(frame, xc->pcState().instAddr(), program);
         int source = 0;
         for (unsigned role = 0; role < NumGprs; ++role) {
             if (uses.gprs[role])
@@ -77,10 +81,13 @@ class MicroOp : public StaticInst
             if (uses.values[value])
                 frame.values[value] = xc->getRegOperand(this, source++);
         }
+        if (uses.renamed())
+            frame.regs = &core.renamed.read(xc->getRegOperand(this, source));
         return frame;
     }
 
     const Pipeline pipeline;
+    const Program &program;
 
   private:
     const Uses uses;
@@ -100,8 +107,8 @@ class CheckOp : public MicroOp
         const Frame frame = gather(xc);
         if (!step.enabled(frame) || step.subject(frame))
             return gem5::NoFault;
-        return kernelFault(coreOf(xc), step.cause,
-                           frame.gprs[raw(Gpr::Operand)]);
+        const Exception exception = program.exceptionOf(step, frame);
+        return kernelFault(coreOf(xc), exception.cause, exception.detail);
     }
 
   private:
@@ -139,7 +146,8 @@ class MemoryOp : public MicroOp
                   step.writes() ? gem5::MemWriteOp : gem5::MemReadOp,
                   step.uses),
           step(step), allBytes(step.bytes(), true),
-          latched(lowering.program.commit.retireUses.values)
+          latched(lowering.program.commit.retireUses.values),
+          requestFlags(step.paged ? MovesCapability : Request::PHYSICAL)
     {
         flags[step.exchanges() ? IsAtomic
               : step.writes()  ? IsStore
@@ -216,7 +224,8 @@ class MemoryOp : public MicroOp
     gem5::Fault access(ExecContext *xc, const Frame &frame, Words &words,
                        bool atomic) const
     {
-        const gem5::Addr address = step.subject(frame) ^ PhysicalTag;
+        const gem5::Addr address =
+            step.subject(frame) ^ (step.paged ? 0 : PhysicalTag);
         const unsigned size = step.bytes();
         auto *data = reinterpret_cast<std::uint8_t *>(words.data());
         if (step.exchanges()) {
@@ -253,11 +262,11 @@ class MemoryOp : public MicroOp
     const Step &step;
     const std::vector<bool> allBytes;
     const std::bitset<MaxValues> latched;
-    Request::Flags requestFlags = Request::PHYSICAL;
+    Request::Flags requestFlags;
     std::array<std::optional<int>, MaxAccessWords> destOf;
 };
 
-class CommitOp : public MicroOp
+class CommitOp : public MicroOp, public RenamingOp
 {
   public:
     explicit CommitOp(const Lowering &lowering)
@@ -268,7 +277,13 @@ class CommitOp : public MicroOp
         for (const auto &result : commit.results)
             addDest(lowering.gpr(raw(result.first)));
 
-        const bool changes_state = !commit.writes.empty();
+        if (commit.renames) {
+            flags[IsUnverifiable] = true;
+            ticket = addDest(addOn.port.ticket());
+        }
+        const bool changes_state = std::any_of(
+            commit.writes.begin(), commit.writes.end(),
+            [](const auto &write) { return write.first < FirstRenamed; });
         if (commit.redirects)
             flags[IsSquashAfter] = true;
         else if (changes_state && pipeline == Pipeline::O3)
@@ -289,6 +304,11 @@ class CommitOp : public MicroOp
         }
         if (token)
             xc->setRegOperand(this, *token, Word{0});
+        if (ticket) {
+            const Word issued = coreOf(xc).renamed.write(commit.next(frame));
+            xc->setRegOperand(this, *ticket, issued);
+            xc->setMiscReg(latch::Ticket, issued);
+        }
         for (unsigned role = 0; role < NumGprs; ++role) {
             if (commit.retireUses.gprs[role])
                 xc->setMiscReg(static_cast<int>(latch::Gpr + role),
@@ -303,12 +323,14 @@ class CommitOp : public MicroOp
     {
         Uses uses = commit.resultUses;
         uses.gprs |= commit.retireUses.gprs;
+        if (commit.renames)
+            uses.regs.set(raw(FirstRenamed));
         return uses;
     }
 
     const Commit &commit;
     const unsigned opcode;
-    std::optional<int> token;
+    std::optional<int> token, ticket;
 };
 
 class MacroOp : public StaticInst
@@ -321,6 +343,7 @@ class MacroOp : public StaticInst
                      gem5::No_OpClass, lowering.emi)
     {
         flags[IsMacroop] = true;
+        _size = lowering.program.bytes;
         for (const Step &step : lowering.program.steps) {
             if (step.accessesMemory())
                 microOps.emplace_back(new MemoryOp(lowering, step));
@@ -332,7 +355,7 @@ class MacroOp : public StaticInst
         microOps.front()->setFirstMicroop();
         microOps.back()->setLastMicroop();
         if (lowering.pipeline == Pipeline::O3 &&
-            lowering.program.commit.redirects)
+            changesTranslation(lowering.program.commit))
             drainStores(lowering.program);
     }
 
@@ -347,6 +370,16 @@ class MacroOp : public StaticInst
     }
 
   private:
+    static bool changesTranslation(const Commit &commit)
+    {
+        const auto translates = [](const auto &write) {
+            return write.first <= Reg::Root;
+        };
+        return commit.redirects &&
+               std::any_of(commit.writes.begin(), commit.writes.end(),
+                           translates);
+    }
+
     /**
      * On O3, a non-speculative micro-op waits for all older stores. The
      * program's own must drain before translation changes, or they would be

@@ -3,6 +3,7 @@
 
 #include "arch/generic/xpc/add_on.hh"
 #include "arch/generic/xpc/faults.hh"
+#include "arch/generic/xpc/global_processes.hh"
 #include "arch/generic/xpc/macro_op.hh"
 #include "sim/system.hh"
 
@@ -32,8 +33,8 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return *own;
-        if (Stock::translateAtomic(request, tc, mode))
-            return missing(core, request, mode);
+        if (auto fault = translatePage(core, request, tc, mode, nullptr))
+            return fault;
         core.walker.translateAtomic(request, mode, core.process());
         return gem5::NoFault;
     }
@@ -46,11 +47,9 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return translation->finish(*own, request, tc, mode);
-        // In syscall emulation, the stock MMU never has anything to wait for.
-        if (Stock::translateAtomic(request, tc, mode)) {
-            return translation->finish(missing(core, request, mode), request,
-                                       tc, mode);
-        }
+        if (const auto fault =
+                translatePage(core, request, tc, mode, translation))
+            return translation->finish(fault, request, tc, mode);
         core.walker.translateTiming(
             {request, tc, translation, mode, core.process()});
     }
@@ -59,8 +58,11 @@ class Mmu : public Stock
                                     gem5::ThreadContext *tc,
                                     Mode mode) override
     {
-        if (const auto own = translateOwn(addOn.core(tc), request, mode))
+        Core &core = addOn.core(tc);
+        if (const auto own = translateOwn(core, request, mode))
             return *own;
+        if (core.hart.hasDomains())
+            return inspectGlobal(core, request, accessOf(mode));
         // x86's MMU has no overload of its own, and hides the base's.
         if constexpr (!OwnFunctional)
             return gem5::BaseMMU::translateFunctional(request, tc, mode);
@@ -69,10 +71,21 @@ class Mmu : public Stock
     }
 
   private:
-    static gem5::Fault missing(Core &core, const gem5::RequestPtr &request,
-                               Mode mode)
+    gem5::Fault translatePage(Core &core, const gem5::RequestPtr &request,
+                              gem5::ThreadContext *tc, Mode mode,
+                              gem5::BaseMMU::Translation *translation)
     {
-        return pageFault(core, accessOf(mode), VirtAddr{request->getVaddr()});
+        const Access access = accessOf(mode);
+        if (core.hart.hasDomains()) {
+            const auto denial =
+                core.domains.check(request, access, translation);
+            return denial ? accessFault(core, request, *denial)
+                          : translateGlobal(core, request, access);
+        }
+        // In syscall emulation, the stock MMU never has anything to wait for.
+        if (Stock::translateAtomic(request, tc, mode))
+            return pageFault(core, *tc->getProcessPtr(), request, access);
+        return gem5::NoFault;
     }
 
     /** Nothing, if the access is for the page table to decide. */
@@ -98,7 +111,7 @@ class Mmu : public Stock
             allowed = segment.allows(address, request->getSize(), access);
         }
         if (!allowed)
-            return kernelFault(core, causeOf(access), raw(address));
+            return accessFault(core, request, {causeOf(access), raw(address)});
         request->setPaddr(raw(physical));
         return gem5::NoFault;
     }

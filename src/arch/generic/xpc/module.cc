@@ -42,8 +42,8 @@ bindAddOn(py::module_ &module)
         .def("add_process",
              [](AddOn &self, gem5::Process *process, const std::string &name,
                 unsigned job, bool client, CoreId core) {
-                 self.addProcess(process,
-                                 {name, process->pid(), job, client, core});
+                 self.addProcess(process, {name, process->pid(), job, client,
+                                           core, process->executable});
              })
         .def("exit_job",
              [](AddOn &self, int status) { self.traps.requestExit(status); })

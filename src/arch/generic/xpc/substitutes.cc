@@ -17,7 +17,7 @@ using gem5::trace::InstRecord;
 class Faulting : public StaticInst
 {
   public:
-    using Raise = gem5::Fault (*)(Core &);
+    using Raise = gem5::Fault (*)(Core &, Word pc);
 
     Faulting(AddOn &add_on, const char *text, Raise raise)
         : StaticInst(add_on, text, gem5::IntAluOp, 0), raise(raise)
@@ -25,7 +25,7 @@ class Faulting : public StaticInst
 
     gem5::Fault execute(ExecContext *xc, InstRecord *) const override
     {
-        return raise(coreOf(xc));
+        return raise(coreOf(xc), xc->pcState().instAddr());
     }
 
   private:
@@ -137,11 +137,37 @@ const gem5::StaticInstPtr &
 Substitutes::illegal()
 {
     if (!_illegal) {
-        _illegal = new Faulting(addOn, "illegal", [](Core &core) {
+        _illegal = new Faulting(addOn, "illegal", [](Core &core, Word) {
             return kernelFault(core, Cause::Illegal, 0);
         });
     }
     return _illegal;
+}
+
+gem5::StaticInstPtr
+Substitutes::barred(gem5::ThreadContext *tc, Word pc, Word length,
+                    bool syscall)
+{
+    const Core &core = addOn.core(tc);
+    if (!core.hart.hasDomains() || core.interruptPending || inLinuxKernel(pc))
+        return nullptr;
+    if (pc == core.hart.regs[Reg::Arriving]) {
+        if (!arrival)
+            arrival =
+                new Faulting(addOn, "domain crossing", [](Core &core, Word) {
+                    return arrivalFault(core);
+                });
+        return arrival;
+    }
+    if (pc % PageBytes + length < PageBytes ||
+        !straddles(core.hart, pc, length, syscall))
+        return nullptr;
+    if (!straddler) {
+        straddler = new Faulting(addOn, "straddler", [](Core &core, Word at) {
+            return kernelFault(core, Cause::Fetch, at);
+        });
+    }
+    return straddler;
 }
 
 gem5::StaticInstPtr
@@ -150,7 +176,10 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
 {
     if (addOn.core(tc).interruptPending) {
         if (!interrupt)
-            interrupt = new Faulting(addOn, "xpc interrupt", interruptFault);
+            interrupt =
+                new Faulting(addOn, "xpc interrupt", [](Core &core, Word) {
+                    return interruptFault(core);
+                });
         return interrupt;
     }
 
@@ -168,6 +197,9 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
     if (!encoding && !work && !risk)
         return stock;
 
+    if (encoding)
+        addOn.core(tc).domains.decoded(
+            addOn.sim.instructions[encoding->opcode]);
     gem5::StaticInstPtr &ours = known[stock.get()];
     if (ours)
         return ours;

@@ -20,19 +20,24 @@ class Substitutes
     explicit Substitutes(AddOn &add_on) : addOn(add_on) {}
 
     /**
-     * `word` is the instruction's four bytes, or 0 if it has another length.
+     * `word` is the instruction's bytes, or 0 if it cannot be one of ours.
      * `risk` is the cause to report if it faults, where gem5 would panic.
      */
     gem5::StaticInstPtr of(const gem5::StaticInstPtr &stock,
                            gem5::ThreadContext *tc, Word pc,
                            std::uint32_t word, std::optional<Cause> risk);
 
+    /** What must stand in for an instruction of any kind that CODOMs will not
+     * let run, or null. */
+    gem5::StaticInstPtr barred(gem5::ThreadContext *tc, Word pc, Word length,
+                               bool syscall);
+
     /** One micro-op that faults as an illegal instruction. */
     const gem5::StaticInstPtr &illegal();
 
   private:
     AddOn &addOn;
-    gem5::StaticInstPtr interrupt, _illegal;
+    gem5::StaticInstPtr interrupt, _illegal, arrival, straddler;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
     std::unordered_map<Word, gem5::StaticInstPtr> replayed; // by address

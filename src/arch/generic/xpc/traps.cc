@@ -72,6 +72,7 @@ Traps::syscall(Core &core)
         interrupt(core);
         return true;
     }
+    core.followProxies();
     const auto scope = addOn.sim.kernel.scopeOf(number, core.process());
     if (scope == Kernel::Scope::NotOurs)
         return false;
@@ -85,7 +86,14 @@ Traps::syscall(Core &core)
 void
 Traps::fault(Core &core, Cause cause, Word detail)
 {
-    const Word pc = core.tc()->pcState().instAddr();
+    Word pc = core.tc()->pcState().instAddr();
+    const gem5::RegId stack =
+        addOn.port.gpr(conventionOf(addOn.sim.isa).stackPointer);
+    Word stack_pointer = core.tc()->getReg(stack);
+    if (enterMissHandler(core.hart, {cause, detail}, pc, stack_pointer)) {
+        core.tc()->setReg(stack, stack_pointer);
+        return core.restartAt(pc);
+    }
     core.restartAt(pc);
     if (mustRetry(core, addOn.sim.kernel.inUse()))
         return interrupt(core);
@@ -130,6 +138,13 @@ Traps::requestExit(int status)
 }
 
 void
+Traps::synchronise()
+{
+    if (states.size() > 1)
+        stopAll({Request::Kind::Barrier});
+}
+
+void
 Traps::stopAll(const Request &request)
 {
     pending.push_back(request);
@@ -163,6 +178,7 @@ Traps::handle(const Request &request)
         case Request::Kind::Fault:
             return kernel.fault(request.core, request.cause, request.detail);
         case Request::Kind::Alarm: return kernel.alarm();
+        case Request::Kind::Barrier: return;
         case Request::Kind::Exit:
             return kernel.exitJob(static_cast<int>(request.detail));
         }

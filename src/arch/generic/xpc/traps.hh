@@ -31,6 +31,9 @@ class Traps
     void fault(Core &core, Cause cause, Word detail);
     void interrupt(Core &core);
 
+    /** No core starts another instruction until all have finished those in
+     * flight. */
+    void synchronise();
     void requestExit(int status);
     void setAlarm(std::optional<gem5::Tick> when);
     void halt() { halted = true; }
@@ -45,7 +48,8 @@ class Traps
             Syscall,
             Fault,
             Alarm,
-            Exit
+            Exit,
+            Barrier
         };
 
         Kind kind;

@@ -70,7 +70,8 @@ Walker::startNext()
         const Miss &miss = queue.front();
         // A request from before a switch is on a path that was abandoned.
         const bool dead = miss.translation->squashed() ||
-                          miss.process != addOn.core(core).process();
+                          (miss.process != addOn.core(core).process() &&
+                           !inGlobalWindow(miss.request->getVaddr()));
         if (dead || !needsWalk(miss)) {
             finishFront();
             continue;

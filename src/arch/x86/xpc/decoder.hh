@@ -25,12 +25,14 @@ class Decoder : public gem5::X86ISA::Decoder
         const gem5::StaticInstPtr stock = gem5::X86ISA::Decoder::decode(pc);
         if (!stock)
             return nullptr;
+        const auto length = pc.as<gem5::X86ISA::PCState>().size();
+        if (auto barred = substitutes.barred(isa.context(), pc.instAddr(),
+                                             length, isTwoByte(0x05)))
+            return barred;
         if (hangsMinor())
             return substitutes.illegal();
-        const auto length = pc.as<gem5::X86ISA::PCState>().size();
         return substitutes.of(stock, isa.context(), pc.instAddr(),
-                              length == XPC_INSTRUCTION_BYTES ? word() : 0,
-                              risk(*stock));
+                              word(length), risk(*stock));
     }
 
   private:
@@ -46,10 +48,21 @@ class Decoder : public gem5::X86ISA::Decoder
                pipelineOf(isa.context()->getCpuPtr()) == Pipeline::Minor;
     }
 
-    /** The bytes of a four-byte 0F instruction, in the two forms we claim. */
-    std::uint32_t word() const
+    bool isTwoByte(unsigned opcode) const
     {
-        if (emi.opcode.type != gem5::X86ISA::TwoByteOpcode || emi.legacy ||
+        return emi.opcode.type == gem5::X86ISA::TwoByteOpcode &&
+               emi.opcode.op == opcode;
+    }
+
+    /** The bytes of VMFUNC, or of a four-byte 0F instruction in the two forms
+     * we claim. */
+    std::uint32_t word(unsigned length) const
+    {
+        if (length == XPC_VMFUNC_BYTES && isTwoByte(0x01) &&
+            emi.modRM == XPC_VMFUNC_WORD >> 16)
+            return XPC_VMFUNC_WORD;
+        if (length != XPC_INSTRUCTION_BYTES ||
+            emi.opcode.type != gem5::X86ISA::TwoByteOpcode || emi.legacy ||
             emi.vex.present) {
             return 0;
         }

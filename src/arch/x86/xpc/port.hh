@@ -31,6 +31,8 @@ class Port : public IsaPort
         return stock::intRegMicro(static_cast<int>(1 + index));
     }
 
+    gem5::RegId ticket() const override { return stock::intRegMicro(14); }
+
     gem5::RegId vector(unsigned number) const override
     {
         return stock::flatFloatRegClass[stock::float_reg::XmmBase + number];

@@ -1,0 +1,37 @@
+#ifndef XPC_ARCH_GENERIC_LISTENER_HH
+#define XPC_ARCH_GENERIC_LISTENER_HH
+
+#include <memory>
+
+#include "sim/probe/probe.hh"
+#include "sim/sim_object.hh"
+
+namespace xpc
+{
+
+template <typename Arg, typename Action>
+class Listener : public gem5::ProbeListenerArgBase<Arg>
+{
+  public:
+    Listener(gem5::SimObject *source, const std::string &point, Action action)
+        : gem5::ProbeListenerArgBase<Arg>(source->getProbeManager(), point),
+          action(action)
+    {}
+
+    void notify(const Arg &arg) override { action(arg); }
+
+  private:
+    Action action;
+};
+
+/** Calls `action` from one of an object's probe points, while it lasts. */
+template <typename Arg, typename Action>
+std::unique_ptr<gem5::ProbeListener>
+listen(gem5::SimObject *source, const std::string &point, Action action)
+{
+    return std::make_unique<Listener<Arg, Action>>(source, point, action);
+}
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_LISTENER_HH
