@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import random_domains
 import random_model
 import support
 from xpc import elf, folders, params
@@ -27,6 +28,9 @@ HARDWARE = {
         "xpc.engine_cache": 2,
         "xpc.nonblocking_link_stack": True,
         "tlb.tagged": False,
+        "apl.entries": 4,
+        "skybridge.slots": 4,
+        "skybridge.scan": False,
     },
 }
 # Hardware, cores, and whether it is left to --full.
@@ -47,14 +51,18 @@ class Case:
     cores: str = "one"
     hardware: str = "any"
     counters: str = ""
+    isa: str = "any"
+    mode: str = "any"
     files: dict = field(default_factory=dict, hash=False)
 
-    def suits(self, hardware, cores):
-        return self.hardware in ("any", hardware) and (self.cores == "many") == (cores > 1)
+    def suits(self, isa, hardware, cores):
+        fits = self.isa in ("any", isa) and self.hardware in ("any", hardware)
+        return fits and (self.cores == "many") == (cores > 1)
 
 
 def _file_case(path):
-    told = dict(re.findall(r"^// (servers|cores|hardware|counters): (.*)", path.read_text(), re.M))
+    keys = "servers|cores|hardware|counters|isa|mode"
+    told = dict(re.findall(rf"^// ({keys}): (.*)", path.read_text(), re.M))
     return Case(path.stem, str(path), int(told.pop("servers", 1)), **told)
 
 
@@ -68,6 +76,12 @@ CASES += [
     Case(f"random_{seed}", "programs/random_sequence.c", 2, files={"steps.h": text})
     for seed in SEEDS
     for text in [random_model.header(_walk(seed))]
+]
+
+
+CASES += [
+    Case(f"codoms_random_{seed}", "programs/random_domains.c", 0, files=random_domains.files(seed))
+    for seed in SEEDS
 ]
 
 
@@ -87,7 +101,7 @@ def run_cases(target, values, cases):
 @cache
 def outcomes(target, hardware, cores):
     values = params.resolve(HARDWARE[hardware], {"cores": cores, "xpc.link_depth": LINK_DEPTH})
-    left = [case for case in CASES if case.suits(hardware, cores)]
+    left = [case for case in CASES if case.suits(target.isa, hardware, cores)]
     found = {}
     while left:
         records, output = run_cases(target, values, left)
@@ -102,7 +116,7 @@ def _combinations():
             machine = f"{target}-{hardware}-{cores}"
             marks = [*target.marks, pytest.mark.xdist_group(machine), *[pytest.mark.full] * long]
             for case in CASES:
-                if case.suits(hardware, cores):
+                if case.suits(target.isa, hardware, cores):
                     yield pytest.param(
                         target, hardware, cores, case, id=f"{machine}-{case.name}", marks=marks
                     )
@@ -119,3 +133,8 @@ def test_case(target, hardware, cores, case):
 def test_the_random_walks_meet_every_fault():
     causes = {row[4] for seed in SEEDS for row in _walk(seed)}
     assert causes == {0, 2, 3, 4, 5, 6, 7, 11, 12}
+
+
+def test_the_random_programs_meet_every_fault():
+    causes = {step.cause for seed in SEEDS for step in random_domains.generate(seed)[1]}
+    assert causes == {0, 12, 16, 17, 18, 19, 20}

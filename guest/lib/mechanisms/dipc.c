@@ -8,6 +8,15 @@
 
 #define MESSAGE 0 /* its capability register */
 
+/* What each side asks for, unless it trusts the other. Together they are
+ * DIPC_HIGH. */
+#define GUARD_CALLEE                                              \
+    (DIPC_REGISTER_CONFIDENTIALITY | DIPC_STACK_CONFIDENTIALITY | \
+     DIPC_DCS_CONFIDENTIALITY)
+#define GUARD_CALLER                                           \
+    (DIPC_REGISTER_CONFIDENTIALITY | DIPC_REGISTER_INTEGRITY | \
+     DIPC_STACK_INTEGRITY | DIPC_DCS_INTEGRITY)
+
 /* An unwound call returns zeros. */
 struct reply
 {
@@ -63,13 +72,12 @@ dispatch(long op, void *message, size_t length)
         served.service->handle(served.state, op, message, length), 1};
 }
 
-/* A proxy has the union of both sides' policies, so the caller's decides. */
 static void
-serve(const char *name, const struct ipc_server *server)
+serve(const char *name, const struct ipc_server *server, uint64_t policy)
 {
     served = *server;
     const struct dipc_entry entry = {(dipc_function *)dispatch, signature,
-                                     DIPC_LOW};
+                                     policy};
     const dipc_handle entries =
         ipc_checked(entry_register(dom_default(), 1, &entry), "register");
     ipc_checked(dipc_publish(name, entries, DIPC_ANYONE), "publish");
@@ -88,6 +96,18 @@ connect(const char *name, uint64_t policy)
     return &port->base;
 }
 
+static void
+serve_low(const char *name, const struct ipc_server *server)
+{
+    serve(name, server, DIPC_LOW);
+}
+
+static void
+serve_high(const char *name, const struct ipc_server *server)
+{
+    serve(name, server, ipc_trusting ? DIPC_LOW : GUARD_CALLEE);
+}
+
 static struct ipc_port *
 connect_low(const char *name, const struct ipc_server *local)
 {
@@ -97,8 +117,10 @@ connect_low(const char *name, const struct ipc_server *local)
 static struct ipc_port *
 connect_high(const char *name, const struct ipc_server *local)
 {
-    return connect(name, DIPC_HIGH);
+    return connect(name, ipc_trusting ? DIPC_LOW : GUARD_CALLER);
 }
 
-IPC_MECHANISM(dipc_low, "dipc-low", serve, connect_low, ipc_private_buffer);
-IPC_MECHANISM(dipc_high, "dipc-high", serve, connect_high, ipc_private_buffer);
+IPC_MECHANISM(dipc_low, "dipc-low", serve_low, connect_low,
+              ipc_private_buffer);
+IPC_MECHANISM(dipc_high, "dipc-high", serve_high, connect_high,
+              ipc_private_buffer);

@@ -22,43 +22,48 @@ struct port
 
 static struct ipc_server served;
 
+/* A request copies back only what its result counts. */
 static inline __attribute__((always_inline)) long
-call_on(struct lane *lane, long op, void *message, size_t length)
-{
-    if (length > lane->size) {
-        ipc_checked(sky_grow_buffer(lane->connection, length), "share memory");
-        lane->size = length;
-    }
-    if (length)
-        ipc_copy(lane->buffer, message, length);
-    const struct xpc_reply reply =
-        direct_server_call(lane->connection, op, (long)length, 0, 0, 0);
-    ipc_checked(reply.status, "call");
-    if (length)
-        ipc_copy(message, lane->buffer, length);
-    return reply.value;
-}
-
-XPC_TRAMPOLINE static long
-call(struct ipc_port *base, long op, void *message, size_t length)
-{
-    return call_on(((struct port *)base)->lanes, op, message, length);
-}
-
-XPC_TRAMPOLINE static long
-call_on_free_lane(struct ipc_port *base, long op, void *message, size_t length)
+exchange(struct ipc_port *base, long op, void *message, size_t sent,
+         size_t room, int requesting)
 {
     struct port *const port = (struct port *)base;
     struct lane *lane = port->lanes;
-    while (__atomic_exchange_n(&lane->taken, 1, __ATOMIC_ACQUIRE)) {
+    const int shared = port->count > 1;
+    while (shared && __atomic_exchange_n(&lane->taken, 1, __ATOMIC_ACQUIRE)) {
         if (++lane == port->lanes + port->count) {
             lane = port->lanes;
             xpc_yield();
         }
     }
-    const long value = call_on(lane, op, message, length);
-    __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
-    return value;
+    if (room > lane->size) {
+        ipc_checked(sky_grow_buffer(lane->connection, room), "share memory");
+        lane->size = room;
+    }
+    if (sent)
+        ipc_copy(lane->buffer, message, sent);
+    const struct xpc_reply reply =
+        direct_server_call(lane->connection, op, (long)room, 0, 0, 0);
+    ipc_checked(reply.status, "call");
+    const size_t back = requesting ? ipc_reply_bytes(reply.value, room) : room;
+    if (back)
+        ipc_copy(message, lane->buffer, back);
+    if (shared)
+        __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
+    return reply.value;
+}
+
+XPC_TRAMPOLINE static long
+call(struct ipc_port *port, long op, void *message, size_t length)
+{
+    return exchange(port, op, message, length, length, 0);
+}
+
+XPC_TRAMPOLINE static long
+request(struct ipc_port *port, long op, void *message, size_t sent,
+        size_t room)
+{
+    return exchange(port, op, message, sent, room, 1);
 }
 
 XPC_TRAMPOLINE static long
@@ -88,7 +93,7 @@ connect(const char *name, const struct ipc_server *local)
     const size_t count = in_server ? xpc_param("cores", 1) : 1;
     struct port *const port =
         ipc_allocate(sizeof(*port) + count * sizeof(struct lane));
-    *port = (struct port){{count > 1 ? call_on_free_lane : call}, count};
+    *port = (struct port){{call, request}, count};
     for (size_t i = 0; i < count; ++i) {
         const int connection =
             (int)ipc_checked(register_client_to_server(server, 0), "connect");

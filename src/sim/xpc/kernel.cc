@@ -277,6 +277,11 @@ Kernel::reportOf(const Thread &thread, Cause cause, Word detail) const
 bool
 Kernel::deliver(Thread &thread, const FaultReport &report)
 {
+    // A proxy that is cut short may hold the other side's capabilities.
+    if (thread.dipc.active() && inKernelBlock(report.pc) &&
+        report.cause != raw(Cause::Proxy) &&
+        thread.registers.engine[Reg::Arriving] != report.pc)
+        return false;
     auto catcher = thread.popCatcher();
     if (!catcher)
         return false;

@@ -7,6 +7,8 @@
  *   // cores: many          run it on several cores
  *   // hardware: optimised  only with the engine cache and its fellows
  *   // counters: xcalls=3   what its one region must count
+ *   // isa: x86             only there
+ *   // mode: se             only in syscall emulation
  */
 
 #ifndef XPC_TESTS_CASE_H

@@ -4,40 +4,45 @@
 #define XPC_TESTS_PROBES_H
 
 /*
- * Each probe is a function of (operand, aux) whose own instruction lies
- * PROBE_OFFSET bytes in. There is one for each opcode, and then three more.
+ * Each probe is a function of (operand, aux, third) whose own instruction
+ * lies PROBE_OFFSET bytes in. There is one for each opcode, and then four
+ * more.
  */
-#define PROBE_BYTES 16
+#define PROBE_BYTES 24
 #define LOAD XPC_OPCODES
 #define STORE (XPC_OPCODES + 1)
 #define LOAD_WORD (XPC_OPCODES + 2)
+#define JUMP (XPC_OPCODES + 3)
 
 #if defined(__aarch64__)
 #define ASM(arm, x86) arm
-#define PROBE_OFFSET 8
+#define PROBE_OFFSET 12
 #else
 #define ASM(arm, x86) x86
-#define PROBE_OFFSET 6
+#define PROBE_OFFSET 9
 #endif
 
-#define PROBE(text)                                 \
-    ".balign 16\n" ASM("mov x3, x0\nmov x17, x1\n", \
-                       "mov %rdi, %rcx\nmov %rsi, %r11\n") text "ret\n"
-
 // clang-format off
+#define PROBE(text)                                                   \
+    "1:\n"                                                            \
+    ASM("mov x3, x0\nmov x17, x1\nmov x16, x2\n",                     \
+        "mov %rdi, %rcx\nmov %rsi, %r11\nmov %rdx, %r10\n")           \
+    text "ret\n.org 1b + " XPC_STRING(PROBE_BYTES) ", " ASM("0", "0x90") "\n"
+
 extern const char probes[];
 __asm__(".text\n.balign 16\nprobes:\n.set op, 0\n.rept 128\n"
         PROBE(XPC_ASM(op))
         ".set op, op + 1\n.endr\n"
         PROBE(ASM("ldrb w0, [x3]\n", "movzbl (%rcx), %eax\n"))
         PROBE(ASM("strb w17, [x3]\n", "mov %r11b, (%rcx)\n"))
-        PROBE(ASM("ldr x0, [x3]\n", "mov (%rcx), %rax\n")));
+        PROBE(ASM("ldr x0, [x3]\n", "mov (%rcx), %rax\n"))
+        PROBE(ASM("br x3\n", "jmp *%rcx\n")));
 // clang-format on
 
 struct attempt
 {
     const char *code;
-    long operand, aux, result;
+    long operand, aux, third, result;
     struct xpc_fault fault;
 };
 
@@ -45,7 +50,8 @@ static inline void
 run_attempt(void *data)
 {
     struct attempt *const a = data;
-    a->result = ((long (*)(long, long))a->code)(a->operand, a->aux);
+    a->result =
+        ((long (*)(long, long, long))a->code)(a->operand, a->aux, a->third);
 }
 
 /* `fault.cause` is 0 if there was none. */
