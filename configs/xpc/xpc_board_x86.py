@@ -6,7 +6,7 @@ from typing import Any
 
 from m5 import objects
 
-from xpc.linux.command_line import X86_TSC_HZ
+from xpc.linux.command_line import X86_APIC_DIVIDER
 from xpc.linux.machine import Machine
 from xpc.params import KiB, MiB
 
@@ -49,12 +49,10 @@ def add_devices(system: Any, cores: list[Any]) -> None:
         mem_side_port=system.membus.cpu_side_ports,
         ranges=[objects.AddrRange(_MESSAGES, size=len(cores) * _MESSAGE_BYTES)],
     )
-    # Linux times the APIC's timer once, at boot, so it cannot follow the cores' clock.
-    system.apic_clock = objects.SrcClockDomain(
-        clock=f"{X86_TSC_HZ}Hz", voltage_domain=system.clk_domain.voltage_domain
-    )
-    for core in cores:
-        core.interrupts[0].clk_domain.clk_domain = system.apic_clock
+    for core in cores:  # it must keep step with the TSC, which counts the running CPU's cycles
+        core.interrupts[0].clk_domain = objects.DerivedClockDomain(
+            clk_domain=system.clk_domain, clk_divider=X86_APIC_DIVIDER
+        )
 
 
 def _mp_entries(cores: int) -> list[Any]:
