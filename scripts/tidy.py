@@ -43,7 +43,9 @@ def guest_flags(folder: Path) -> list[str]:
 def main() -> int:
     os.chdir(ROOT)
     listed = subprocess.run(["git", "ls-files", "*.c", "*.cc"], capture_output=True, text=True)
-    files = sys.argv[1:] or listed.stdout.split()
+    # What goes into Linux needs its headers. Its own build shows any warning.
+    ours = [file for file in listed.stdout.split() if not file.startswith("guest/linux/tree/")]
+    files = sys.argv[1:] or ours
     with tempfile.TemporaryDirectory() as name:
         flags, guest = host_flags(Path(name)), guest_flags(Path(name))
         flags |= {file: guest for file in files if file.endswith(".c")}

@@ -30,6 +30,7 @@ def new_system() -> Any:
 def add_devices(system: Any, cores: list[Any]) -> None:
     system.iobus = objects.IOXBar()
     system.board = objects.Pc()
+    system.board.com_1.clear_child("device")
     system.board.com_1.device = system.terminal
     system.board.attachIO(system.iobus)
     system.board.south_bridge.io_apic.apic_id = len(cores)

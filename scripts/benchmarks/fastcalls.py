@@ -6,7 +6,7 @@ from common import heading, line
 
 import xpc
 
-MACHINES = [("arm", "hpi"), ("arm", "o3"), ("x86", "o3")]
+MACHINES = [("arm", "hpi"), ("x86", "o3")]
 MECHANISMS = ["call", "vdso", "fastcall", "syscall", "ioctl"]
 
 
@@ -15,12 +15,12 @@ def _rows(benchmark: str, isa: str, cpu: str, mitigations: bool, **options: Any)
     return xpc.run(benchmark, mode="fs", isa=isa, cpu=cpu, params=chosen, **options).rows
 
 
-def _calls() -> None:
+def calls() -> None:
     print("Cycles (instructions) for an empty round trip:\n")
     heading("CPU", "Mitigations", *(f"`{name}`" for name in MECHANISMS))
     for isa, cpu in MACHINES:
         for mitigations in (False, True):
-            options = {"mechanism": MECHANISMS, "size": 0, "iterations": 200}
+            options = {"mechanism": MECHANISMS, "size": 0}
             cells = {
                 row["mechanism"]: f"{row['cycles'] / row['iterations']:.0f} "
                 f"({row['instructions'] / row['iterations']:.0f})"
@@ -29,7 +29,7 @@ def _calls() -> None:
             line(f"{isa} {cpu}", "on" if mitigations else "off", *(cells[m] for m in MECHANISMS))
 
 
-def _forks() -> None:
+def forks() -> None:
     print("Cycles (instructions) for a fork:\n")
     heading("CPU", "Mitigations", "No fastcalls", "100 fastcalls")
     for isa, cpu in MACHINES:
@@ -40,9 +40,3 @@ def _forks() -> None:
                 for row in _rows("fork", isa, cpu, mitigations)
             ]
             line(f"{isa} {cpu}", "on" if mitigations else "off", *cells)
-
-
-def fastcalls() -> None:
-    _calls()
-    print()
-    _forks()

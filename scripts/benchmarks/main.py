@@ -4,6 +4,8 @@ import os
 import sys
 import tempfile
 
+import fastcalls
+import linux
 import simulated
 import tooling
 
@@ -14,6 +16,12 @@ PARTS = {
     "optimisations": simulated.optimisations,
     "table5": simulated.table5,
     "replay": simulated.replay_error,
+    "linux": linux.mechanisms,
+    "surface": linux.surface,
+    "fastcalls": fastcalls.calls,
+    "fork": fastcalls.forks,
+    "boot": linux.boot,
+    "first-boot": linux.first_boot,
     "scaling": tooling.replay_scaling,
     "sweep": tooling.sweeps,
     "compare": tooling.compare,

@@ -46,6 +46,7 @@ ON_GEM5 = [Target("gem5", isa, cpu) for cpu, isas in targets.CPUS.items() for is
 EVERY = EMBEDDED + ON_GEM5
 USUAL = [target for target in EVERY if target.cpu == targets.DEFAULT_CPU[target.isa]]
 """Both ISAs on both engines, each with its default CPU."""
+UNDER_LINUX = [Target("gem5", "arm", "hpi"), Target("gem5", "x86", "o3")]
 
 
 def on(quick, full=()):

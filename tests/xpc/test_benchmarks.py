@@ -4,6 +4,7 @@ import pytest
 
 from support import EMBEDDED, EVERY, USUAL, Target, on, per_iteration, run
 from xpc.benchmarks import all_benchmarks
+from xpc.targets import MECHANISMS
 
 O3 = Target("gem5", "x86", "o3")
 TIMED = [target for target in EVERY if target.cpu != "atomic"]
@@ -25,11 +26,12 @@ def one(target, benchmark, **settings):
     return row
 
 
-@pytest.mark.parametrize("name", all_benchmarks())
+@pytest.mark.parametrize("name", [n for n, b in all_benchmarks().items() if "se" in b.modes])
 @on(USUAL[:3], full=EVERY)
 def test_every_benchmark_accounts_for_every_cycle(target, name):
     rows = run(target, name, "--iterations=3", settings=SMALL.get(name))
-    assert {row["mechanism"] for row in rows} == set(all_benchmarks()[name].mechanisms)
+    fitting = {m for m in all_benchmarks()[name].mechanisms if MECHANISMS[m].fits(target.isa, "se")}
+    assert {row["mechanism"] for row in rows} == fitting
     for row in rows:
         assert {"trampoline", "instruction", "tlb", "transfer"} < set(row["breakdown"])
         assert sum(row["breakdown"].values()) == row["cycles"]

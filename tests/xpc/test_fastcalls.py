@@ -26,7 +26,6 @@ ISOLATED = {
     "arm": "detected: Kernel page table isolation",
     "x86": "page tables isolation: enabled",
 }
-LINUX = [support.Target("gem5", "arm", "hpi"), support.Target("gem5", "x86", "o3")]
 
 
 def passed(console: str) -> list[str]:
@@ -36,7 +35,7 @@ def passed(console: str) -> list[str]:
 @pytest.mark.parametrize("mitigations", [False, True], ids=["plain", "mitigated"])
 @pytest.mark.parametrize("isa", ISAS)
 def test_cases_pass_on_two_cpus_under_qemu(isa: str, mitigations: bool) -> None:
-    if not shutil.which({"arm": "qemu-system-aarch64", "x86": "qemu-system-x86_64"}[isa]):
+    if not shutil.which(qemu.program_of(isa)):
         pytest.skip("QEMU is not installed")
     program = support.compile_guest(isa, PROGRAM)
     status, console = qemu.run(isa, program, cores=2, mitigations=mitigations, seconds=120)
@@ -45,7 +44,7 @@ def test_cases_pass_on_two_cpus_under_qemu(isa: str, mitigations: bool) -> None:
     assert (ISOLATED[isa] in console) == mitigations
 
 
-@support.on(LINUX)
+@support.on(support.UNDER_LINUX)
 def test_cases_pass_on_gem5(target: support.Target) -> None:
     program = support.compile_guest(target.isa, PROGRAM)
     cases = [case for case in CASES if case not in ONLY_ON_QEMU]
@@ -53,7 +52,7 @@ def test_cases_pass_on_gem5(target: support.Target) -> None:
     assert passed(support.xpc("boot", *options, "--", "./fastcalls", *cases).stdout) == cases
 
 
-@support.on(LINUX)
+@support.on(support.UNDER_LINUX)
 def test_mitigations_slow_a_system_call_and_not_a_fastcall(target: support.Target) -> None:
     options = ["--mode=fs", "--size=0", "--iterations=100"]
 
@@ -69,7 +68,7 @@ def test_mitigations_slow_a_system_call_and_not_a_fastcall(target: support.Targe
     assert mitigated["syscall"] > 1.1 * plain["syscall"]
 
 
-@support.on(LINUX[:1])
+@support.on(support.UNDER_LINUX[:1])
 def test_fork_copies_nothing_of_the_fastcalls(target: support.Target) -> None:
     rows = support.run(target, "fork", "--mode=fs", "--iterations=3")
     instructions = {row["region"]: row["instructions"] for row in rows}

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@
 #define OWN_PAYLOAD "/xpc/payload"
 /* Linux leaves work to timers and workers for about a second after boot. */
 #define SETTLING_SECONDS 2
+#define MAX_FILES 16384
 
 void
 die(const char *doing)
@@ -57,6 +59,9 @@ prepare_system(const char *program)
     chdir("/root");
     install_commands(program);
     setenv("PATH", "/root:/bin:/usr/bin:/sbin:/usr/sbin", 1);
+
+    /* A client has up to two descriptors for each server. */
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){MAX_FILES, MAX_FILES});
 
     /* No result may come from a kernel that has found itself wrong. */
     set("/proc/sys/kernel/panic_on_warn", "1");

@@ -45,9 +45,10 @@ class Benchmark:
     modes: tuple[str, ...] = MODES
     application: Application | None = None
 
-    def iterations_in(self, mode: str) -> int:
-        """Under Linux an iteration may take a hundred times the instructions."""
-        if mode == "se" or "se" not in self.modes or self.application:
+    def iterations_over(self, mechanism: str) -> int:
+        """A call through Linux's scheduler takes a hundred times the instructions."""
+        scheduled = mechanism in MECHANISMS and MECHANISMS[mechanism].scheduled
+        if not scheduled or "se" not in self.modes or self.application:
             return self.iterations
         return max(self.iterations // 10, min(self.iterations, 4))
 

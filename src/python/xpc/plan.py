@@ -62,6 +62,7 @@ class Plan:
     machine: str
     jobs: list[Job]
     iterations: int | None
+    """None leaves them to the program, or to the benchmark's manifest."""
     max_instructions: int
     stdin: str
     debug_flags: str | None
@@ -206,7 +207,7 @@ def make_plan(options: Options) -> Plan:
         _check_values(isa, mode, values)
         if benchmark:
             benchmark.check(values)
-    iterations = benchmark.iterations_in(mode) if benchmark else None
+    iterations = benchmark.iterations if benchmark and mode == "se" else None
     if trace and points[0]["replay.cold"]:
         iterations = min(iterations or 1, 3)
     if options.iterations is not None:

@@ -21,7 +21,7 @@ _SCRIPTS = [
     *(f"configs/xpc/{name}.py" for name in ("se", "fs", "xpc_addon", "xpc_system")),
     *(f"src/python/xpc/{name}.py" for name in ("events", "placement", "runner", "workload")),
     *(f"src/python/xpc/{name}" for name in ("engines", "traces/image.py", "traces/micro_ops.py")),
-    "src/python/xpc/linux/payload.py",
+    *(f"src/python/xpc/{name}.py" for name in ("benchmarks", "linux/payload")),
 ]
 
 
@@ -41,6 +41,8 @@ def _guest_values(plan: Plan, job: Job) -> params.Values:
     values = {"mechanism": job.mechanism, **job.values}
     if plan.iterations:
         values["iterations"] = plan.iterations
+    elif plan.benchmark:
+        values["iterations"] = plan.benchmark.iterations_over(job.mechanism)
     if plan.benchmark and plan.benchmark.instances:
         values["instances"] = job.values[plan.benchmark.instances]
     return values

@@ -27,6 +27,8 @@ class Mechanism:
     modes: tuple[str, ...] = ("se",)
     shares_addresses: bool = False
     """Whether its processes lie in one global address space."""
+    scheduled: bool = False
+    """Whether Linux's scheduler switches to a server's thread for each call."""
     into_kernel: bool = False
     """Whether the kernel itself answers, so that it can serve no program's own handler."""
 
@@ -40,8 +42,8 @@ class Mechanism:
             raise UnfitError(f"{self.name} needs --mode {self.modes[0]}")
 
 
-def _of_linux(name: str, summary: str) -> Mechanism:
-    return Mechanism(name, summary, own_processes=True, modes=("fs",))
+def _of_linux(name: str, summary: str, scheduled: bool = True) -> Mechanism:
+    return Mechanism(name, summary, own_processes=True, modes=("fs",), scheduled=scheduled)
 
 
 def _into_kernel(name: str, summary: str) -> Mechanism:
@@ -92,7 +94,7 @@ MECHANISMS = {
         _of_linux("futex", "A futex in shared memory, which also holds the message"),
         _of_linux("rpc", "Sun RPC, with XDR and record marking, over a Unix socket"),
         _of_linux("binder", "Transactions through Linux's Binder driver"),
-        _of_linux("binder-xpc", "Binder's interface over xcall, with parcels in a relay segment"),
+        _of_linux("binder-xpc", "Binder's interface over xcall and a relay segment", False),
         _into_kernel("vdso", "A function that the kernel maps into the process"),
         _into_kernel("fastcall", "A Fastcall: a kernel function on a short path from the trap"),
         _into_kernel("syscall", "A system call"),

@@ -172,9 +172,12 @@ check_shared_memory(void *unused)
 static void
 spawn_servers(int count)
 {
+    const pid_t client = getpid();
     for (int number = 0; number < count; ++number) {
         if (fork() == 0) {
             prctl(PR_SET_PDEATHSIG, SIGKILL);
+            if (getppid() != client)
+                _exit(0);
             setenv("xpc:server", (char[]){'0' + number, 0}, 1);
             return;
         }

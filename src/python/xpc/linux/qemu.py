@@ -18,6 +18,10 @@ _MACHINES = {
 _ENDING = re.compile(r"\ninit: exit status (\d+)\n")
 
 
+def program_of(isa: str) -> str:
+    return _MACHINES[isa][0]
+
+
 def run(
     isa: str,
     program: Path,
@@ -32,8 +36,8 @@ def run(
 
     Raises SimulationError if the kernel panics or warns, or if time runs out.
     """
-    if not shutil.which(_MACHINES[isa][0]):
-        raise InputError(f"{_MACHINES[isa][0]} is missing; install qemu-system-{isa}")
+    if not shutil.which(program_of(isa)):
+        raise InputError(f"{program_of(isa)} is missing; install qemu-system-{isa}")
     image, init = kernel.ensure(isa).image, products.init(isa)
     build.ensure(init)
     inside = f"{payload.HOME}/{program.name}"

@@ -94,7 +94,7 @@ class Tree:
             for name, path in files.items():
                 write_if_changed(path, self._original(name))
             for patch in patches:
-                command = ["patch", "-p1", "--batch", "--forward", "--input", str(patch)]
+                command = ["patch", "-p1", "--batch", "--forward", "--fuzz=0", "-i", str(patch)]
                 done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
                 if done.returncode:
                     said = done.stdout + done.stderr

@@ -1,0 +1,115 @@
+"""The back ends over Linux's own IPC: on the host, under QEMU and on gem5."""
+
+import os
+import platform
+import shutil
+import socket
+import struct
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from support import UNDER_LINUX, compile_guest, on, per_iteration, run
+from xpc.linux import qemu
+from xpc.targets import ISAS, MECHANISMS
+
+PROGRAM = "programs/linux_ipc.c"
+HOST = {"x86_64": "x86", "aarch64": "arm"}[platform.machine()]
+SCHEDULED = [name for name, mechanism in MECHANISMS.items() if mechanism.scheduled]
+PASSED = "all replies were right\n"
+
+
+def on_the_host(mechanism, *arguments):
+    command = [compile_guest(HOST, PROGRAM), "spawn", *arguments]
+    options = {"capture_output": True, "text": True, "timeout": 60, "start_new_session": True}
+    return subprocess.run(command, env={"xpc:mechanism": mechanism}, **options)
+
+
+@pytest.mark.parametrize("mechanism", ["pipe", "unix", "futex", "rpc"])
+def test_messages_arrive_whole_on_the_host(mechanism):
+    done = on_the_host(mechanism)
+    assert (done.returncode, done.stdout) == (0, PASSED), done.stderr
+
+
+@pytest.mark.parametrize("mechanism", ["pipe", "unix", "rpc"])
+def test_a_server_that_dies_ends_its_caller(mechanism):
+    done = on_the_host(mechanism, "die")
+    assert (done.returncode, done.stderr) == (1, "ipc: call: the callee is dead\n")
+
+
+@contextmanager
+def rpc_connection():
+    """To the program's service `worker`, past the greeting that opens every channel."""
+    environment = {"xpc:mechanism": "rpc", "xpc:server": "0"}
+    program = compile_guest(HOST, PROGRAM)
+    with (
+        subprocess.Popen([program], env=environment, start_new_session=True) as server,
+        socket.socket(socket.AF_UNIX) as client,
+    ):
+        try:
+            address = f"\0xpc/{os.getpgid(server.pid)}/ipc/0/worker".ljust(108, "\0")
+            while client.connect_ex(address) and server.poll() is None:
+                time.sleep(0.01)
+            client.sendall(bytes(8))
+            client.recv(8, socket.MSG_WAITALL)
+            yield client
+        finally:
+            server.kill()
+
+
+def test_rpc_speaks_the_wire_format_of_rfc_5531():
+    def record(body):
+        return struct.pack(">I", 1 << 31 | len(body)) + body
+
+    transaction, no_authentication, invert = 77, bytes(8), 1
+    call = struct.pack(">6I", transaction, 0, 2, 0x20585043, 1, 1) + 2 * no_authentication
+    call += struct.pack(">qII", invert, 3, 3) + b"\x00\x0f\xff\x00"
+    reply = struct.pack(">3I", transaction, 1, 0) + no_authentication + struct.pack(">I", 0)
+    reply += struct.pack(">qI", -3, 3) + b"\xff\xf0\x00\x00"
+    with rpc_connection() as client:
+        client.sendall(record(call))
+        assert client.recv(4096) == record(reply)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("cross_core", [0, 1])
+@pytest.mark.parametrize("mechanism", SCHEDULED)
+@pytest.mark.parametrize("isa", ISAS)
+def test_messages_and_cores_are_right_under_qemu(isa, mechanism, cross_core):
+    if not shutil.which(qemu.program_of(isa)):
+        pytest.skip("QEMU is not installed")
+    environment = [f"xpc:mechanism={mechanism}", f"xpc:linux.cross_core={cross_core}"]
+    program = compile_guest(isa, PROGRAM)
+    status, console = qemu.run(isa, program, ["spawn"], cores=2, environment=environment)
+    assert status == 0 and PASSED in console, console
+
+
+@on([], full=UNDER_LINUX)
+def test_binder_over_xpc_passes_the_same_checks(target):
+    program = compile_guest(target.isa, PROGRAM)
+    options = ["--mode=fs", "--cpu=atomic", "--mechanism=binder-xpc", "--set=cores=2"]
+    (row,) = run(target, program, *options)
+    assert row["counters"]["xcalls"] == row["counters"]["xrets"] > 50
+
+
+@on([], full=UNDER_LINUX)
+def test_linuxs_own_ipc_costs_more_than_xpc(target):
+    mechanisms = ",".join(["xpc", "binder-xpc", *SCHEDULED])
+    rows = run(target, "--mode=fs", "--size=64", "--iterations=8", "--mechanism", mechanisms)
+    cycles = {row["mechanism"]: per_iteration(row) for row in rows}
+    assert cycles["xpc"] < cycles["binder-xpc"] < min(cycles[name] for name in SCHEDULED) / 2
+    assert cycles["unix"] < cycles["rpc"]
+    for row in rows:
+        assert sum(row["breakdown"].values()) == row["cycles"]
+        assert row["counters"]["xcalls"] == (0 if row["mechanism"] in SCHEDULED else 8)
+
+
+@on([], full=UNDER_LINUX[:1])
+def test_only_binder_copies_a_shared_surface(target):
+    options = ["--mode=fs", "--size=4KiB", "--iterations=2", "--set=bench.surface=shared"]
+    plain, ours = run(target, "surface", *options)
+    assert (plain["mechanism"], ours["mechanism"]) == ("binder", "binder-xpc")
+    assert ours["breakdown"]["transfer"] == 0 < plain["breakdown"]["transfer"]
+    assert ours["cycles"] < plain["cycles"]
