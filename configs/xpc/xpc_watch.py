@@ -10,7 +10,7 @@ import m5
 
 from xpc.linux.machine import CONSOLE
 
-_SLICE_SECONDS = 0.005
+_SLICE_SECONDS = 0.001
 _TIME_UP = "simulate() limit reached"
 _IDLE_SECONDS = 10
 _IDLE_INSTRUCTIONS = 5_000_000

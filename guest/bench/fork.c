@@ -9,7 +9,7 @@
 #include "xpc/measure.h"
 
 #define FASTCALLS 100
-#define PRIVATE_BYTES (2 * 4096)
+#define PRIVATE_BYTES (2 * 4096UL)
 /* Every child of a region exists until the region ends. */
 #define MAX_ITERATIONS 1000
 

@@ -44,7 +44,9 @@ manage_windows(uint32_t code, struct parcel *data, struct parcel *reply)
         return -1;
     if (bytes > screen_bytes) {
         free(screen);
-        if (!(screen = malloc(screen_bytes = bytes)))
+        screen = malloc(bytes);
+        screen_bytes = bytes;
+        if (!screen)
             xpc_fail("no memory");
     }
     const uint64_t *const surface =

@@ -96,7 +96,8 @@ send_output(void)
 static void
 start(struct process *process)
 {
-    const pid_t pid = vfork();
+    /* It spares each job some simulated copying of page tables. */
+    const pid_t pid = vfork(); /* NOLINT(bugprone-unsafe-functions) */
     if (pid == 0) {
         close(STDIN_FILENO);
         open(process->input, O_RDONLY);

@@ -56,7 +56,7 @@ static char **
 list(void)
 {
     const size_t count = payload_number();
-    char **const items = calloc(count + 1, sizeof(*items));
+    char **const items = (char **)calloc(count + 1, sizeof(*items));
     if (!items)
         die("read the payload");
     for (size_t i = 0; i < count; ++i)

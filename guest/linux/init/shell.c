@@ -127,7 +127,8 @@ interpret(const char *at)
     int skip = 0;
     while (at && *at) {
         struct command command = {0};
-        if (!(at = parse_command(at, &command, store)))
+        at = parse_command(at, &command, store);
+        if (!at)
             break;
         const char joint = *at;
         const int conditional = joint == '&' || joint == '|';
