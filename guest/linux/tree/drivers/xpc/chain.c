@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Link stacks: cutting a dead process out of them, and unwinding calls. */
+
+#include <asm/syscall.h>
+
+#include "driver.h"
+
+/* A trampoline locks a context by storing the call's id in one of these. */
+struct lock_words
+{
+    struct list_head link;
+    u64 first, count;
+};
+
+long
+xpc_add_lock_words(struct xpc_process *process, u64 first, u64 count)
+{
+    struct lock_words *words = xpc_alloc(sizeof(*words));
+
+    if (!words)
+        return XPC_ENOSPACE;
+    words->first = first;
+    words->count = count;
+    list_add(&words->link, &process->lock_words);
+    return XPC_OK;
+}
+
+void
+xpc_free_lock_words(struct xpc_process *process)
+{
+    struct lock_words *words, *next;
+
+    list_for_each_entry_safe(words, next, &process->lock_words, link)
+        xpc_free(words);
+}
+
+static void
+release_contexts(struct xpc_process *server, u64 call_id)
+{
+    struct lock_words *words;
+    u64 i, address, value;
+
+    list_for_each_entry(words, &server->lock_words, link)
+    {
+        for (i = 0; i < words->count; i++) {
+            address = words->first + i * XPC_LOCK_STRIDE;
+            value = 0;
+            access_remote_vm(server->mm, address, &value, sizeof(value), 0);
+            if (value != call_id)
+                continue;
+            value = 0;
+            access_remote_vm(server->mm, address, &value, sizeof(value),
+                             FOLL_WRITE);
+        }
+    }
+}
+
+/* NULL if that has died. */
+static struct xpc_process *
+caller_of(const struct xpc_record *record)
+{
+    return record->cap ? xpc_runtime_at(record->cap)->process : NULL;
+}
+
+static struct xpc_record *
+top_of(const struct xpc_thread *thread)
+{
+    return __va(thread->regs[XPC_REG_LINK] - XPC_LINK_BYTES);
+}
+
+static int
+cut_out(void *data)
+{
+    struct xpc_process *dead = data;
+    struct xpc_thread *thread;
+    struct xpc_record *record;
+
+    list_for_each_entry(thread, &xpc_threads, link)
+    {
+        if (!xpc_in_call(thread))
+            continue;
+        xpc_for_each_record(record, thread)
+        {
+            if (caller_of(record) == dead)
+                record->cap = 0;
+        }
+        if (thread->in == dead) {
+            thread->stranded = true;
+            dead->refs++;
+        }
+        if (thread->in == dead || thread->home == dead)
+            set_notify_signal(thread->task);
+    }
+    return XPC_OK;
+}
+
+void
+xpc_cut_out(struct xpc_process *dead)
+{
+    xpc_stopped(cut_out, dead);
+}
+
+/* Does what xret does, but for its checks and the change of address space. */
+static struct xpc_process *
+pop(struct xpc_thread *thread)
+{
+    const struct xpc_record *record = top_of(thread);
+    struct pt_regs *regs = current_pt_regs();
+
+    thread->regs[XPC_REG_LINK] -= XPC_LINK_BYTES;
+    thread->regs[XPC_REG_CAP] = record->cap ? record->cap & ~(u64)XPC_VALID
+                                            : xpc_identity(thread->own);
+    thread->regs[XPC_REG_SEG_LIST] = record->seg_list;
+    xpc_install_relay(thread, record->relay);
+    thread->regs[XPC_REG_MASK_OFFSET] = record->mask_offset;
+    thread->regs[XPC_REG_MASK_LENGTH] = record->mask_length;
+    regs->sp = record->stack_pointer;
+    instruction_pointer_set(regs, record->pc);
+    xpc_arch_set_thread_pointer(record->thread_pointer);
+    return caller_of(record);
+}
+
+static void
+arrive(struct xpc_thread *thread)
+{
+    struct xpc_process *left = thread->in;
+
+    local_irq_disable();
+    xpc_visit(thread, xpc_self(thread)->process);
+    local_irq_enable();
+    if (thread->stranded)
+        xpc_process_put(left);
+    thread->stranded = false;
+    xpc_catchers_drop(thread, thread->regs[XPC_REG_LINK]);
+
+    /* Its own signals may have been held back. */
+    spin_lock_irq(&current->sighand->siglock);
+    recalc_sigpending();
+    spin_unlock_irq(&current->sighand->siglock);
+}
+
+/* With no live caller, the thread ends up at home, where SIGKILL awaits it. */
+void
+xpc_unwind(struct xpc_thread *thread, long status, u64 link)
+{
+    struct xpc_process *callee = thread->in->dead ? NULL : thread->in;
+    struct xpc_process *caller;
+
+    xpc_arch_clear_registers(current_pt_regs());
+    xpc_arch_set_call_status(current_pt_regs(), status);
+    thread->raised.pending = false;
+    do {
+        xpc_segment_drop(thread);
+        caller = pop(thread);
+        if (callee)
+            release_contexts(callee, thread->regs[XPC_REG_LINK]);
+        callee = caller;
+    } while (xpc_in_call(thread) &&
+             (!caller || thread->regs[XPC_REG_LINK] > link));
+    arrive(thread);
+    xpc_segments_settle(thread);
+    xpc_count(XPC_UNWOUND, 1);
+}
+
+void
+xpc_trap_return(struct xpc_thread *thread)
+{
+    struct xpc_record *bottom = __va(thread->regs[XPC_REG_LINK_BASE]);
+
+    bottom->cap &= ~(u64)XPC_VALID;
+}
+
+bool
+xpc_finish_return(struct xpc_thread *thread)
+{
+    const struct xpc_record *record = top_of(thread);
+    struct xpc_relay held = xpc_active_relay(thread), passed;
+
+    if (!record->cap) {
+        xpc_unwind(thread, XPC_EDEAD, U64_MAX);
+        return true;
+    }
+    passed = record->relay;
+    passed.virt += record->mask_offset;
+    passed.phys += record->mask_offset;
+    passed.length_and_rights &= ~(u64)XPC_SEG_LENGTH_BITS;
+    passed.length_and_rights |= record->mask_length;
+    if (memcmp(&held, &passed, sizeof(held)))
+        return false;
+    pop(thread);
+    arrive(thread);
+    return true;
+}
+
+/* Whether whoever ran at @level is still there, or waiting for a callee. */
+bool
+xpc_level_open(const struct xpc_thread *thread, struct xpc_level level)
+{
+    struct xpc_level here = xpc_level_of(thread);
+    const struct xpc_record *record = __va(level.link);
+
+    if (level.link >= here.link)
+        return level.link == here.link && level.cap == here.cap;
+    return (record->cap & ~(u64)XPC_VALID) == level.cap;
+}

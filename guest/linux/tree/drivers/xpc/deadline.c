@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Time-outs of calls, and the time that a dead process's call may still take.
+ */
+
+#include <linux/math64.h>
+
+#include "driver.h"
+
+/* Long enough to mean never. */
+#define MAX_CYCLES BIT_ULL(42)
+/* How soon to look again at a deadline that passed outside any call. */
+#define POLL_NS (20 * NSEC_PER_USEC)
+/* A callee that is cut short may hold locks, so it gets a chance to finish. */
+#define GRACE_MS 100
+
+/* Calls made from @level are unwound once the time has passed. */
+struct deadline
+{
+    struct list_head link;
+    struct xpc_level level;
+    ktime_t expires;
+};
+
+static enum hrtimer_restart
+ring(struct hrtimer *timer)
+{
+    set_notify_signal(container_of(timer, struct xpc_thread, timer)->task);
+    return HRTIMER_NORESTART;
+}
+
+void
+xpc_deadlines_init(struct xpc_thread *thread)
+{
+    INIT_LIST_HEAD(&thread->deadlines);
+    hrtimer_init(&thread->timer, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
+    thread->timer.function = ring;
+}
+
+static void
+drop(struct deadline *deadline)
+{
+    list_del(&deadline->link);
+    xpc_free(deadline);
+}
+
+static void
+drop_from(struct xpc_thread *thread, u64 link)
+{
+    struct deadline *deadline, *next;
+
+    list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
+    {
+        if (deadline->level.link >= link)
+            drop(deadline);
+    }
+}
+
+static void
+set_timer(struct xpc_thread *thread)
+{
+    ktime_t first = thread->last_moment ?: KTIME_MAX;
+    struct deadline *deadline;
+
+    list_for_each_entry(deadline, &thread->deadlines, link) first =
+        min(first, deadline->expires);
+    if (first == KTIME_MAX)
+        hrtimer_cancel(&thread->timer);
+    else
+        hrtimer_start(&thread->timer, first, HRTIMER_MODE_ABS);
+}
+
+/* With 0 cycles, only clears it. Needs no lock. */
+long
+xpc_deadline_set(struct xpc_thread *thread, u64 cycles)
+{
+    struct deadline *deadline = NULL;
+
+    drop_from(thread, thread->regs[XPC_REG_LINK]);
+    if (cycles)
+        deadline = xpc_alloc(sizeof(*deadline));
+    if (deadline) {
+        deadline->level = xpc_level_of(thread);
+        deadline->expires =
+            ktime_get() + mul_u64_u64_div_u64(min(cycles, MAX_CYCLES),
+                                              NSEC_PER_SEC,
+                                              xpc_get(XPC_INFO_CLOCK));
+        list_add_tail(&deadline->link, &thread->deadlines);
+    }
+    set_timer(thread);
+    return cycles && !deadline ? XPC_ENOSPACE : XPC_OK;
+}
+
+static void
+check_grace(struct xpc_thread *thread, ktime_t now)
+{
+    if (!thread->home->dead || !xpc_in_call(thread))
+        return;
+    if (!thread->last_moment)
+        thread->last_moment = ktime_add_ms(now, GRACE_MS);
+    if (thread->last_moment <= now)
+        xpc_unwind(thread, XPC_EDEAD, 0);
+}
+
+void
+xpc_deadlines_check(struct xpc_thread *thread)
+{
+    struct deadline *deadline, *next;
+    ktime_t now = ktime_get();
+
+    check_grace(thread, now);
+    /* Outermost first. Unwinding closes the levels of those that follow. */
+    list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
+    {
+        if (!xpc_level_open(thread, deadline->level)) {
+            drop(deadline);
+        } else if (deadline->expires > now) {
+            continue;
+        } else if (deadline->level.link == thread->regs[XPC_REG_LINK]) {
+            deadline->expires = now + POLL_NS;
+        } else {
+            xpc_unwind(thread, XPC_ETIMEOUT, deadline->level.link);
+            drop(deadline);
+        }
+    }
+    set_timer(thread);
+}
+
+void
+xpc_deadlines_free(struct xpc_thread *thread)
+{
+    hrtimer_cancel(&thread->timer);
+    drop_from(thread, 0);
+}

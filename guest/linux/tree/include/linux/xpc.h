@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the rest of the kernel calls in drivers/xpc. */
+#ifndef _LINUX_XPC_H
+#define _LINUX_XPC_H
+
+#include <linux/jump_label.h>
+#include <linux/sched.h>
+
+struct kernel_siginfo;
+struct ksignal;
+struct pt_regs;
+
+/* Off until a thread uses the engine, so that other work pays only nops. */
+DECLARE_STATIC_KEY_FALSE(xpc_in_use);
+
+static __always_inline bool
+xpc_thread_in_use(void)
+{
+    return static_branch_unlikely(&xpc_in_use) && current->xpc;
+}
+
+void __xpc_enter_from_user(void);
+
+/* With interrupts off, and before anything looks at current->mm. */
+static __always_inline void
+xpc_enter_from_user(void)
+{
+    if (xpc_thread_in_use())
+        __xpc_enter_from_user();
+}
+
+void __xpc_switch(struct task_struct *prev, struct task_struct *next);
+
+static __always_inline void
+xpc_switch(struct task_struct *prev, struct task_struct *next)
+{
+    if (static_branch_unlikely(&xpc_in_use) && (prev->xpc || next->xpc))
+        __xpc_switch(prev, next);
+}
+
+bool __xpc_filter_syscall(struct pt_regs *regs, unsigned int nr);
+
+/* True if the system call is answered, and Linux is not to run it. */
+static __always_inline bool
+xpc_filter_syscall(struct pt_regs *regs, unsigned int nr)
+{
+    return xpc_thread_in_use() && __xpc_filter_syscall(regs, nr);
+}
+
+/* For a system call that Linux does not know. -ENOSYS if nor do we. */
+long xpc_kernel_call(struct pt_regs *regs, unsigned int nr);
+
+/* For an undefined instruction. True if the engine raised it. */
+bool xpc_engine_fault(struct pt_regs *regs);
+
+/* True if a signal that this thread has caused is not its own process's. */
+bool xpc_divert_fault(const struct kernel_siginfo *info, bool fatal);
+bool xpc_divert_signal(int sig);
+
+enum xpc_signals
+{
+    XPC_SIGNALS_OWN,    /* the thread is in no call */
+    XPC_SIGNALS_HELD,   /* it is in one, and its own must wait */
+    XPC_SIGNALS_CALLEE, /* the same, and @ksig is a handler of the callee's */
+};
+
+enum xpc_signals xpc_get_signal(struct ksignal *ksig);
+
+void xpc_exit(long code, bool last_thread);
+void xpc_exec(void);
+
+void __xpc_flush_tlbs(struct mm_struct *mm);
+
+/* For x86. NULL stands for every address space. */
+static __always_inline void
+xpc_flush_tlbs(struct mm_struct *mm)
+{
+    if (static_branch_unlikely(&xpc_in_use))
+        __xpc_flush_tlbs(mm);
+}
+
+#endif /* _LINUX_XPC_H */
