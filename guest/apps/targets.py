@@ -68,7 +68,9 @@ def declare(env: Any, build: Any, isa: str, libxpc: Any, manifests: list[str]) -
             library, tree = LIBRARIES[package], PACKAGES[package].folder
             paths = sorted(path for pattern in library.sources for path in tree.glob(pattern))
             hidden = f"-ffile-prefix-map={tree}=."
-            parts = [compiled(f"{package}/{p.name}", p, *flags(package), hidden, "-w") for p in paths]
+            parts = [
+                compiled(f"{package}/{p.name}", p, *flags(package), hidden, "-w") for p in paths
+            ]
             if library.configuration:
                 env.Depends(parts, [str(p) for p in (HERE / library.configuration).rglob("*.h")])
             made[package] = env.Library(build.File(f"{isa}/packages/lib{package}.a"), parts)

@@ -137,7 +137,7 @@ _DECLARED = [
     Param("bench.domains", 1, "Domains that the benchmark domains calls in turn", "", 1, 512),
     Param("app.scale", "quick", "Whether an application has its quick size, or its paper's",
           choices=("quick", "paper")),
-    Param("app.records", 1000, "Records of sqlite, or products and customers of oltp; see app.scale",
+    Param("app.records", 1000, "Records of sqlite, or products of oltp; each app.scale has its own",
           "", 16, 10_000),
     Param("kv.delay", False, "Also run kv in one process, with a delay loop for each crossing"),
     Param("sqlite.workload", "all", "The YCSB workload that sqlite runs",

@@ -8,7 +8,20 @@ from typing import Annotated
 import typer
 
 from xpc import __version__, progress
-from xpc.cli import boot, cc, compare, doctor, listing, report, run, scan, setup, sweep, trace
+from xpc.cli import (
+    boot,
+    cc,
+    compare,
+    doctor,
+    listing,
+    report,
+    reproduce,
+    run,
+    scan,
+    setup,
+    sweep,
+    trace,
+)
 from xpc.errors import BuildError, InputError, SimulationError, choose
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -20,6 +33,7 @@ app.command("compare")(compare.compare)
 app.command("report")(report.report)
 app.add_typer(trace.app, name="trace")
 app.command("scan")(scan.scan)
+app.command("reproduce")(reproduce.reproduce)
 app.command("list")(listing.list_all)
 app.command("params")(listing.list_params)
 app.command("doctor")(doctor.doctor)

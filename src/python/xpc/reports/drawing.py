@@ -29,7 +29,7 @@ _PARTS = dict(
 _MARKERS = "os^Dv<>PX*hp"
 _UNIT = "cycles per iteration"
 _MAX_TICKS = 12
-_STYLE: dict[Any, Any] = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "font.size": 9,
     "svg.fonttype": "none",
@@ -158,7 +158,7 @@ def _heat(figure: Figure, axes: Axes, chart: Chart) -> None:
 
 def draw(chart: Chart, formats: Sequence[str], salt: str) -> dict[str, bytes]:
     """The chart in each format. `salt` keeps its SVG's ids apart from those of others."""
-    with mpl.rc_context(_STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
+    with mpl.rc_context(STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(7.5, 3.6), layout="constrained")
         axes = figure.add_subplot()

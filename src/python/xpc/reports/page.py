@@ -16,6 +16,8 @@ _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
        max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h2 { font-size: 1.1rem; margin: 2rem 0 .3rem }
+h3 { font-size: 1rem; margin: 1.6rem 0 .3rem }
+ol, .wide + .wide { margin-top: .6rem }
 figure { margin: 0 }
 svg { width: 100%; max-width: 52rem; height: auto }
 .wide { overflow-x: auto }
@@ -29,31 +31,31 @@ pre { white-space: pre-wrap; font-size: 12px }
 """
 
 
-def _text(text: object) -> str:
-    return html.escape(printable(str(text)))
+def text(words: object) -> str:
+    return html.escape(printable(str(words)))
 
 
-def _table(headings: Sequence[str], cells: Iterable[Sequence[str]], numeric_from: int) -> str:
+def table(headings: Sequence[str], cells: Iterable[Sequence[str]], numeric_from: int) -> str:
     def line(tag: str, texts: Sequence[str]) -> str:
         kinds = ["" if n < numeric_from else ' class="number"' for n in range(len(texts))]
-        inner = (f"<{tag}{k}>{_text(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True))
+        inner = (f"<{tag}{k}>{text(t)}</{tag}>" for k, t in zip(kinds, texts, strict=True))
         return f"<tr>{''.join(inner)}</tr>\n"
 
     head, body = line("th", headings), "".join(line("td", texts) for texts in cells)
     return f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
 
 
-def _figure(chart: Chart, svg: bytes) -> str:
+def inline_svg(title: str, svg: bytes) -> str:
     drawing = svg.decode()
     drawing = re.sub(r"<metadata>.*?</metadata>", "", drawing[drawing.index("<svg") :], flags=re.S)
     # Matplotlib numbers each figure's groups from 1, so their ids would clash.
     drawing = re.sub(r'<g id="[^"]*"', "<g", drawing)
-    drawing = drawing.replace("<svg", f'<svg role="img" aria-label="{_text(chart.title)}"', 1)
-    return f"<h2>{_text(chart.title)}</h2>\n<figure>{drawing}</figure>"
+    drawing = drawing.replace("<svg", f'<svg role="img" aria-label="{text(title)}"', 1)
+    return f"<figure>{drawing}</figure>"
 
 
 def _list(title: str, items: Sequence[str], kind: str = "") -> str:
-    listed = "".join(f"<li>{_text(item)}</li>" for item in items[:MAX_TABLE_ROWS])
+    listed = "".join(f"<li>{text(item)}</li>" for item in items[:MAX_TABLE_ROWS])
     summary = f"<summary>{title} ({len(items)})</summary>"
     opened = " open" * (bool(kind) and len(items) <= 10)
     return f'<details class="{kind}"{opened}>{summary}<ul>{listed}</ul></details>' if items else ""
@@ -62,7 +64,7 @@ def _list(title: str, items: Sequence[str], kind: str = "") -> str:
 def render(
     name: str, result: Result, figures: Sequence[tuple[Chart, bytes]], notes: Sequence[str]
 ) -> str:
-    parts = [f"<h1>xpc report: {_text(name)}</h1>", _list("Failures", result.failures, "warning")]
+    parts = [f"<h1>xpc report: {text(name)}</h1>", _list("Failures", result.failures, "warning")]
     left_out = [f"{e['point']}: {e['reason']}" for e in result.more.get("left_out", [])]
     parts.append(_list("Combinations left out", left_out))
     if any(row["assumed_cycles"] for row in result.rows):
@@ -76,24 +78,29 @@ def render(
             for c in confirmed
         ]
         parts += ["<h2>The best points on both engines</h2>"]
-        parts += [_table(["point", "embedded", "gem5"], cells, 1)]
-    parts += [_figure(chart, svg) for chart, svg in figures]
-    parts += [f"<p>{_text(note)}</p>" for note in notes]
+        parts += [table(["point", "embedded", "gem5"], cells, 1)]
+    parts += [
+        f"<h2>{text(chart.title)}</h2>\n{inline_svg(chart.title, svg)}" for chart, svg in figures
+    ]
+    parts += [f"<p>{text(note)}</p>" for note in notes]
     if result.rows:
-        table = tables.summarise(result.rows)
-        parts += [f"<h2>{_text(table.title)}</h2>"]
-        parts += [_table(table.headings, table.cells[:MAX_TABLE_ROWS], table.numeric_from)]
+        summary = tables.summarise(result.rows)
+        parts += [f"<h2>{text(summary.title)}</h2>"]
+        parts += [table(summary.headings, summary.cells[:MAX_TABLE_ROWS], summary.numeric_from)]
         if len(result.rows) > MAX_TABLE_ROWS:
             parts += [
                 f"<p>The first {MAX_TABLE_ROWS} of {len(result.rows)} rows; see --export.</p>"
             ]
     provenance = html.escape(json.dumps(result.provenance, indent=2))
     parts.append(f"<details><summary>Provenance</summary><pre>{provenance}</pre></details>")
-    body = "\n".join(filter(None, parts))
+    return whole(name, "\n".join(filter(None, parts)))
+
+
+def whole(name: str, body: str) -> str:
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>xpc report: {_text(name)}</title>\n<style>{_STYLE}</style>\n</head>\n"
+        f"<title>xpc report: {text(name)}</title>\n<style>{_STYLE}</style>\n</head>\n"
         f"<body>\n{body}\n</body>\n</html>\n"
     )

@@ -1,0 +1,124 @@
+"""xpc reproduce"""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from xpc import __version__, folders, progress, results, tables
+from xpc import gem5 as gem5_builds
+from xpc.cli import options as shared
+from xpc.errors import InputError, choose
+from xpc.paths import write_atomically
+from xpc.targets import ENGINES
+
+if TYPE_CHECKING:
+    from xpc.reproduction.verdicts import Verdict
+
+_RECORD = "reproduce.json"
+_PLOT = "every-mechanism.svg"
+
+
+def _engines(engine: str | None, for_apps: str | None, gem5: Path | None) -> tuple[str, str | None]:
+    engine, for_apps = (name and choose("engine", name, ENGINES) for name in (engine, for_apps))
+    binary = gem5_builds.locate(gem5)
+    engine = engine or ("gem5" if binary else "embedded")
+    if "gem5" in (engine, for_apps):
+        if not binary:
+            raise InputError(
+                "no gem5 is known; name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`, "
+                "or use --engine embedded"
+            )
+        gem5_builds.inspect(binary)
+    return engine, for_apps
+
+
+def _take(out: Path) -> None:
+    """A new folder, or an earlier reproduction's."""
+    if (out / _RECORD).is_file():
+        results.read_versioned(out / _RECORD, "schema", results.SCHEMA, "figures")
+    else:
+        folders.check_unused(out)
+        write_atomically(out / _RECORD, json.dumps({"schema": results.SCHEMA, "figures": []}))
+
+
+def _show(verdicts: "list[Verdict]") -> None:
+    from xpc.reproduction import document
+
+    for verdict in verdicts:
+        lines = list(map(document.value_cells, verdict["values"]))
+        lines += [[a, "", b, ""] for a, b in map(document.agreement_cells, verdict["checks"])]
+        title = f"{verdict['paper']}, {verdict['figure']}: {verdict['title']}"
+        plain = [[cell.replace("`", "") for cell in line] for line in lines]
+        tables.show([title, "paper", "ours", "ratio"], plain, 1)
+        print(f"Ours: {'; '.join(verdict['our_platforms']) or 'not run'}\n")
+    print(document.summary(verdicts))
+
+
+def reproduce(
+    paper: Annotated[
+        str | None, typer.Argument(metavar="[xpc|dipc|skybridge|fastcalls]", show_default=False)
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="A new folder, or an earlier one to resume.")
+    ] = Path("xpc-reproduce"),
+    quick: Annotated[bool, typer.Option("--quick", help="Use the quick sizes.")] = False,
+    engine: shared.Engine = None,
+    application_engine: Annotated[
+        str | None,
+        typer.Option(metavar="gem5|embedded", help="For the applications. [default: --engine]"),
+    ] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Experiments to leave out.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, max=4096, help="Runs at once.")
+    ] = None,
+    gem5: shared.Gem5 = None,
+    as_json: shared.Json = False,
+) -> int:
+    """Run the papers' experiments, and write a report that sets our results beside theirs."""
+    from xpc.reproduction import document, experiments, overview, rendering, verdicts
+    from xpc.reproduction.papers import PAPERS
+
+    asked = [] if paper is None else [choose("paper", paper, PAPERS)]
+    papers = [PAPERS[name] for name in asked or PAPERS]
+    skipped = [choose("experiment", name, experiments.shipped()) for name in shared.split(skip)]
+    engine, application_engine = _engines(engine, application_engine, gem5)
+    settings = experiments.Settings(engine, gem5, application_engine, quick, skipped, jobs)
+    _take(out)
+    names = [name for name in experiments.shipped() if not asked or name.startswith(asked[0])]
+    outcomes = {name: experiments.run(name, settings, out) for name in names}
+
+    judged = [verdicts.judge(p, figure, outcomes) for p in papers for figure in p.figures]
+    rows = [r for n in names if n.startswith(experiments.OVERVIEW) for r in outcomes[n].rows]
+    picture = None
+    if rows:
+        picture = document.Picture("Every mechanism on one machine", _PLOT, overview.draw(rows))
+        write_atomically(out / _PLOT, picture.svg)
+    words = ["xpc reproduce", *asked, *["--quick"] * quick, f"--engine {engine}"]
+    words += [f"--application-engine {application_engine}"] if application_engine else []
+    words += [f"--skip {','.join(skipped)}"] if skipped else []
+    blocks = list(document.compose(" ".join(words), papers, judged, outcomes, picture))
+    failures = [f"{name}: {text}" for name, found in outcomes.items() for text in found.failures]
+    record = {
+        "schema": results.SCHEMA,
+        "provenance": {"xpc": __version__, "command": " ".join(words)},
+        "failures": failures,
+        "not_run": {name: found.not_run for name, found in outcomes.items() if found.not_run},
+        "figures": judged,
+    }
+    text = json.dumps(record, indent=2) + "\n"
+    write_atomically(out / "report.md", rendering.markdown(blocks))
+    write_atomically(out / "report.html", rendering.html(blocks))
+    write_atomically(out / _RECORD, text)
+    if as_json:
+        sys.stdout.write(text)
+    else:
+        _show(judged)
+    for failure in failures:
+        progress.say(failure)
+    progress.say(f"the report is {out / 'report.html'}")
+    return 1 if failures else 0

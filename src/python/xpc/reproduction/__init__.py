@@ -1,0 +1,1 @@
+"""`xpc reproduce`: the papers' experiments, and their results beside the papers' own."""

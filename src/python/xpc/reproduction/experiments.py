@@ -1,0 +1,73 @@
+"""Runs the sweep files of configs/xpc/experiments, each into a folder of its own."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xpc import benchmarks, progress
+from xpc.errors import BuildError, InputError, SimulationError
+from xpc.paths import ROOT
+from xpc.reproduction.evidence import Outcome
+from xpc.sweeps import driver, spec
+
+OVERVIEW = "every-mechanism"
+"""The start of the names of those that belong to no paper."""
+_SLOW = "-large"
+
+
+@dataclass(frozen=True)
+class Settings:
+    engine: str
+    gem5: Path | None = None
+    application_engine: str | None = None
+    quick: bool = False
+    skip: Collection[str] = ()
+    jobs: int | None = None
+
+
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(ROOT.glob("configs/xpc/experiments/*.toml"))}
+
+
+def _is_application(sweep: spec.Spec) -> bool:
+    known = benchmarks.all_benchmarks()
+    return any(known[name].application for name in sweep.fixed.get("benchmark", ()))
+
+
+def adapt(sweep: spec.Spec, settings: Settings) -> spec.Spec:
+    """The embedded engine has one CPU for each ISA, which stands in for any other."""
+    fixed = sweep.fixed | {"engine": settings.engine}
+    if _is_application(sweep):
+        if settings.application_engine and fixed.get("mode") != "fs":
+            fixed["engine"] = settings.application_engine
+        if settings.quick:
+            fixed["app.scale"] = "quick"
+    if fixed["engine"] == "embedded":
+        fixed.pop("cpu", None)
+    return replace(sweep, fixed=fixed)
+
+
+def _reason_to_leave(name: str, sweep: spec.Spec, settings: Settings) -> str:
+    if sweep.fixed.get("mode") == "fs" and settings.engine != "gem5":
+        return "it runs under Linux, which needs gem5"
+    if name in settings.skip:
+        return "it was left out by --skip"
+    return "it is too long for --quick" if settings.quick and name.endswith(_SLOW) else ""
+
+
+def run(name: str, settings: Settings, out: Path) -> Outcome:
+    """What an experiment lacks, such as a package, stops no other."""
+    sweep = spec.load(shipped()[name])
+    reason = _reason_to_leave(name, sweep, settings)
+    if not reason:
+        progress.say(f"the experiment {name}")
+        request = driver.Request(adapt(sweep, settings), settings.jobs, gem5=settings.gem5)
+        try:
+            result = driver.run(request, out / name)
+            return Outcome(result.rows, result.failures)
+        except (BuildError, SimulationError) as error:
+            return Outcome(failures=[str(error)])
+        except InputError as error:
+            reason = str(error)
+    progress.say(f"{name} is not run: {reason}")
+    return Outcome(not_run=reason)
