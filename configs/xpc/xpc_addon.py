@@ -16,7 +16,7 @@ from typing import Any
 
 import _m5.param_SubSystem
 import m5
-from m5.objects import BaseCache, BaseCPU, Process, SEWorkload
+from m5.objects import BaseCache, BaseCPU, KernelWorkload, Process, SEWorkload
 from m5.params import NULL, Param, VectorRequestPort
 from m5.SimObject import SimObject
 
@@ -127,22 +127,42 @@ class XpcAddOn(SimObject):
         system = self._parent
         self._cpus = [obj for obj in system.descendants() if isinstance(obj, BaseCPU)]
         self._cores = [cpu for cpu in self._cpus if not cpu.switched_out]
-        self._check(system)
+        self._check()
         self._settings = params.parse_all(
             {p.name: getattr(self, name) for name, p in OWN_PARAMS.items()}
         )
         self._settings |= {"cores": len(self._cores), "clock": _clock_hz(self._cores[0])}
+        self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
+        for cpu in self._cpus:
+            for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
+                self._substitute(part)
+        if isinstance(system.workload, SEWorkload):
+            self._join_emulation(system)
+        else:
+            self._join_full_system(system)
+
+    def _join_full_system(self, system: Any) -> None:
+        if not isinstance(system.workload, KernelWorkload):
+            raise InputError(
+                "the add-on needs an SEWorkload or a kernel, and this system has neither"
+            )
+        if self._servers:
+            raise InputError(
+                "servers are for syscall emulation; under Linux, the guest starts them"
+            )
+        self._members = []
+        for cpu in self._cpus:
+            if cpu.isa[0].type == "ArmISA":
+                cpu.isa[0].id_aa64afr0_el1 = self._module.ARM_FEATURE
+
+    def _join_emulation(self, system: Any) -> None:
         self._members = self._given_members or self._find_members()
         for number, member in enumerate(self._members):
             program = Path(str(member.process.executable) or str(member.process.cmd[0]))
             member.process.executable = str(
                 placement.place_if_needed(program, number, Path(m5.options.outdir))
             )
-        self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
         self._substitute(system.workload)
-        for cpu in self._cpus:
-            for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
-                self._substitute(part)
         resident = {id(cpu.workload[0]) for cpu in self._cores}
         for member in self._members:
             if id(member.process) not in resident:  # the add-on loads it, through a lent core
@@ -151,11 +171,7 @@ class XpcAddOn(SimObject):
             for cpu in self._cores:
                 self.walker = _walker_bus(cpu).cpu_side_ports
 
-    def _check(self, system: Any) -> None:
-        if not isinstance(system.workload, SEWorkload):
-            raise InputError(
-                "the add-on needs syscall emulation, and this system has no SEWorkload"
-            )
+    def _check(self) -> None:
         cores = params.PARAMS["cores"]
         if not cores.low <= len(self._cores) <= cores.high:
             raise InputError(f"the system has {len(self._cores)} cores; xpc runs {cores.range}")

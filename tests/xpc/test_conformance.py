@@ -57,7 +57,7 @@ class Case:
 
     def suits(self, isa, hardware, cores):
         fits = self.isa in ("any", isa) and self.hardware in ("any", hardware)
-        return fits and (self.cores == "many") == (cores > 1)
+        return fits and self.mode != "fs" and (self.cores == "many") == (cores > 1)
 
 
 def _file_case(path):

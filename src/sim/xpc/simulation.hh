@@ -24,9 +24,8 @@ struct Simulation
             tlbs.emplace_back(settings, shadowTables, hart);
     }
 
-    /** For a checkpoint. Like gem5's caches, the TLBs and APL caches come back
-     * empty. */
-    void transfer(Archive &archive)
+    /** Tables in a checkpoint's memory suit only the engine they were for. */
+    void checkShape(Archive &archive) const
     {
         const std::array<Word, 4> shape{harts.size(), config.entries,
                                         config.linkDepth,
@@ -38,6 +37,13 @@ struct Simulation
                 "the checkpoint was made with other values of cores, "
                 "xpc.entries, xpc.link_depth or xpc.cap_table");
         }
+    }
+
+    /** For a checkpoint. Like gem5's caches, the TLBs and APL caches come back
+     * empty. */
+    void transfer(Archive &archive)
+    {
+        checkShape(archive);
         for (Hart &hart : harts)
             archive(hart.regs, hart.cache, hart.counters);
         archive(domains, memory, shadowTables, recorder, kernel);

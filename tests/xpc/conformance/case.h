@@ -8,13 +8,16 @@
  *   // hardware: optimised  only with the engine cache and its fellows
  *   // counters: xcalls=3   what its one region must count
  *   // isa: x86             only there
- *   // mode: se             only in syscall emulation
+ *   // mode: se             only in syscall emulation; fs, only under Linux
  */
 
 #ifndef XPC_TESTS_CASE_H
 #define XPC_TESTS_CASE_H
 
+#define _GNU_SOURCE
+
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -105,12 +108,46 @@ map_page_at(uintptr_t address)
     return page;
 }
 
+/* Only under Linux. */
+static inline void
+pin(pthread_t thread, unsigned core)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET(core, &cores);
+    pthread_setaffinity_np(thread, sizeof(cores), &cores);
+}
+
+struct start
+{
+    void *(*body)(void *);
+    unsigned core;
+};
+
+static inline void *
+start_pinned(void *data)
+{
+    const struct start *const start = data;
+    pin(pthread_self(), start->core);
+    return start->body(NULL);
+}
+
 /* It goes to the core with the fewest threads, and has no capability. */
 static inline pthread_t
 spawn(void *(*body)(void *))
 {
     pthread_t thread;
-    CHECK_EQ(pthread_create(&thread, NULL, body, NULL), 0);
+    if (!xpc_param_is("mode", "fs")) {
+        CHECK_EQ(pthread_create(&thread, NULL, body, NULL), 0);
+        return thread;
+    }
+    static struct start starts[16];
+    static unsigned count;
+    struct start *const start = &starts[count++ % 16];
+    *start = (struct start){body, count % xpc_param("cores", 1)};
+    pin(pthread_self(), 0);
+    CHECK_EQ(pthread_create(&thread, NULL, start_pinned, start), 0);
+    pin(thread, start->core); /* whichever of the two runs first */
     return thread;
 }
 

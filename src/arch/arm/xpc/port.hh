@@ -74,6 +74,11 @@ class Port : public IsaPort
     /** Each access looks in the Process's table, and no TLB is involved. */
     void followProcess(gem5::ThreadContext *) const override {}
 
+    std::unique_ptr<SystemPort> systemPort() const override
+    {
+        return makeSystemPort();
+    }
+
     void advance(gem5::PCStateBase &pc, bool last) const override
     {
         auto &state = pc.as<stock::PCState>();

@@ -12,6 +12,7 @@
 #include "mem/cache/base.hh"
 #include "mem/page_table.hh"
 #include "sim/fd_array.hh"
+#include "sim/full_system.hh"
 #include "sim/process.hh"
 #include "sim/se_workload.hh"
 #include "sim/sim_exit.hh"
@@ -27,6 +28,12 @@ AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
 {
     for (CoreId id = 0; id < sim.harts.size(); ++id)
         cores.emplace_back(*this, id);
+    if (!gem5::FullSystem)
+        return;
+    host.emplace(*this);
+    for (Core &core : cores)
+        core.paging.emplace(core, port.systemPort(),
+                            settings.flag("tlb.tagged"));
 }
 
 void
@@ -68,7 +75,7 @@ AddOn::regProbeListeners()
                 core.domains.watch(cpus[i]);
         }
     }
-    if (!sim.recorder.enabled() && sim.traces.traces.empty())
+    if (!sim.recorder.enabled() && sim.traces.traces.empty() && !host)
         return;
     for (gem5::BaseCPU *cpu : cpus) {
         listeners.push_back(
@@ -93,6 +100,8 @@ AddOn::startup()
     started = true;
     shareOutputFiles();
     if (!checkpoint) {
+        if (host)
+            return;
         loadProcesses();
         sim.kernel.start();
         return traps.start(false);
@@ -102,6 +111,8 @@ AddOn::startup()
     transfer(*checkpoint);
     checkpoint.reset();
     stats.resetStats();
+    if (host)
+        return;
     for (Core &core : cores)
         core.bindProcess();
     traps.start(true);
@@ -186,7 +197,7 @@ void
 AddOn::memWriteback()
 {
     for (Core &core : cores) {
-        if (processes.size() > 1)
+        if (processes.size() > 1 || host)
             core.tc()->getMMUPtr()->flushAll();
     }
 }
@@ -195,6 +206,8 @@ void
 AddOn::transfer(Archive &archive)
 {
     try {
+        if (host)
+            return host->transfer(archive);
         traps.transfer(archive);
         sim.transfer(archive);
     } catch (const std::runtime_error &error) {
@@ -263,6 +276,8 @@ AddOn::writePhysical(PhysAddr to, const void *from, Word size)
 std::optional<PhysAddr>
 AddOn::translate(ProcessId id, VirtAddr address)
 {
+    if (host)
+        return host->translate(id, address);
     gem5::Process *owner = process(id);
     gem5::Addr physical = 0;
     if (!faultIn(*this, *owner, address) ||

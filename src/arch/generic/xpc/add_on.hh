@@ -2,6 +2,7 @@
 #define XPC_ARCH_GENERIC_ADD_ON_HH
 
 #include "arch/generic/xpc/core.hh"
+#include "arch/generic/xpc/linux_host.hh"
 #include "arch/generic/xpc/stats.hh"
 #include "arch/generic/xpc/traps.hh"
 #include "sim/probe/probe.hh"
@@ -63,7 +64,9 @@ class AddOn : public gem5::SimObject, public Machine
 
     const IsaPort &port;
     Simulation sim;
+    /** The first serves syscall emulation, and the second a full system. */
     Traps traps;
+    std::optional<LinuxHost> host;
 
   private:
     void loadProcesses();

@@ -84,6 +84,7 @@ Core::commit(const Program &program)
     gem5::ThreadContext *context = tc();
     const Word pc = context->pcState().instAddr();
     const ProcessId before = process();
+    const Word root = hart.regs[Reg::Root];
     const auto kind = Retirement::kindOf(program);
     if (held)
         held->kind = kind;
@@ -100,10 +101,10 @@ Core::commit(const Program &program)
     if (!program.commit.redirects)
         return;
 
-    if (hart.shared->revocations() != revocations)
+    if (hart.shared->revocations() != revocations && !paging)
         addOn.traps.synchronise();
 
-    if (process() != before)
+    if (hart.regs[Reg::Root] != root)
         spaceChanged();
     addOn.port.setThreadPointer(context, transfer.threadPointer);
     jump(transfer.pc);
@@ -157,8 +158,10 @@ Core::followProxies()
 void
 Core::spaceChanged()
 {
-    bindProcess();
     forgetFetchedBytes(tc()->getCpuPtr());
+    if (paging)
+        return paging->engineSwitched();
+    bindProcess();
     addOn.sim.tlbs[id].switchSpace();
 }
 
@@ -226,8 +229,19 @@ Core::restartAt(Word pc) const
 }
 
 void
+Core::raise(Cause cause, Word detail)
+{
+    if (paging)
+        paging->raise(cause, detail);
+    else
+        addOn.traps.fault(*this, cause, detail);
+}
+
+void
 Core::retired(Word pc, Pipeline pipeline)
 {
+    if (paging && !addOn.host->retiring(pc))
+        return committed.reset();
     flushRetirement();
     if (justFaulted())
         return;
@@ -239,7 +253,7 @@ Core::retired(Word pc, Pipeline pipeline)
     held = retirement;
     if (pipeline != Pipeline::O3 || inTraceWindow(pc))
         flushRetirement();
-    if (inTraceWindow(pc))
+    if (inTraceWindow(pc) && !paging)
         addOn.sim.kernel.replays().advance(id, retirement.cycle);
 }
 

@@ -4,6 +4,7 @@
 #include "arch/generic/xpc/cpu_internals.hh"
 #include "arch/generic/xpc/domain_unit.hh"
 #include "arch/generic/xpc/isa_port.hh"
+#include "arch/generic/xpc/paging.hh"
 #include "arch/generic/xpc/renamed_registers.hh"
 #include "arch/generic/xpc/walker.hh"
 #include "sim/xpc/simulation.hh"
@@ -43,7 +44,10 @@ class Core
 
     std::string name() const;
     gem5::ThreadContext *tc() const;
-    ProcessId process() const { return ProcessId{hart.regs[Reg::Root]}; }
+    ProcessId process() const
+    {
+        return paging ? paging->process() : ProcessId{hart.regs[Reg::Root]};
+    }
 
     void writeLatch(unsigned index, Word value);
 
@@ -60,6 +64,9 @@ class Core
     /** Learn which process dIPC's proxies have taken the thread to. */
     void followProxies();
 
+    /** While a fault is being invoked: take it to the kernel. */
+    void raise(Cause cause, Word detail);
+
     /** Called from the CPU's probe point. */
     void retired(Word pc, Pipeline pipeline);
     /** The instruction retiring in this tick has faulted. */
@@ -74,6 +81,8 @@ class Core
     Walker walker;
     RenamedRegisters renamed;
     DomainUnit domains;
+    /** Only in a full system. */
+    std::optional<Paging> paging;
     /** While set, the decoder puts an interrupt in every instruction's place.
      */
     bool interruptPending = false;

@@ -48,9 +48,8 @@ makeFault(const char *name, Core &core, Action action)
 gem5::Fault
 kernelFault(Core &core, Cause cause, Word detail)
 {
-    return makeFault(describe(cause), core, [&core, cause, detail] {
-        core.addOn.traps.fault(core, cause, detail);
-    });
+    return makeFault(describe(cause), core,
+                     [&core, cause, detail] { core.raise(cause, detail); });
 }
 
 gem5::Fault
@@ -84,7 +83,7 @@ arrivalFault(Core &core)
                                 ? arrive(core.hart)
                                 : std::nullopt;
         if (denial)
-            core.addOn.traps.fault(core, denial->cause, denial->detail);
+            core.raise(denial->cause, denial->detail);
         else
             core.restartAt(pc);
     });

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arch/generic/pcstate.hh"
+#include "arch/generic/xpc/system_port.hh"
 #include "cpu/reg_class.hh"
 #include "cpu/thread_context.hh"
 #include "mem/xpc_engine/types.hh"
@@ -37,6 +38,9 @@ class IsaPort
 
     /** Make the stock MMU follow the context's new Process. */
     virtual void followProcess(gem5::ThreadContext *tc) const = 0;
+
+    /** For each core of a full system. */
+    virtual std::unique_ptr<SystemPort> systemPort() const = 0;
 
     /** Step to the next micro-op, or past the last one. */
     virtual void advance(gem5::PCStateBase &pc, bool last) const = 0;

@@ -12,7 +12,7 @@ namespace xpc
 
 /**
  * A stock MMU, behind the engine's physical accesses and the relay segment,
- * and followed by the TLB model.
+ * and in syscall emulation followed by the TLB model.
  */
 template <typename Stock, bool OwnFunctional>
 class Mmu : public Stock
@@ -33,6 +33,13 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return *own;
+        if (core.paging) {
+            const auto denial = deny(core, request, mode, nullptr);
+            return denial ? denial
+                          : Paging::adapt(
+                                Stock::translateAtomic(request, tc, mode),
+                                request, mode);
+        }
         if (auto fault = translatePage(core, request, tc, mode, nullptr))
             return fault;
         core.walker.translateAtomic(request, mode, core.process());
@@ -47,6 +54,12 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return translation->finish(*own, request, tc, mode);
+        if (core.paging) {
+            if (const auto denial = deny(core, request, mode, translation))
+                return translation->finish(denial, request, tc, mode);
+            return Stock::translateTiming(
+                request, tc, core.paging->follow(translation, mode), mode);
+        }
         if (const auto fault =
                 translatePage(core, request, tc, mode, translation))
             return translation->finish(fault, request, tc, mode);
@@ -61,7 +74,7 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return *own;
-        if (core.hart.hasDomains())
+        if (core.hart.hasDomains() && !core.paging)
             return inspectGlobal(core, request, accessOf(mode));
         // x86's MMU has no overload of its own, and hides the base's.
         if constexpr (!OwnFunctional)
@@ -71,6 +84,19 @@ class Mmu : public Stock
     }
 
   private:
+    /** In a full system, what comes before the page table's own checks. */
+    static gem5::Fault deny(Core &core, const gem5::RequestPtr &request,
+                            Mode mode, gem5::BaseMMU::Translation *translation)
+    {
+        const Word address = request->getVaddr();
+        std::optional<Exception> denial;
+        if (core.paging->unmappable(VirtAddr{address}))
+            denial = {causeOf(accessOf(mode)), address};
+        else if (core.hart.hasDomains())
+            denial = core.domains.check(request, accessOf(mode), translation);
+        return denial ? accessFault(core, request, *denial) : gem5::NoFault;
+    }
+
     gem5::Fault translatePage(Core &core, const gem5::RequestPtr &request,
                               gem5::ThreadContext *tc, Mode mode,
                               gem5::BaseMMU::Translation *translation)
@@ -100,7 +126,8 @@ class Mmu : public Stock
             // On a mispredicted path, this can be any address at all.
             physical = PhysAddr{raw(address) ^ PhysicalTag};
             allowed = addOn.system().isMemAddr(raw(physical));
-        } else if (access == Access::Fetch && inTraceWindow(raw(address))) {
+        } else if (access == Access::Fetch && inTraceWindow(raw(address)) &&
+                   !core.paging) {
             if (addOn.sim.kernel.replays().next(core.id))
                 return {};
         } else {

@@ -47,9 +47,18 @@ bindAddOn(py::module_ &module)
              })
         .def("exit_job",
              [](AddOn &self, int status) { self.traps.requestExit(status); })
-        .def("abandon", [](AddOn &self, const std::string &why) {
-            self.sim.kernel.abandon(why);
-        });
+        .def("abandon",
+             [](AddOn &self, const std::string &why) {
+                 self.host ? self.host->abandon(why)
+                           : self.sim.kernel.abandon(why);
+             })
+        .def("user_instructions",
+             [](AddOn &self) { return self.host->userInstructions(); })
+        .def("type",
+             [](AddOn &, gem5::SimObject *terminal, const std::string &keys) {
+                 typeInto(terminal, keys);
+             });
+    module.attr("ARM_FEATURE") = XPC_ARM_FEATURE;
 }
 
 void

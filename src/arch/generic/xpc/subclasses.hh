@@ -23,9 +23,10 @@ class IsaObject : public Stock
     void setMiscReg(gem5::RegIndex index, gem5::RegVal value) override
     {
         if (index >= latch::Value)
-            addOn.core(this->tc).writeLatch(index, value);
-        else
-            Stock::setMiscReg(index, value);
+            return addOn.core(this->tc).writeLatch(index, value);
+        Stock::setMiscReg(index, value);
+        if (addOn.host && addOn.host->port().holdsRoot(index))
+            addOn.core(this->tc).paging->kernelSwitched();
     }
 
     void setThreadContext(gem5::ThreadContext *tc) override

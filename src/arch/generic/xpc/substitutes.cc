@@ -123,7 +123,9 @@ recordingWork(bool begin)
                 conventionOf(sim.isa).functionArguments[i]));
         }
         core.flushRetirement();
-        if (begin)
+        if (begin && core.paging)
+            core.addOn.host->beginWork(core, args);
+        else if (begin)
             sim.recorder.beginWork(core.id, core.process(), args);
         else
             sim.recorder.endWork(args);
@@ -194,7 +196,8 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
     const auto encoding = decode(addOn.sim.isa, word);
     const auto m5op = decodeM5op(addOn.sim.isa, word);
     const bool work = m5op == XPC_M5_WORK_BEGIN || m5op == XPC_M5_WORK_END;
-    if (!encoding && !work && !risk)
+    // In a full system, the guest's kernel takes the stock faults.
+    if (!encoding && !work && (!risk || addOn.host))
         return stock;
 
     if (encoding)

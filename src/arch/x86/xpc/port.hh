@@ -74,6 +74,11 @@ class Port : public IsaPort
                                tc->getProcessPtr()->pTable->pid());
     }
 
+    std::unique_ptr<SystemPort> systemPort() const override
+    {
+        return makeSystemPort();
+    }
+
     void advance(gem5::PCStateBase &pc, bool last) const override
     {
         auto &state = pc.as<stock::PCState>();

@@ -1,0 +1,157 @@
+#include "arch/generic/xpc/paging.hh"
+
+#include "arch/generic/xpc/add_on.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+using Mode = gem5::BaseMMU::Mode;
+
+/** gem5's Arm faults take the instruction for one of the ISA's own. */
+class WithoutInstruction : public gem5::FaultBase
+{
+  public:
+    explicit WithoutInstruction(gem5::Fault inner) : inner(std::move(inner)) {}
+
+    gem5::FaultName name() const override { return inner->name(); }
+    void invoke(gem5::ThreadContext *tc, const gem5::StaticInstPtr &) override
+    {
+        inner->invoke(tc);
+    }
+
+  private:
+    const gem5::Fault inner;
+};
+
+} // anonymous namespace
+
+/** It lasts until the translation has finished. */
+class Paging::Followed final : public gem5::BaseMMU::Translation
+{
+  public:
+    Followed(Paging &paging, Translation *inner, Mode mode)
+        : paging(paging), inner(inner), fetch(mode == Mode::Execute),
+          switches(paging.switches), engineSwitches(paging.engineSwitches)
+    {}
+
+    void markDelayed() override
+    {
+        if (!began) {
+            Hart &hart = paging.core.hart;
+            ++hart.counters[fetch ? Counter::ItlbMisses : Counter::DtlbMisses];
+            hart.counters[Counter::EptWalks] += hart.regs[Reg::EptpList] != 0;
+            began = paging.core.addOn.now();
+        }
+        inner->markDelayed();
+    }
+
+    /** The engine's switch squashes all that came after it. */
+    bool squashed() const override
+    {
+        return inner->squashed() || (engineSwitches != paging.engineSwitches &&
+                                     paging._port->dropsStaleWalks());
+    }
+
+    void finish(const gem5::Fault &fault, const gem5::RequestPtr &request,
+                gem5::ThreadContext *tc, Mode mode) override
+    {
+        if (began) {
+            const Cycle now = paging.core.addOn.now();
+            paging.core.hart.counters[Counter::WalkCycles] +=
+                now -
+                std::max(*began, std::exchange(paging.countedUntil, now));
+        }
+        if (switches != paging.switches)
+            paging._port->purge(tc, VirtAddr{request->getVaddr()});
+        Translation *waiting = inner;
+        delete this;
+        waiting->finish(adapt(fault, request, mode), request, tc, mode);
+    }
+
+  private:
+    Paging &paging;
+    Translation *const inner;
+    const bool fetch;
+    const Word switches, engineSwitches;
+    std::optional<Cycle> began;
+};
+
+Paging::Paging(Core &core, std::unique_ptr<SystemPort> port, bool tagged)
+    : core(core), _port(std::move(port)), tagged(tagged)
+{}
+
+void
+Paging::identify()
+{
+    _process = core.addOn.host->processAt(core.hart.regs[Reg::Root]);
+}
+
+void
+Paging::spaceChanged(bool flushed)
+{
+    if (!tagged && !flushed)
+        _port->flushUserEntries(core.tc());
+    ++core.hart.counters[Counter::SpaceSwitches];
+    core.hart.counters[Counter::TlbFlushes] += flushed || !tagged;
+    identify();
+}
+
+void
+Paging::kernelSwitched()
+{
+    Word &root = core.hart.regs[Reg::Root];
+    const Word before = std::exchange(root, _port->root(core.tc()));
+    ++switches;
+    if (LinuxHost::spaceOf(root) != LinuxHost::spaceOf(before))
+        spaceChanged(_port->writeFlushes());
+    else
+        core.hart.counters[Counter::TlbFlushes] += _port->writeFlushes();
+}
+
+void
+Paging::engineSwitched()
+{
+    ++switches;
+    ++engineSwitches;
+    _port->switchRoot(core.tc(), core.hart.regs[Reg::Root]);
+    spaceChanged(false);
+}
+
+bool
+Paging::unmappable(VirtAddr address) const
+{
+    constexpr unsigned LowestTopBit = 47;
+    return raw(address) >> LowestTopBit != 0 &&
+           _port->unmappable(core.tc(), address);
+}
+
+gem5::BaseMMU::Translation *
+Paging::follow(gem5::BaseMMU::Translation *translation, Mode mode)
+{
+    return new Followed(*this, translation, mode);
+}
+
+// The simple CPUs give a fetch's fault the instruction before it.
+gem5::Fault
+Paging::adapt(const gem5::Fault &fault, const gem5::RequestPtr &request,
+              Mode mode)
+{
+    if (!fault ||
+        (mode != Mode::Execute && !request->getFlags().isSet(MovesCapability)))
+        return fault;
+    return std::make_shared<WithoutInstruction>(fault);
+}
+
+void
+Paging::raise(Cause cause, Word detail)
+{
+    countFault(core.hart, cause);
+    core.hart.regs[Reg::FaultCause] = raw(cause);
+    core.hart.regs[Reg::FaultDetail] = detail;
+    _port->undefinedInstruction()->invoke(core.tc());
+}
+
+} // namespace xpc

@@ -1,0 +1,61 @@
+#ifndef XPC_ARCH_GENERIC_PAGING_HH
+#define XPC_ARCH_GENERIC_PAGING_HH
+
+#include "arch/generic/mmu.hh"
+#include "arch/generic/xpc/system_port.hh"
+#include "mem/xpc_engine/faults.hh"
+#include "sim/xpc/machine.hh"
+
+namespace xpc
+{
+
+class Core;
+
+/**
+ * One core of a full system, where gem5's own TLBs and walkers do the work.
+ * This keeps the engine's root and the ISA's the same, counts the walks, and
+ * takes the engine's faults to the kernel.
+ */
+class Paging
+{
+  public:
+    Paging(Core &core, std::unique_ptr<SystemPort> port, bool tagged);
+
+    const SystemPort &port() const { return *_port; }
+    /** The process that is running, or 0 if it has not made itself known. */
+    ProcessId process() const { return _process; }
+    void identify();
+
+    /** The ISA's root has been written, or the engine's. */
+    void kernelSwitched();
+    void engineSwitched();
+
+    bool unmappable(VirtAddr address) const;
+    /** What to give the stock MMU in place of a CPU's translation. */
+    gem5::BaseMMU::Translation *follow(gem5::BaseMMU::Translation *translation,
+                                       gem5::BaseMMU::Mode mode);
+    /** A fault of the stock MMU's, made safe for our instructions. */
+    static gem5::Fault adapt(const gem5::Fault &fault,
+                             const gem5::RequestPtr &request,
+                             gem5::BaseMMU::Mode mode);
+
+    /** As an undefined instruction, with its cause in the fault registers. */
+    void raise(Cause cause, Word detail);
+
+  private:
+    class Followed;
+
+    void spaceChanged(bool flushed);
+
+    Core &core;
+    const std::unique_ptr<SystemPort> _port;
+    const bool tagged;
+    ProcessId _process{};
+    Word switches = 0, engineSwitches = 0;
+    /** Walks overlap, and their cycles are counted up to here. */
+    Cycle countedUntil = 0;
+};
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_PAGING_HH

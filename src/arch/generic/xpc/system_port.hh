@@ -1,0 +1,58 @@
+#ifndef XPC_ARCH_GENERIC_SYSTEM_PORT_HH
+#define XPC_ARCH_GENERIC_SYSTEM_PORT_HH
+
+#include <memory>
+
+#include "cpu/thread_context.hh"
+#include "mem/xpc_engine/types.hh"
+#include "sim/faults.hh"
+
+namespace xpc
+{
+
+/**
+ * What a full system needs from an ISA, for one core. A root is what xcall
+ * switches: CR3, or TTBR0 under the ASID that Linux keeps in TTBR1.
+ */
+class SystemPort
+{
+  public:
+    virtual ~SystemPort() = default;
+
+    virtual bool holdsRoot(gem5::RegIndex misc_register) const = 0;
+    virtual Word root(gem5::ThreadContext *tc) const = 0;
+    /** For the engine's switch, which keeps the old space's TLB entries. */
+    virtual void switchRoot(gem5::ThreadContext *tc, Word root) = 0;
+    /** Whether the kernel's own write of a root drops them. */
+    virtual bool writeFlushes() const = 0;
+    virtual void flushUserEntries(gem5::ThreadContext *tc) = 0;
+
+    /**
+     * gem5's walkers file an entry under the wrong space if the root changes
+     * while a walk is queued or under way. Either such a walk must not start,
+     * or its entry must be purged as it ends.
+     */
+    virtual bool dropsStaleWalks() const = 0;
+    virtual void purge(gem5::ThreadContext *tc, VirtAddr address) = 0;
+
+    /** Whether no page table can map it, though gem5's walker thinks so. */
+    virtual bool unmappable(gem5::ThreadContext *tc, VirtAddr) const = 0;
+    /** Whether a present descriptor above the last level is itself a page. */
+    virtual bool isBlock(Word descriptor) const = 0;
+
+    virtual gem5::Fault undefinedInstruction() const = 0;
+};
+
+namespace arm
+{
+std::unique_ptr<SystemPort> makeSystemPort();
+} // namespace arm
+
+namespace x86
+{
+std::unique_ptr<SystemPort> makeSystemPort();
+} // namespace x86
+
+} // namespace xpc
+
+#endif // XPC_ARCH_GENERIC_SYSTEM_PORT_HH
