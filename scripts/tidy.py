@@ -30,7 +30,8 @@ def host_flags(folder: Path) -> dict[str, list[str]]:
 
 def guest_flags(folder: Path) -> list[str]:
     """For AArch64. The folder gets what tests and builds would generate."""
-    (folder / "steps.h").write_text("#define SEGMENT_BYTES 1\n{Call},\n")
+    (folder / "steps.h").write_text("#define SEGMENT_BYTES 1\n{0},\n")
+    (folder / "code.h").touch()
     libc = toolchain.package_dir("ziglang") / "lib/libc/include"
     system = ("aarch64-linux-musl", "generic-musl", "aarch64-linux-any", "any-linux-any")
     return [

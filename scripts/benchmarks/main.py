@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 
+import domains
 import fastcalls
 import linux
 import simulated
@@ -15,6 +16,11 @@ PARTS = {
     "roundtrip": simulated.roundtrip,
     "optimisations": simulated.optimisations,
     "table5": simulated.table5,
+    "dipc": domains.dipc,
+    "apl": domains.apl_cache,
+    "crossing": domains.crossing,
+    "checking": domains.checking,
+    "skybridge": domains.skybridge,
     "replay": simulated.replay_error,
     "linux": linux.mechanisms,
     "surface": linux.surface,

@@ -22,7 +22,9 @@ def roundtrip() -> None:
     sizes = ["0B", "64B", "4KiB"]
     heading("Engine, CPU", "call, 0 B", *(f"{m}, {s}" for m in ("xpc", "sel4") for s in sizes))
     for engine, isa, cpu in machines:
-        rows = xpc.run(engine=engine, isa=isa, cpu=cpu, size=sizes).rows
+        rows = xpc.run(
+            engine=engine, isa=isa, cpu=cpu, size=sizes, mechanism=["call", "xpc", "sel4"]
+        ).rows
         figures = [row["cycles"] / row["iterations"] for row in rows]
         line(f"{engine}, {isa} {cpu}", figures[0], *figures[1::3], *figures[2::3])
 

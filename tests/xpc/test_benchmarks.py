@@ -14,6 +14,7 @@ SMALL = {
     "servers": {"bench.servers": 4},
     "chain": {"bench.depth": 3},
     "transfer": {"size": "4KiB"},
+    "domains": {"bench.domains": 3},
 }
 
 

@@ -113,3 +113,23 @@ def test_checkpoint_restore_and_switch_in_mid_chain(target):
         (region,) = events.read(Path(folder) / "events.jsonl")[0].regions
         counters = region["counters"]
         assert (counters["xcalls"], counters["xrets"], counters["engine_cache_hits"]) == (6, 6, 3)
+
+
+@pytest.mark.parametrize(
+    ("isa", "first", "second", "mechanism"),
+    [
+        ("arm", "hpi", "o3", "dipc-high"),
+        ("x86", "o3", "atomic", "dipc-low"),
+        ("x86", "minor", "o3", "skybridge"),
+    ],
+)
+def test_checkpoint_and_switch_under_the_other_hardware(isa, first, second, mechanism, monkeypatch):
+    monkeypatch.setenv("MECHANISM", mechanism)
+    script = support.HERE / "gem5_scripts/classic.py"
+    flags = ["-include", "xpc/dipc.h"] * mechanism.startswith("dipc")
+    program = compile_guest(isa, "programs/paused_service.c", *flags)
+    for log in (
+        run_script("first", script, isa, first, second, program),
+        run_script("again", script, isa, second, first, program, "first/checkpoint"),
+    ):
+        assert "stopped for switchcpu" in log and "the chain is intact" in log

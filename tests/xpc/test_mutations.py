@@ -13,6 +13,7 @@ from xpc.paths import ROOT, cache_dir
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("mutations")]
 
 ENGINE = "src/mem/xpc_engine"
+RULES, PROXY = f"{ENGINE}/codoms/rules.cc", "src/sim/xpc/dipc/proxy.cc"
 MUTATIONS = {
     f"{path.stem}-{match[1]}": (f"{ENGINE}/insts/{path.name}", match[0], "(void)0;")
     for path in sorted((ROOT / ENGINE / "insts").glob("*.cc"))
@@ -26,6 +27,16 @@ MUTATIONS = {
     "segment-rights": (f"{ENGINE}/relay_segment.hh", "(lengthAndRights & right) != 0", "true"),
     "segment-start": (f"{ENGINE}/relay_segment.hh", "offset < length() && size", "size"),
     "segment-end": (f"{ENGINE}/relay_segment.hh", "size <= length() - offset", "true"),
+    "rules-protection": (RULES, "!page.has(store ? CODOMS_PAGE_WRITE : CODOMS_PAGE_READ)", "false"),
+    "rules-execute": (RULES, "!page.has(CODOMS_PAGE_EXECUTE)", "false"),
+    "rules-storage": (RULES, "storage != use.movesCapability", "false"),
+    "rules-alignment": (RULES, "target % CODOMS_ENTRY_ALIGNMENT == 0", "true"),
+    "rules-tag": (RULES, "held.tag() == tag", "true"),
+    "rules-bounds": (RULES, "held.spans(address, size)", "true"),
+    "rules-revoked": (RULES, "&& live(held)", ""),
+    "proxy-return-address": (PROXY, "a.branch(op, If::NotEqual, aux, tailCall);", ""),
+    "proxy-stack": (PROXY, "a.branch(third, If::BelowOrEqual, op, refuse);", ""),
+    "proxy-depth": (PROXY, "a.branch(top, If::AboveOrEqual, op, refuse);", ""),
 }
 
 
@@ -45,11 +56,15 @@ def copy(tmp_path_factory):
     return root
 
 
-def conformance(root):
+def conformance(root, isa="arm"):
     own = {"PYTHONPATH": str(root / "src/python"), "XPC_CACHE": str(root / "cache")}
     command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "tests/xpc/test_conformance.py"]
     return subprocess.run(
-        [*command, "-k", "embedded-arm"], cwd=root, env=os.environ | own, stdout=-1, text=True
+        [*command, "-x", "-k", f"embedded-{isa}"],
+        cwd=root,
+        env=os.environ | own,
+        stdout=-1,
+        text=True,
     )
 
 
@@ -60,7 +75,7 @@ def test_the_suite_notices(copy, name):
     assert original.count(check) == 1
     (copy / file).write_text(original.replace(check, without))
     try:
-        report = conformance(copy).stdout
+        report = conformance(copy, "x86" if "vmfunc" in name else "arm").stdout
     finally:
         (copy / file).write_text(original)
     assert "BuildError" not in report

@@ -24,7 +24,9 @@ def test_with_no_options_it_prints_a_table_of_round_trips():
     assert "engine embedded, isa arm, cpu hpi" in lines[0]
     sizes = ["0B", "64B", "256B", "1KiB", "4KiB"]
     assert [line.split()[:2] for line in lines[3:]] == [
-        [mechanism, size] for size in sizes for mechanism in ("call", "xpc", "sel4")
+        [mechanism, size]
+        for size in sizes
+        for mechanism in ("call", "xpc", "sel4", "dipc-low", "dipc-high")
     ]
 
 
@@ -35,7 +37,7 @@ def test_run_folder_holds_the_result_and_its_provenance(target):
     result = json.loads(done.stdout)
     assert json.loads(Path("a b/result.json").read_text()) == result
     assert result["schema"] == 1
-    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * 3
+    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * {"arm": 5, "x86": 6}[target.isa]
     assert result["rows"][0]["params"]["l2.size"] == 512 * 1024
     provenance = result["provenance"]
     assert provenance["xpc"] == __version__

@@ -1,8 +1,10 @@
 """A user's classic System: gem5.opt classic.py ISA FIRST_CPU SECOND_CPU ELF [CHECKPOINT]
 
-It runs the ELF as three processes, takes a checkpoint and switches CPUs as the guest asks.
+It runs the ELF as three processes, under $MECHANISM if that is set,
+ takes a checkpoint and switches CPUs as the guest asks.
 """
 
+import os
 import sys
 from pathlib import Path
 
@@ -17,14 +19,16 @@ from xpc import params
 isa, first, second, program, *checkpoint = sys.argv[1:]
 system = xpc_system.make_system(isa, first, params.resolve({"memory.size": 16 << 20}))
 system.workload = objects.SEWorkload.init_compatible(program)
-system.process = objects.Process(cmd=[program])
+mechanism = [f"xpc:mechanism={os.environ.get('MECHANISM', 'none')}"]
+system.process = objects.Process(cmd=[program], env=mechanism)
+servers = [objects.Process(cmd=[program], env=[*mechanism, f"xpc:server={n}"]) for n in (0, 1)]
 system.cpu[0].workload = system.process
 system.later = xpc_system.cpu_class(isa, second)(switched_out=True, cpu_id=0)
 system.later.workload = system.process
 system.later.createThreads()
 
 events = Path(m5.options.outdir) / "events.jsonl"
-xpc_addon.attach(system, [program, program], {"xpc.engine_cache": 1}, events=events)
+xpc_addon.attach(system, servers, {"xpc.engine_cache": 1}, events=events)
 
 objects.Root(full_system=False, system=system)
 m5.instantiate(*checkpoint)
