@@ -70,7 +70,7 @@ def _host_seconds(*arguments: object) -> float:
 
 
 def checking() -> None:
-    """gem5's processor time for the same instructions, with CODOMs off and on, less its start-up."""
+    """gem5's processor time for the same instructions, with CODOMs off and on, start-up apart."""
     heading("CPU", "Off, s", "On, s", "Ratio")
     source = Path(__file__).with_name("checked.c")
     for isa, cpu, iterations in [("arm", "atomic", 300), ("arm", "hpi", 100), ("x86", "o3", 100)]:

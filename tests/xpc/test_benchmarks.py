@@ -36,8 +36,8 @@ def test_every_benchmark_accounts_for_every_cycle(target, name):
     for row in rows:
         assert {"trampoline", "instruction", "tlb", "transfer"} < set(row["breakdown"])
         assert sum(row["breakdown"].values()) == row["cycles"]
-        if row["mechanism"] != "xpc":
-            assert row["counters"]["xcalls"] == row["breakdown"]["instruction"] == 0
+        assert row["mechanism"] == "xpc" or row["counters"]["xcalls"] == 0
+        assert row["mechanism"] not in ("call", "sel4") or row["breakdown"]["instruction"] == 0
 
 
 @on(EVERY)

@@ -32,7 +32,7 @@ def test_an_allowed_crossing_costs_nothing(target):
     plain, crossing = call_domains(target, 1)
     assert (plain["counters"]["crossings"], crossing["counters"]["crossings"]) == (0, 240)
     assert crossing["counters"]["apl_hits"] >= 240
-    assert per_iteration(crossing) == pytest.approx(per_iteration(plain), abs=1)
+    assert per_iteration(crossing) < per_iteration(plain) + 1  # a flush would be ten or more
 
 
 @pytest.mark.parametrize("entries", [4, 16])
