@@ -14,7 +14,7 @@ from xpc import gem5, products, tables, toolchain
 from xpc.cli import options as shared
 from xpc.errors import InputError
 from xpc.linux import kernel, source, tools
-from xpc.paths import cache_dir
+from xpc.paths import ROOT, cache_dir
 from xpc.results import SCHEMA
 from xpc.targets import ISAS
 
@@ -70,6 +70,7 @@ def doctor(gem5: shared.Gem5 = None, as_json: shared.Json = False) -> int:
         "Python": platform.python_version,
         "C++ compiler": _compiler,
         "packages": _packages,
+        "examples, configs": lambda: str(ROOT),
         "cache": _cache,
         "embedded engine": lambda: _state(products.embedded()),
         "gem5": lambda: _gem5(gem5),
