@@ -384,6 +384,8 @@
 #define XPC_JOB_BEGIN_TAG 0x5852
 #define XPC_CRASH_TAG 0x5853
 #define XPC_JOB_END_TAG 0x5854
+/* The driver has loaded an EPTP list. The first argument: it evicted. */
+#define XPC_EPTP_TAG 0x5855
 
 /* A mark is three words: kind, address, and an end address or a name. */
 #define XPC_MARK_BYTES 24

@@ -69,7 +69,7 @@ AddOn::init()
 void
 AddOn::regProbeListeners()
 {
-    for (std::size_t i = 0; usesDomains && i < cpus.size(); ++i) {
+    for (std::size_t i = 0; (usesDomains || host) && i < cpus.size(); ++i) {
         for (Core &core : cores) {
             if (core.tc()->cpuId() == cpus[i]->cpuId())
                 core.domains.watch(cpus[i]);

@@ -106,10 +106,14 @@ DomainUnit::committed(const Program &program, Word pc, Word next)
 void
 DomainUnit::retired(PipelineView &pipeline, Word pc, Word next)
 {
-    if (std::exchange(redirected, false) || !leavesUserPage(pc, next) ||
-        core.justFaulted())
+    if (std::exchange(redirected, false) || core.justFaulted())
         return;
-    if (!leavePage(core.hart, pc, next))
+    // In a full system nothing stops this core for another's revocation.
+    const Word revocations = core.hart.shared->revocations();
+    const bool stale =
+        core.paging && !inLinuxKernel(pc | next) &&
+        std::exchange(revocationsSeen, revocations) != revocations;
+    if ((leavesUserPage(pc, next) && !leavePage(core.hart, pc, next)) || stale)
         pipeline.flush(next);
 }
 

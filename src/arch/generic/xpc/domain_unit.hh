@@ -59,6 +59,7 @@ class DomainUnit
     /** `committed` has dealt with the transfer that is about to be reported.
      */
     bool redirected = false;
+    Word revocationsSeen = 0;
 };
 
 } // namespace xpc

@@ -102,6 +102,10 @@ LinuxHost::beginWork(Core &core, const Arguments &args)
         recorder.forgetMarks();
         inJob = true;
         return recorder.beginJob(static_cast<unsigned>(args[0]));
+    case XPC_EPTP_TAG:
+        ++core.hart.counters[Counter::EptpLoads];
+        core.hart.counters[Counter::EptpEvictions] += args[0] != 0;
+        return;
     case XPC_CRASH_TAG:
         if (inJob && args[5] < MaxProcesses) {
             crashes.push_back({args[2], args[3], args[4], args[5]});

@@ -89,10 +89,11 @@ class Mmu : public Stock
                             Mode mode, gem5::BaseMMU::Translation *translation)
     {
         const Word address = request->getVaddr();
+        // x86 writes to the kernel's stack while the PC is still the user's.
         std::optional<Exception> denial;
         if (core.paging->unmappable(VirtAddr{address}))
             denial = {causeOf(accessOf(mode)), address};
-        else if (core.hart.hasDomains())
+        else if (core.hart.hasDomains() && !inLinuxKernel(address))
             denial = core.domains.check(request, accessOf(mode), translation);
         return denial ? accessFault(core, request, *denial) : gem5::NoFault;
     }

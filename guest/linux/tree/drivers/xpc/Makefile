@@ -6,3 +6,7 @@ obj-y += calls.o catcher.o chain.o deadline.o entry.o fault.o filter.o host.o \
 
 # objtool cannot decode gem5's pseudo-instruction.
 OBJECT_FILES_NON_STANDARD_host.o := y
+
+obj-y += $(addprefix codoms/,apl.o handles.o pages.o)
+obj-$(CONFIG_X86) += $(addprefix skybridge/,calls.o connections.o lists.o \
+					    scan.o trampoline.o window.o)

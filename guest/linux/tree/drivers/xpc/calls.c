@@ -6,7 +6,10 @@
 
 #include <asm/syscall.h>
 
-#include "driver.h"
+#include "codoms/codoms.h"
+#ifdef CONFIG_X86
+#include "skybridge/sky.h"
+#endif
 
 /* What a call needs. Each includes those before it, but for the last. */
 enum needs
@@ -39,6 +42,8 @@ CALL(begin_job)
     answer = xpc_job_begin(args[0]);
     if (!answer)
         xpc_preempt_every(args[1]);
+    if (!answer && IS_ENABLED(CONFIG_X86))
+        sky_scans = args[2];
     xpc_unlock();
     return answer;
 }
@@ -79,7 +84,7 @@ CALL(serve)
 
 CALL(self)
 {
-    return thread->regs[XPC_REG_CAP];
+    return xpc_identity(xpc_self(thread));
 }
 
 CALL(process_of)
@@ -131,13 +136,13 @@ CALL(unregister_entry)
 
 CALL(publish)
 {
-    return xpc_name_publish(xpc_self(thread), (char __user *)args[0], args[1],
-                            args[2]);
+    return xpc_entry_publish(xpc_self(thread), (char __user *)args[0], args[1],
+                             args[2]);
 }
 
 CALL(lookup)
 {
-    return xpc_name_lookup(xpc_self(thread), (char __user *)args[0], args[1]);
+    return xpc_entry_lookup(xpc_self(thread), (char __user *)args[0], args[1]);
 }
 
 CALL(grant)
@@ -190,6 +195,74 @@ CALL(inspect)
     return args[0] < XPC_ALL_REGS ? xpc_get(args[0]) : XPC_EINVAL;
 }
 
+CALL(dom_default)
+{
+    return codoms_default(thread);
+}
+
+CALL(dom_create)
+{
+    return codoms_create(thread);
+}
+
+CALL(dom_copy)
+{
+    return codoms_copy(thread, args[0], args[1]);
+}
+
+CALL(dom_remap)
+{
+    return codoms_remap(thread, args[0], args[1], args[2], args[3], args[4]);
+}
+
+CALL(grant_create)
+{
+    return codoms_grant(thread, args[0], args[1]);
+}
+
+CALL(grant_revoke)
+{
+    return codoms_revoke(thread, args[0]);
+}
+
+#ifdef CONFIG_X86
+CALL(bridge_server)
+{
+    return sky_add_server(thread, args[0], args[1],
+                          args[2] ? xpc_thread_pointer() : 0);
+}
+
+CALL(bridge_client)
+{
+    return sky_connect(thread, args[0], args[1]);
+}
+
+CALL(bridge_resize)
+{
+    return sky_resize(thread, args[0], args[1]);
+}
+
+CALL(bridge_publish)
+{
+    return sky_publish(thread, (char __user *)args[0], args[1]);
+}
+
+CALL(bridge_lookup)
+{
+    return xpc_name_find(XPC_NAMES_SERVERS, (char __user *)args[0], NULL);
+}
+
+CALL(bridge_switch)
+{
+    return sky_switch(thread, args[3]);
+}
+
+CALL(bridge_refuse)
+{
+    return sky_refuse(thread);
+}
+#endif
+
 static const struct call calls[0x100] = {
     [XPC_SYS_BEGIN_JOB] = {begin_job, NOTHING},
     [XPC_SYS_CORE] = {core, ENGINE},
@@ -216,7 +289,30 @@ static const struct call calls[0x100] = {
     [XPC_SYS_TRY] = {begin_try, OWN_STATE},
     [XPC_SYS_END_TRY] = {end_try, OWN_STATE},
     [XPC_SYS_INSPECT] = {inspect, OWN_STATE},
+    [XPC_SYS_DOM_DEFAULT] = {dom_default, THREAD},
+    [XPC_SYS_DOM_CREATE] = {dom_create, THREAD},
+    [XPC_SYS_DOM_COPY] = {dom_copy, THREAD},
+    [XPC_SYS_DOM_REMAP] = {dom_remap, THREAD},
+    [XPC_SYS_GRANT_CREATE] = {grant_create, THREAD},
+    [XPC_SYS_GRANT_REVOKE] = {grant_revoke, THREAD},
+#ifdef CONFIG_X86
+    [XPC_SYS_SKY_SERVER] = {bridge_server, THREAD},
+    [XPC_SYS_SKY_CLIENT] = {bridge_client, THREAD},
+    [XPC_SYS_SKY_RESIZE] = {bridge_resize, THREAD},
+    [XPC_SYS_SKY_PUBLISH] = {bridge_publish, THREAD},
+    [XPC_SYS_SKY_LOOKUP] = {bridge_lookup, THREAD},
+    [XPC_SYS_SKY_SWITCH] = {bridge_switch, THREAD},
+    [XPC_SYS_SKY_REFUSE] = {bridge_refuse, THREAD},
+    [XPC_SYS_SKY_TIMEOUT] = {timeout, OWN_STATE},
+#endif
 };
+
+/* Only under the lock can SkyBridge's calls be counted. */
+static bool
+knows_its_level(const struct xpc_thread *thread)
+{
+    return thread && !(xpc_bridged(thread) && sky_away(thread));
+}
 
 static long
 run_locked(const struct call *call, const unsigned long *args)
@@ -233,8 +329,9 @@ run_locked(const struct call *call, const unsigned long *args)
     if (thread)
         xpc_self(thread)->thread_pointer = xpc_thread_pointer();
     do {
+        /* On its way out, the thread will be unwound or killed. */
         if (thread && thread->in->dead)
-            return XPC_EDEAD;
+            return -ERESTARTNOINTR;
         answer = call->run(thread, args);
     } while (answer == XPC_WAIT && xpc_await_news());
     return answer == XPC_WAIT ? -ERESTARTNOINTR : answer;
@@ -254,7 +351,8 @@ xpc_kernel_call(struct pt_regs *regs, unsigned int nr)
     if (!call->run || (call->needs >= ENGINE && !xpc_present))
         return XPC_ENODEV;
     syscall_get_arguments(current, regs, args);
-    if (call->needs < LOCK || (call->needs == OWN_STATE && current->xpc))
+    if (call->needs < LOCK ||
+        (call->needs == OWN_STATE && knows_its_level(current->xpc)))
         return call->run(current->xpc, args);
     xpc_lock();
     answer = run_locked(call, args);

@@ -35,9 +35,9 @@ drop_innermost(struct xpc_thread *thread)
 }
 
 void
-xpc_catchers_drop(struct xpc_thread *thread, u64 link)
+xpc_catchers_drop(struct xpc_thread *thread, u64 depth)
 {
-    while (innermost(thread) && innermost(thread)->level.link > link)
+    while (innermost(thread) && innermost(thread)->level.depth >= depth)
         drop_innermost(thread);
 }
 
@@ -66,8 +66,10 @@ xpc_catcher_ready(struct xpc_thread *thread)
     struct xpc_level here = xpc_level_of(thread);
     struct catcher *catcher;
 
-    while ((catcher = innermost(thread)) && catcher->level.link >= here.link) {
-        if (catcher->level.link == here.link && catcher->level.cap == here.cap)
+    while ((catcher = innermost(thread)) &&
+           catcher->level.depth >= here.depth) {
+        if (catcher->level.depth == here.depth &&
+            catcher->level.process == here.process)
             return true;
         drop_innermost(thread);
     }
@@ -95,6 +97,7 @@ xpc_catcher_resume(struct xpc_thread *thread, const struct xpc_fault *fault)
         answer = XPC_EINVAL;
     xpc_arch_restore_registers(regs, &catcher->regs);
     xpc_arch_set_thread_pointer(catcher->thread_pointer);
+    thread->regs[XPC_REG_ARRIVING] = 0;
     syscall_set_return_value(current, regs, 0, answer);
     drop_innermost(thread);
 }

@@ -120,32 +120,15 @@ pop(struct xpc_thread *thread)
     return caller_of(record);
 }
 
-static void
-arrive(struct xpc_thread *thread)
-{
-    struct xpc_process *left = thread->in;
-
-    local_irq_disable();
-    xpc_visit(thread, xpc_self(thread)->process);
-    local_irq_enable();
-    if (thread->stranded)
-        xpc_process_put(left);
-    thread->stranded = false;
-    xpc_catchers_drop(thread, thread->regs[XPC_REG_LINK]);
-
-    /* Its own signals may have been held back. */
-    spin_lock_irq(&current->sighand->siglock);
-    recalc_sigpending();
-    spin_unlock_irq(&current->sighand->siglock);
-}
-
 /* With no live caller, the thread ends up at home, where SIGKILL awaits it. */
 void
-xpc_unwind(struct xpc_thread *thread, long status, u64 link)
+xpc_unwind(struct xpc_thread *thread, long status, u64 depth)
 {
     struct xpc_process *callee = thread->in->dead ? NULL : thread->in;
     struct xpc_process *caller;
 
+    if (xpc_bridged(thread))
+        return sky_unwind(thread, status, depth);
     xpc_arch_clear_registers(current_pt_regs());
     xpc_arch_set_call_status(current_pt_regs(), status);
     thread->raised.pending = false;
@@ -156,8 +139,8 @@ xpc_unwind(struct xpc_thread *thread, long status, u64 link)
             release_contexts(callee, thread->regs[XPC_REG_LINK]);
         callee = caller;
     } while (xpc_in_call(thread) &&
-             (!caller || thread->regs[XPC_REG_LINK] > link));
-    arrive(thread);
+             (!caller || xpc_level_of(thread).depth > depth));
+    xpc_arrive(thread, caller ?: thread->home);
     xpc_segments_settle(thread);
     xpc_count(XPC_UNWOUND, 1);
 }
@@ -167,7 +150,10 @@ xpc_trap_return(struct xpc_thread *thread)
 {
     struct xpc_record *bottom = __va(thread->regs[XPC_REG_LINK_BASE]);
 
-    bottom->cap &= ~(u64)XPC_VALID;
+    if (xpc_bridged(thread))
+        thread->polls = true;
+    else
+        bottom->cap &= ~(u64)XPC_VALID;
 }
 
 bool
@@ -187,8 +173,7 @@ xpc_finish_return(struct xpc_thread *thread)
     passed.length_and_rights |= record->mask_length;
     if (memcmp(&held, &passed, sizeof(held)))
         return false;
-    pop(thread);
-    arrive(thread);
+    xpc_arrive(thread, pop(thread));
     return true;
 }
 
@@ -197,9 +182,11 @@ bool
 xpc_level_open(const struct xpc_thread *thread, struct xpc_level level)
 {
     struct xpc_level here = xpc_level_of(thread);
-    const struct xpc_record *record = __va(level.link);
+    const struct xpc_record *record = __va(thread->regs[XPC_REG_LINK_BASE]);
 
-    if (level.link >= here.link)
-        return level.link == here.link && level.cap == here.cap;
-    return (record->cap & ~(u64)XPC_VALID) == level.cap;
+    if (level.depth >= here.depth)
+        return level.depth == here.depth && level.process == here.process;
+    if (xpc_bridged(thread))
+        return sky_called_from(thread, level.depth, level.process);
+    return caller_of(&record[level.depth]) == level.process;
 }

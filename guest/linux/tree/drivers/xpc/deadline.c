@@ -10,6 +10,7 @@
 #define MAX_CYCLES BIT_ULL(42)
 /* How soon to look again at a deadline that passed outside any call. */
 #define POLL_NS (20 * NSEC_PER_USEC)
+#define SIGNAL_POLL_NS (100 * NSEC_PER_USEC)
 /* A callee that is cut short may hold locks, so it gets a chance to finish. */
 #define GRACE_MS 100
 
@@ -44,13 +45,13 @@ drop(struct deadline *deadline)
 }
 
 static void
-drop_from(struct xpc_thread *thread, u64 link)
+drop_from(struct xpc_thread *thread, u64 depth)
 {
     struct deadline *deadline, *next;
 
     list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
     {
-        if (deadline->level.link >= link)
+        if (deadline->level.depth >= depth)
             drop(deadline);
     }
 }
@@ -63,6 +64,8 @@ set_timer(struct xpc_thread *thread)
 
     list_for_each_entry(deadline, &thread->deadlines, link) first =
         min(first, deadline->expires);
+    if (thread->polls)
+        first = min(first, ktime_get() + SIGNAL_POLL_NS);
     if (first == KTIME_MAX)
         hrtimer_cancel(&thread->timer);
     else
@@ -75,7 +78,7 @@ xpc_deadline_set(struct xpc_thread *thread, u64 cycles)
 {
     struct deadline *deadline = NULL;
 
-    drop_from(thread, thread->regs[XPC_REG_LINK]);
+    drop_from(thread, xpc_level_of(thread).depth);
     if (cycles)
         deadline = xpc_alloc(sizeof(*deadline));
     if (deadline) {
@@ -88,6 +91,13 @@ xpc_deadline_set(struct xpc_thread *thread, u64 cycles)
     }
     set_timer(thread);
     return cycles && !deadline ? XPC_ENOSPACE : XPC_OK;
+}
+
+static bool
+can_strike(const struct xpc_thread *thread, const struct deadline *deadline)
+{
+    return deadline->level.depth < xpc_level_of(thread).depth &&
+           !(xpc_bridged(thread) && sky_passing(thread));
 }
 
 static void
@@ -111,14 +121,15 @@ xpc_deadlines_check(struct xpc_thread *thread)
     /* Outermost first. Unwinding closes the levels of those that follow. */
     list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
     {
-        if (!xpc_level_open(thread, deadline->level)) {
+        if (!xpc_level_open(thread, deadline->level) &&
+            !(xpc_bridged(thread) && sky_passing(thread))) {
             drop(deadline);
         } else if (deadline->expires > now) {
             continue;
-        } else if (deadline->level.link == thread->regs[XPC_REG_LINK]) {
+        } else if (!can_strike(thread, deadline)) {
             deadline->expires = now + POLL_NS;
         } else {
-            xpc_unwind(thread, XPC_ETIMEOUT, deadline->level.link);
+            xpc_unwind(thread, XPC_ETIMEOUT, deadline->level.depth);
             drop(deadline);
         }
     }

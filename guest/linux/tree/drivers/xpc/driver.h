@@ -16,11 +16,20 @@
 #include <linux/xpc.h>
 
 #include "engine.h"
+#include "skybridge/hooks.h"
 
 /* libxpc's struct of the same name. */
 struct xpc_fault
 {
     u64 cause, pc, detail, process;
+};
+
+/* A process uses one kind of hardware. Any may begin with XPC's. */
+enum xpc_kind
+{
+    XPC_KIND_PLAIN,
+    XPC_KIND_DOMAINS,
+    XPC_KIND_SKYBRIDGE
 };
 
 /* A thread group that has made a kernel call. */
@@ -43,6 +52,9 @@ struct xpc_process
 
     struct xpc_runtime *main;
     struct list_head runtimes, lock_words;
+    enum xpc_kind kind;
+    struct codoms_space *domains;
+    struct sky_member *sky;
 
     /* The last fault, which is reported if its signal ends the process. */
     struct xpc_fault fault;
@@ -64,10 +76,12 @@ struct xpc_runtime
     u64 table[] __aligned(64);
 };
 
-/* A place in a call chain: a depth, and the runtime state that runs there. */
+/* A place in a call chain: a depth, and the process that runs there. */
 struct xpc_level
 {
-    u64 link, cap;
+    u64 depth;
+    /* Only to compare. */
+    const struct xpc_process *process;
 };
 
 /* What the paper's scheduling state needs beside a task_struct. */
@@ -79,8 +93,14 @@ struct xpc_thread
      * Current while the thread is off its core, or holds the lock. The cap
      * and link registers are current whenever it is in the kernel.
      */
-    u64 regs[XPC_REGS];
+    u64 regs[XPC_ALL_REGS];
     bool holds_lock;
+    /* Its process's, by the time that it next runs. */
+    enum xpc_kind kind;
+    /* Its open calls of SkyBridge's, as of when it last took the lock. */
+    u64 depth;
+    /* A transfer between domains that a signal came into. */
+    u64 arriving, from;
     struct xpc_runtime *own;
 
     /* Its own process, and the one whose resources it now has. */
@@ -98,6 +118,8 @@ struct xpc_thread
     struct hrtimer timer;
     /* When a call that has outlived @home is cut short, or 0. */
     ktime_t last_moment;
+    /* Signals wait, and nothing will trap when they no longer must. */
+    bool polls;
 
     /* A signal that the thread has caused, for xpc_get_signal(). */
     struct
@@ -121,23 +143,39 @@ xpc_runtime_at(u64 cap)
     return __va((cap & ~(u64)XPC_VALID) - offsetof(struct xpc_runtime, table));
 }
 
+static inline bool
+xpc_bridged(const struct xpc_thread *thread)
+{
+    return IS_ENABLED(CONFIG_X86) && thread->kind == XPC_KIND_SKYBRIDGE;
+}
+
+/* Only xcall changes the runtime state along with the process. */
 static inline struct xpc_runtime *
 xpc_self(const struct xpc_thread *thread)
 {
-    return xpc_runtime_at(thread->regs[XPC_REG_CAP]);
+    struct xpc_runtime *runtime = xpc_runtime_at(thread->regs[XPC_REG_CAP]);
+
+    return runtime->process == thread->in ? runtime : thread->in->main;
 }
 
 static inline bool
 xpc_in_call(const struct xpc_thread *thread)
 {
+    if (xpc_bridged(thread))
+        return sky_away(thread);
     return thread->regs[XPC_REG_LINK] != thread->regs[XPC_REG_LINK_BASE];
 }
 
 static inline struct xpc_level
 xpc_level_of(const struct xpc_thread *thread)
 {
-    return (struct xpc_level){thread->regs[XPC_REG_LINK],
-                              thread->regs[XPC_REG_CAP]};
+    u64 depth =
+        (thread->regs[XPC_REG_LINK] - thread->regs[XPC_REG_LINK_BASE]) /
+        XPC_LINK_BYTES;
+
+    if (xpc_bridged(thread) && sky_away(thread))
+        depth = thread->depth;
+    return (struct xpc_level){depth, thread->in};
 }
 
 #define xpc_for_each_record(record, thread)                  \
@@ -186,6 +224,7 @@ long xpc_arch_sigreturn(struct pt_regs *regs);
 /* host.c */
 
 void xpc_host_marks(u64 begin, u64 end);
+void xpc_host_eptp_load(bool evicts);
 
 /* memory.c. All of it is zeroed, and none needs the lock. */
 
@@ -212,6 +251,8 @@ extern struct list_head xpc_processes;
 struct xpc_process *xpc_own_process(void);
 long xpc_process_engage(struct xpc_process *process);
 long xpc_process_lend(struct xpc_process *process);
+/* Each of its threads conforms before it next runs. */
+long xpc_process_convert(struct xpc_process *process, enum xpc_kind kind);
 /* Both take a status as wait() gives it. The second is for its own threads. */
 void xpc_process_kill(struct xpc_process *process, int status);
 void xpc_process_end(struct xpc_process *process, int status);
@@ -240,6 +281,8 @@ extern struct list_head xpc_threads;
 
 /* Gives the current task its engine state, unless it has that. */
 long xpc_thread_enrol(void);
+/* The same, and with the registers that its process's kind needs. */
+long xpc_thread_conform(void);
 void xpc_thread_save(struct xpc_thread *thread);
 void xpc_thread_load(const struct xpc_thread *thread);
 
@@ -247,6 +290,8 @@ void xpc_thread_load(const struct xpc_thread *thread);
 
 /* For the current thread, with interrupts off. */
 void xpc_visit(struct xpc_thread *thread, struct xpc_process *process);
+/* The kernel has itself moved the current thread, and set its registers. */
+void xpc_arrive(struct xpc_thread *thread, struct xpc_process *process);
 
 /* runtime.c */
 
@@ -275,18 +320,26 @@ long xpc_entry_add(struct xpc_runtime *by, u64 handler, u64 pc, u64 cookie);
 long xpc_entry_remove(struct xpc_process *by, u64 id);
 void xpc_entries_orphan(struct xpc_runtime *handler);
 bool xpc_entry_orphaned(u64 id);
-long xpc_entry_check_change(struct xpc_runtime *by, struct xpc_runtime *of,
-                            u64 id, u64 rights);
+long xpc_entry_publish(struct xpc_runtime *by, const char __user *name, u64 id,
+                       bool open);
+long xpc_entry_lookup(struct xpc_runtime *by, const char __user *name,
+                      bool acquire);
 long xpc_entry_grant(struct xpc_runtime *by, u64 to, u64 id, u64 rights);
 long xpc_entry_revoke(struct xpc_runtime *by, u64 from, u64 id, u64 rights);
 
 /* names.c */
 
-long xpc_name_publish(struct xpc_runtime *by, const char __user *text, u64 id,
-                      bool open);
-long xpc_name_lookup(struct xpc_runtime *by, const char __user *text,
-                     bool acquire);
-void xpc_names_drop(u64 id);
+enum xpc_names
+{
+    XPC_NAMES_ENTRIES,
+    XPC_NAMES_SERVERS
+};
+
+long xpc_name_add(enum xpc_names kind, const char __user *text, u64 id,
+                  bool open);
+/* Returns the id, or XPC_WAIT. */
+long xpc_name_find(enum xpc_names kind, const char __user *text, bool *open);
+void xpc_names_drop(enum xpc_names kind, u64 id);
 
 /* segment.c */
 
@@ -307,9 +360,9 @@ void xpc_segments_disown(struct xpc_process *dead);
 long xpc_add_lock_words(struct xpc_process *process, u64 first, u64 count);
 void xpc_free_lock_words(struct xpc_process *process);
 void xpc_cut_out(struct xpc_process *dead);
-/* Fails the current thread's calls, back to a live caller at @link or below.
+/* Fails the current thread's calls, back to a live caller at @depth or less.
  */
-void xpc_unwind(struct xpc_thread *thread, long status, u64 link);
+void xpc_unwind(struct xpc_thread *thread, long status, u64 depth);
 /* Makes the xret that ends the outermost call fault. */
 void xpc_trap_return(struct xpc_thread *thread);
 /* For an invalid linkage. False if that was the program's own doing. */
@@ -330,8 +383,8 @@ long xpc_catcher_pop(struct xpc_thread *thread);
 bool xpc_catcher_ready(struct xpc_thread *thread);
 void xpc_catcher_resume(struct xpc_thread *thread,
                         const struct xpc_fault *fault);
-/* Those set deeper than @link. */
-void xpc_catchers_drop(struct xpc_thread *thread, u64 link);
+/* Those set at @depth or deeper. */
+void xpc_catchers_drop(struct xpc_thread *thread, u64 depth);
 
 /* signal.c. With no need of the lock. */
 

@@ -10,10 +10,12 @@
 #ifdef CONFIG_ARM64
 #define XPC_OPERAND "x3"
 #define XPC_AUX "x17"
+#define XPC_THIRD "x16"
 #define XPC_ASM(opcode) ".inst " __stringify(XPC_ARM_WORD(opcode, 3)) "\n"
 #else
 #define XPC_OPERAND "rcx"
 #define XPC_AUX "r11"
+#define XPC_THIRD "r10"
 #define XPC_ASM(opcode) ".long " __stringify(XPC_X86_WORD(opcode, 1)) "\n"
 #endif
 
@@ -24,6 +26,18 @@
         register u64 two_ asm(XPC_AUX) = b_;                               \
         asm volatile(XPC_ASM(opcode) : "+r"(one_) : "r"(two_) : "memory"); \
         one_;                                                              \
+    })
+
+#define XPC_INSTRUCTION3(opcode, first, second, third)       \
+    ({                                                       \
+        const u64 a_ = (first), b_ = (second), c_ = (third); \
+        register u64 one_ asm(XPC_OPERAND) = a_;             \
+        register u64 two_ asm(XPC_AUX) = b_;                 \
+        register u64 three_ asm(XPC_THIRD) = c_;             \
+        asm volatile(XPC_ASM(opcode)                         \
+                     :                                       \
+                     : "r"(one_), "r"(two_), "r"(three_)     \
+                     : "memory");                            \
     })
 
 /* An XPC_REG_ or an XPC_INFO_. */

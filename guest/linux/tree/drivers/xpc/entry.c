@@ -73,7 +73,8 @@ xpc_entry_add(struct xpc_runtime *by, u64 identity, u64 pc, u64 cookie)
         return XPC_EPERM;
     if (pc >= TASK_SIZE_MAX)
         return XPC_EINVAL;
-    error = xpc_process_lend(process);
+    error = process->kind == XPC_KIND_PLAIN ? xpc_process_lend(process)
+                                            : XPC_EBUSY;
     if (error)
         return error;
     id = free_id();
@@ -106,7 +107,7 @@ invalidate(u64 id, void *why)
     xa_store(&handlers, id, why, GFP_KERNEL);
     WRITE_ONCE(xpc_table[id].cap, 0);
     xpc_evict(id, 0);
-    xpc_names_drop(id);
+    xpc_names_drop(XPC_NAMES_ENTRIES, id);
 }
 
 long
@@ -135,9 +136,9 @@ xpc_entries_orphan(struct xpc_runtime *handler)
     }
 }
 
-long
-xpc_entry_check_change(struct xpc_runtime *by, struct xpc_runtime *of, u64 id,
-                       u64 rights)
+static long
+check_change(struct xpc_runtime *by, struct xpc_runtime *of, u64 id,
+             u64 rights)
 {
     if (!rights || rights & ~ALL_RIGHTS)
         return XPC_EINVAL;
@@ -151,7 +152,7 @@ xpc_entry_grant(struct xpc_runtime *by, u64 identity, u64 id, u64 rights)
 {
     struct xpc_runtime *to = xpc_runtime_find(identity);
 
-    return xpc_entry_check_change(by, to, id, rights)
+    return check_change(by, to, id, rights)
                ?: xpc_set_rights(to, id, xpc_rights(to, id) | rights);
 }
 
@@ -159,7 +160,7 @@ long
 xpc_entry_revoke(struct xpc_runtime *by, u64 identity, u64 id, u64 rights)
 {
     struct xpc_runtime *from = xpc_runtime_find(identity);
-    long refusal = xpc_entry_check_change(by, from, id, rights);
+    long refusal = check_change(by, from, id, rights);
     struct xpc_process *server;
 
     if (refusal)
@@ -169,4 +170,25 @@ xpc_entry_revoke(struct xpc_runtime *by, u64 identity, u64 id, u64 rights)
     if (from->process == server && by->process != server)
         return XPC_EPERM;
     return xpc_set_rights(from, id, xpc_rights(from, id) & ~rights);
+}
+
+long
+xpc_entry_publish(struct xpc_runtime *by, const char __user *name, u64 id,
+                  bool open)
+{
+    return check_change(by, by, id, XPC_RIGHT_CALL)
+               ?: xpc_name_add(XPC_NAMES_ENTRIES, name, id, open);
+}
+
+long
+xpc_entry_lookup(struct xpc_runtime *by, const char __user *name, bool acquire)
+{
+    bool open;
+    long id = xpc_name_find(XPC_NAMES_ENTRIES, name, &open);
+
+    if (id < 0 || !acquire || xpc_rights(by, id) & XPC_RIGHT_CALL)
+        return id;
+    if (!open || !xpc_runtime_alive(by))
+        return XPC_EPERM;
+    return xpc_set_rights(by, id, xpc_rights(by, id) | XPC_RIGHT_CALL) ?: id;
 }

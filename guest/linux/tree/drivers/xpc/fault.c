@@ -4,13 +4,14 @@
  * in a register. Some are the kernel's own doing, and the rest become signals.
  */
 
-#include "driver.h"
+#include "codoms/codoms.h"
 
 static bool
 is_access(u64 cause)
 {
     return cause == XPC_FAULT_FETCH || cause == XPC_FAULT_LOAD ||
-           cause == XPC_FAULT_STORE;
+           cause == XPC_FAULT_STORE ||
+           (cause >= XPC_FAULT_DOMAIN_LOAD && cause <= XPC_FAULT_DOMAIN_JUMP);
 }
 
 /* True if the program is not to hear of it. */
@@ -24,10 +25,17 @@ absorb(struct pt_regs *regs, const struct xpc_fault *fault)
         return fault->cause <= XPC_FAULT_LINK_UNDERFLOW && !xpc_thread_enrol();
     if (thread->in->dead)
         return true;
+    /* The trampoline will see that it has not moved, and ask for the switch.
+     */
+    if (fault->cause == XPC_FAULT_VMFUNC && xpc_bridged(thread) &&
+        sky_passing(thread)) {
+        instruction_pointer_set(regs, fault->pc + XPC_VMFUNC_BYTES);
+        return true;
+    }
     if (fault->cause == XPC_FAULT_INVALID_LINKAGE)
         return xpc_finish_return(thread);
     if (fault->cause != XPC_FAULT_INVALID_ENTRY ||
-        !xpc_entry_orphaned(fault->detail))
+        thread->kind != XPC_KIND_PLAIN || !xpc_entry_orphaned(fault->detail))
         return false;
     xpc_arch_set_call_status(regs, XPC_EDEAD);
     instruction_pointer_set(regs, fault->pc + XPC_INSTRUCTION_BYTES);
@@ -67,6 +75,10 @@ xpc_engine_fault(struct pt_regs *regs)
     /* A system call has run past a relay segment, and gives EFAULT. */
     if (!user_mode(regs))
         return xpc_arch_fixup_exception(regs);
+    if (fault.cause == XPC_FAULT_APL_MISS) {
+        codoms_refill(fault.detail);
+        return true;
+    }
 
     local_irq_enable();
     xpc_lock();

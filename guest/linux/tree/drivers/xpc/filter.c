@@ -127,13 +127,35 @@ emulate(struct xpc_thread *thread, struct pt_regs *regs, unsigned int nr)
     }
 }
 
+/* A handler's own transfers have replaced the one that was to be checked. */
+static long
+resume_transfer(struct xpc_thread *thread, struct pt_regs *regs)
+{
+    long answer = xpc_arch_sigreturn(regs);
+
+    if (instruction_pointer(regs) == thread->arriving) {
+        xpc_set(XPC_REG_ARRIVING, thread->arriving);
+        xpc_set(XPC_REG_FROM, thread->from);
+        thread->arriving = 0;
+    }
+    return answer;
+}
+
 bool
 __xpc_filter_syscall(struct pt_regs *regs, unsigned int nr)
 {
     struct xpc_thread *thread = current->xpc;
+    bool domains = thread->kind == XPC_KIND_DOMAINS;
+    long answer;
 
-    if (!xpc_in_call(thread) || nr >= NR_syscalls || runs_unchanged[nr])
+    if (domains && nr == __NR_mremap) /* pages would leave their tags behind */
+        answer = -ENOMEM;
+    else if (domains && nr == __NR_rt_sigreturn)
+        answer = resume_transfer(thread, regs);
+    else if (xpc_in_call(thread) && nr < NR_syscalls && !runs_unchanged[nr])
+        answer = emulate(thread, regs, nr);
+    else
         return false;
-    syscall_set_return_value(current, regs, 0, emulate(thread, regs, nr));
+    syscall_set_return_value(current, regs, 0, answer);
     return true;
 }

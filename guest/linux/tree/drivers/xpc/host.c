@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Shows the simulator where a process's marks are, by a work item. */
+/* Tells the simulator, by work items, what only the kernel knows. */
 
 #include "driver.h"
 
@@ -13,11 +13,11 @@
 #define RESULT "rax"
 #endif
 
-void
-xpc_host_marks(u64 begin, u64 end)
+static void
+tell(u64 about, u64 kind, u64 begin, u64 end)
 {
-    BIND(subject, "x0", "rdi", 0);
-    BIND(tag, "x1", "rsi", XPC_MARKS_TAG);
+    BIND(subject, "x0", "rdi", about);
+    BIND(tag, "x1", "rsi", kind);
     BIND(first, "x4", "r8", begin);
     BIND(last, "x5", "r9", end);
     register u64 result asm(RESULT);
@@ -26,4 +26,16 @@ xpc_host_marks(u64 begin, u64 end)
                  : "=r"(result)
                  : "r"(subject), "r"(tag), "r"(first), "r"(last)
                  : "memory");
+}
+
+void
+xpc_host_marks(u64 begin, u64 end)
+{
+    tell(0, XPC_MARKS_TAG, begin, end);
+}
+
+void
+xpc_host_eptp_load(bool evicts)
+{
+    tell(evicts, XPC_EPTP_TAG, 0, 0);
 }

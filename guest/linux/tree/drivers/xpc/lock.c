@@ -24,6 +24,8 @@ xpc_lock(void)
     if (thread) {
         xpc_thread_save(thread);
         thread->holds_lock = true;
+        if (xpc_bridged(thread))
+            thread->depth = sky_away(thread) ? sky_depth(thread) : 0;
     }
 }
 

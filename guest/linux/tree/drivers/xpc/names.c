@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The names under which entries are published. */
+/* The names under which entries and SkyBridge's servers are published. */
 
 #include <linux/uaccess.h>
 
@@ -8,6 +8,7 @@
 struct name
 {
     struct list_head link;
+    enum xpc_names kind;
     u64 id;
     /* Whether anyone may acquire the right to call it. */
     bool open;
@@ -31,24 +32,19 @@ find(const struct name *wanted)
 
     list_for_each_entry(name, &names, link)
     {
-        if (!strcmp(name->text, wanted->text))
+        if (name->kind == wanted->kind && !strcmp(name->text, wanted->text))
             return name;
     }
     return NULL;
 }
 
 long
-xpc_name_publish(struct xpc_runtime *by, const char __user *text, u64 id,
-                 bool open)
+xpc_name_add(enum xpc_names kind, const char __user *text, u64 id, bool open)
 {
-    struct name wanted = {.id = id, .open = open}, *name;
-    long refusal;
+    struct name wanted = {.kind = kind, .id = id, .open = open}, *name;
 
     if (!read_text(&wanted, text))
         return XPC_EINVAL;
-    refusal = xpc_entry_check_change(by, by, id, XPC_RIGHT_CALL);
-    if (refusal)
-        return refusal;
     if (find(&wanted))
         return XPC_EEXIST;
     name = xpc_alloc(sizeof(*name));
@@ -61,32 +57,26 @@ xpc_name_publish(struct xpc_runtime *by, const char __user *text, u64 id,
 }
 
 long
-xpc_name_lookup(struct xpc_runtime *by, const char __user *text, bool acquire)
+xpc_name_find(enum xpc_names kind, const char __user *text, bool *open)
 {
-    struct name wanted, *name;
-    unsigned long rights;
+    struct name wanted = {.kind = kind}, *name;
 
     if (!read_text(&wanted, text))
         return XPC_EINVAL;
     name = find(&wanted);
-    if (!name)
-        return XPC_WAIT;
-    rights = xpc_rights(by, name->id);
-    if (!acquire || rights & XPC_RIGHT_CALL)
-        return name->id;
-    if (!name->open || !xpc_runtime_alive(by))
-        return XPC_EPERM;
-    return xpc_set_rights(by, name->id, rights | XPC_RIGHT_CALL) ?: name->id;
+    if (name && open)
+        *open = name->open;
+    return name ? name->id : XPC_WAIT;
 }
 
 void
-xpc_names_drop(u64 id)
+xpc_names_drop(enum xpc_names kind, u64 id)
 {
     struct name *name, *next;
 
     list_for_each_entry_safe(name, next, &names, link)
     {
-        if (name->id == id) {
+        if (name->kind == kind && name->id == id) {
             list_del(&name->link);
             xpc_free(name);
         }

@@ -6,7 +6,7 @@
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
 
-#include "driver.h"
+#include "codoms/codoms.h"
 
 #define SEG_LIST_BYTES (XPC_SLOTS * XPC_SLOT_BYTES)
 
@@ -90,6 +90,39 @@ stop_lending(struct xpc_process *process)
         free_fs_struct(process->fs);
 }
 
+static int
+rouse_if_at_home(void *data)
+{
+    struct xpc_process *process = data;
+    struct xpc_thread *thread;
+    struct task_struct *task;
+
+    list_for_each_entry(thread, &xpc_threads, link)
+    {
+        if (thread->home == process && xpc_in_call(thread))
+            return XPC_EBUSY;
+    }
+    rcu_read_lock();
+    for_each_thread(process->leader, task) set_notify_signal(task);
+    rcu_read_unlock();
+    return XPC_OK;
+}
+
+long
+xpc_process_convert(struct xpc_process *process, enum xpc_kind kind)
+{
+    long refusal;
+
+    if (process->kind != XPC_KIND_PLAIN || process->files)
+        return XPC_EBUSY;
+    /* First, so that a thread that is being made is roused here or there. */
+    WRITE_ONCE(process->kind, kind);
+    refusal = xpc_stopped(rouse_if_at_home, process);
+    if (refusal)
+        WRITE_ONCE(process->kind, XPC_KIND_PLAIN);
+    return refusal;
+}
+
 void
 xpc_process_kill(struct xpc_process *process, int status)
 {
@@ -128,6 +161,8 @@ xpc_process_end(struct xpc_process *process, int status)
     xpc_job_leave(process, status);
     list_for_each_entry(runtime, &process->runtimes, link)
         xpc_runtime_drop(runtime);
+    if (IS_ENABLED(CONFIG_X86) && process->sky)
+        sky_drop(process->sky);
     if (process->root) {
         xpc_finish_evictions();
         xpc_cut_out(process);
@@ -140,8 +175,11 @@ xpc_process_end(struct xpc_process *process, int status)
 void
 xpc_process_put(struct xpc_process *process)
 {
-    if (!--process->refs)
-        list_add(&process->link, &unreferenced);
+    if (--process->refs)
+        return;
+    list_add(&process->link, &unreferenced);
+    if (IS_ENABLED(CONFIG_X86) && process->sky)
+        sky_release();
 }
 
 void
@@ -162,6 +200,8 @@ xpc_free_released(struct list_head *released)
             xpc_runtime_free(list_first_entry(&process->runtimes,
                                               struct xpc_runtime, link));
         xpc_free_lock_words(process);
+        if (process->domains)
+            codoms_free(process->domains);
         xpc_free_pages(process->slots, SEG_LIST_BYTES);
         if (process->root)
             xpc_arch_put_root(process->mm);

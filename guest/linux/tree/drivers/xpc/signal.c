@@ -171,6 +171,9 @@ hold_own_signals(struct xpc_thread *thread)
     int status;
 
     spin_lock_irq(&current->sighand->siglock);
+    if (thread->polls)
+        recalc_sigpending();
+    thread->polls = false;
     pending = test_and_clear_thread_flag(TIF_SIGPENDING);
     fatal = __fatal_signal_pending(current);
     status = current->signal->group_exit_code;
@@ -181,21 +184,56 @@ hold_own_signals(struct xpc_thread *thread)
         xpc_trap_return(thread);
 }
 
+/* False if the thread has no engine state, and needs none. */
+static bool
+conform(void)
+{
+    struct xpc_process *home =
+        current->xpc ? current->xpc->home : current->mm->xpc;
+
+    if (home && home->kind != XPC_KIND_PLAIN &&
+        same_thread_group(home->leader, current) && xpc_thread_conform())
+        xpc_process_kill(home, SIGKILL);
+    return current->xpc;
+}
+
+static void
+release_own_signals(struct xpc_thread *thread)
+{
+    thread->polls = false;
+    spin_lock_irq(&current->sighand->siglock);
+    recalc_sigpending();
+    spin_unlock_irq(&current->sighand->siglock);
+}
+
 /* Also where a thread does whatever others have asked of it. */
 enum xpc_signals
 xpc_get_signal(struct ksignal *ksig)
 {
-    struct xpc_thread *thread = current->xpc;
+    struct xpc_thread *thread;
     bool handler;
 
+    if (!current->xpc && !(current->mm && READ_ONCE(current->mm->xpc)))
+        return XPC_SIGNALS_OWN;
     xpc_lock();
+    if (!conform()) {
+        xpc_unlock();
+        return XPC_SIGNALS_OWN;
+    }
+    thread = current->xpc;
     if (thread->raised.pending)
         resolve_raised(thread, ksig);
     if (xpc_in_call(thread))
         hold_own_signals(thread);
+    else if (thread->polls)
+        release_own_signals(thread);
     if (thread->stranded)
         xpc_unwind(thread, XPC_EDEAD, U64_MAX);
     xpc_deadlines_check(thread);
+    if (thread->regs[XPC_REG_ARRIVING]) {
+        thread->arriving = thread->regs[XPC_REG_ARRIVING];
+        thread->from = thread->regs[XPC_REG_FROM];
+    }
     handler = thread->raised.pending;
     thread->raised.pending = false;
     xpc_unlock();

@@ -1,35 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A thread's engine registers: made at first use, switched, and given up. */
 
-#include "driver.h"
+#include "codoms/codoms.h"
 
 LIST_HEAD(xpc_threads);
 
-static const u64 no_registers[XPC_REGS];
+static const u64 no_registers[XPC_ALL_REGS];
+
+struct registers
+{
+    u8 first, end;
+};
+
+/* The registers that each kind has beside XPC's. */
+static const struct registers extras[][2] = {
+    [XPC_KIND_DOMAINS] = {{XPC_REG_SPACE, XPC_REG_FROM + 1},
+                          {XPC_REG_DCS_BASE, XPC_ALL_REGS}},
+    [XPC_KIND_SKYBRIDGE] = {{XPC_REG_EPTP_LIST, XPC_REG_EPT_IDENTITY + 1}},
+};
 
 static void
-load(const u64 *regs)
+load(const u64 *regs, struct registers range)
 {
-    unsigned int reg;
+    for (; range.first < range.end; range.first++)
+        xpc_set(range.first, regs[range.first]);
+}
 
-    for (reg = 0; reg < XPC_REGS; reg++)
-        xpc_set(reg, regs[reg]);
+static void
+save(u64 *regs, struct registers range)
+{
+    for (; range.first < range.end; range.first++)
+        regs[range.first] = xpc_get(range.first);
+}
+
+static void
+load_extras(const u64 *regs, enum xpc_kind kind)
+{
+    load(regs, extras[kind][0]);
+    load(regs, extras[kind][1]);
 }
 
 void
 xpc_thread_load(const struct xpc_thread *thread)
 {
-    load(thread->regs);
+    load(thread->regs, (struct registers){0, XPC_REGS});
+    load_extras(thread->regs, thread->kind);
 }
 
 /* The others are constant, or were read on the way into the kernel. */
 void
 xpc_thread_save(struct xpc_thread *thread)
 {
-    unsigned int reg;
+    save(thread->regs, (struct registers){XPC_REG_SEG_VIRTUAL, XPC_REGS});
+    save(thread->regs, extras[thread->kind][0]);
+    save(thread->regs, extras[thread->kind][1]);
+}
 
-    for (reg = XPC_REG_SEG_VIRTUAL; reg <= XPC_REG_SEG_LIST; reg++)
-        thread->regs[reg] = xpc_get(reg);
+/* Leaves nothing of @leaving for a thread that does not load it again. */
+static void
+replace(const struct xpc_thread *leaving, const struct xpc_thread *coming)
+{
+    if (leaving && (!coming || coming->kind != leaving->kind))
+        load_extras(no_registers, leaving->kind);
+    if (coming)
+        xpc_thread_load(coming);
+    else
+        load(no_registers, (struct registers){0, XPC_REGS});
 }
 
 void
@@ -41,7 +77,7 @@ __xpc_switch(struct task_struct *prev, struct task_struct *next)
         xpc_thread_save(leaving);
     if (leaving && xpc_in_call(leaving))
         xpc_count(XPC_SWITCHES_IN_CALLS, 1);
-    load(next->xpc ? next->xpc->regs : no_registers);
+    replace(leaving, next->xpc);
 }
 
 static size_t
@@ -97,6 +133,44 @@ xpc_thread_enrol(void)
     return XPC_OK;
 }
 
+long
+xpc_thread_conform(void)
+{
+    long refusal = xpc_thread_enrol();
+    struct xpc_thread *thread = current->xpc;
+    void *stack;
+
+    if (refusal || thread->kind == thread->home->kind)
+        return refusal;
+    if (thread->home->kind == XPC_KIND_DOMAINS) {
+        stack = xpc_alloc_pages(CODOMS_DCS_BYTES);
+        if (!stack)
+            return XPC_ENOSPACE;
+        thread->regs[XPC_REG_SPACE] = thread->home->domains->tag;
+        thread->regs[XPC_REG_DCS_BASE] = thread->regs[XPC_REG_DCS_TOP] =
+            __pa(stack);
+        thread->regs[XPC_REG_DCS_LIMIT] = __pa(stack) + CODOMS_DCS_BYTES;
+    } else if (IS_ENABLED(CONFIG_X86)) {
+        sky_equip(thread);
+    }
+    thread->regs[XPC_REG_ENTRY_TABLE_SIZE] = 0;
+    thread->kind = thread->home->kind;
+    return XPC_OK;
+}
+
+/* A thread with no engine state would run outside its process's domains. */
+void
+__xpc_cloned(struct task_struct *child)
+{
+    struct xpc_process *process;
+
+    rcu_read_lock();
+    process = child->mm ? READ_ONCE(child->mm->xpc) : NULL;
+    if (process && READ_ONCE(process->kind) != XPC_KIND_PLAIN)
+        set_tsk_thread_flag(child, TIF_NOTIFY_SIGNAL);
+    rcu_read_unlock();
+}
+
 static void
 retire(struct xpc_thread *thread)
 {
@@ -110,7 +184,9 @@ retire(struct xpc_thread *thread)
     xpc_catchers_drop(thread, 0);
     list_del(&thread->link);
     current->xpc = NULL;
-    load(no_registers);
+    replace(thread, NULL);
+    if (thread->kind == XPC_KIND_DOMAINS)
+        xpc_free_pages(__va(thread->regs[XPC_REG_DCS_BASE]), CODOMS_DCS_BYTES);
 
     xpc_runtime_drop(own);
     if (!own->handles_calls && own != thread->home->main)

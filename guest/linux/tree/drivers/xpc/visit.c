@@ -4,6 +4,8 @@
  * on each entry to the kernel the cap register says whose address space, files
  * and credentials it is to be served with.
  *
+ * After VMFUNC, the identity page says the same.
+ *
  * A visit takes no reference. A process that dies brings every thread into the
  * kernel first, and gives one to each that it finds inside.
  */
@@ -67,6 +69,25 @@ xpc_visit(struct xpc_thread *thread, struct xpc_process *process)
 }
 
 void
+xpc_arrive(struct xpc_thread *thread, struct xpc_process *process)
+{
+    struct xpc_process *left = thread->in;
+
+    local_irq_disable();
+    xpc_visit(thread, process);
+    local_irq_enable();
+    if (thread->stranded)
+        xpc_process_put(left);
+    thread->stranded = false;
+    xpc_catchers_drop(thread, xpc_level_of(thread).depth + 1);
+
+    /* Its own signals may have been held back. */
+    spin_lock_irq(&current->sighand->siglock);
+    recalc_sigpending();
+    spin_unlock_irq(&current->sighand->siglock);
+}
+
+void
 __xpc_enter_from_user(void)
 {
     struct xpc_thread *thread = current->xpc;
@@ -75,7 +96,9 @@ __xpc_enter_from_user(void)
     thread->regs[XPC_REG_CAP] = xpc_get(XPC_REG_CAP);
     thread->regs[XPC_REG_LINK] = xpc_get(XPC_REG_LINK);
     xpc_arch_entered();
-    process = xpc_self(thread)->process;
+    process = xpc_bridged(thread)
+                  ? sky_identify(xpc_get(XPC_REG_EPT_IDENTITY))
+                  : xpc_runtime_at(thread->regs[XPC_REG_CAP])->process;
     xpc_visit(thread, process);
     if (thread->cred &&
         current_cred() != rcu_access_pointer(process->leader->real_cred))

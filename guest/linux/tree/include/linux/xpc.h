@@ -9,6 +9,7 @@
 struct kernel_siginfo;
 struct ksignal;
 struct pt_regs;
+struct vm_area_struct;
 
 /* Off until a thread uses the engine, so that other work pays only nops. */
 DECLARE_STATIC_KEY_FALSE(xpc_in_use);
@@ -66,8 +67,35 @@ enum xpc_signals
 
 enum xpc_signals xpc_get_signal(struct ksignal *ksig);
 
+void __xpc_cloned(struct task_struct *child);
+
+static __always_inline void
+xpc_cloned(struct task_struct *child)
+{
+    if (static_branch_unlikely(&xpc_in_use))
+        __xpc_cloned(child);
+}
+
 void xpc_exit(long code, bool last_thread);
 void xpc_exec(void);
+
+void __xpc_unmapped(struct mm_struct *mm, unsigned long start,
+                    unsigned long end);
+void __xpc_protected(struct vm_area_struct *area);
+
+static __always_inline void
+xpc_unmapped(struct mm_struct *mm, unsigned long start, unsigned long end)
+{
+    if (xpc_thread_in_use())
+        __xpc_unmapped(mm, start, end);
+}
+
+static __always_inline void
+xpc_protected(struct vm_area_struct *area)
+{
+    if (xpc_thread_in_use())
+        __xpc_protected(area);
+}
 
 void __xpc_flush_tlbs(struct mm_struct *mm);
 
