@@ -10,7 +10,11 @@ import pytest
 from filelock import FileLock
 
 from xpc import build, digests, gem5, products, targets, toolchain
+from xpc.benchmarks import all_benchmarks
 from xpc.engines import make_engine
+from xpc.errors import BuildError, InputError
+from xpc.packages import store
+from xpc.packages.pins import PACKAGES
 from xpc.paths import cache_dir
 
 HERE = Path(__file__).parent
@@ -75,6 +79,18 @@ def compile_guest(isa, source, *flags, files=None):
             subprocess.run(command, env=toolchain.environment(), check=True)
             Path(f"{program}.new").replace(program)
     return program
+
+
+def need_packages(*applications):
+    """Skip a test where the applications' packages cannot be had."""
+    for application in applications:
+        for name in all_benchmarks()[application].application.packages:
+            try:
+                store.ensure(PACKAGES[name])
+            except BuildError:
+                raise
+            except InputError as error:
+                pytest.skip(str(error))
 
 
 def xpc(*arguments, status=0, **options):

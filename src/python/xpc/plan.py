@@ -160,6 +160,8 @@ def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values
     if options.sizes:
         vary["size"] = list(dict.fromkeys(map(params.PARAMS["size"].parse, options.sizes)))
     if benchmark and "size" not in usual and any(vary.get("size", [chosen.get("size")])):
+        if benchmark.application:
+            raise UnfitError(f"{benchmark.name} takes no size; see app.records")
         raise UnfitError(f"{benchmark.name} sends no message, so it takes no size; see roundtrip")
     own = benchmark.params if benchmark else {}
     return [

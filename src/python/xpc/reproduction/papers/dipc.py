@@ -6,6 +6,10 @@ from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper
 
 _XEON = "Xeon E3-1220 v2 at 3.1 GHz, with CODOMs emulated and not enforced"
 _GHZ = 3.1
+_PROXY = (
+    "Our Low proxy is about 70 instructions, and High about 180: even Low keeps the kernel control "
+    "stack and the return capability, with instructions that are really simulated and enforced."
+)
 
 
 def _proxy(policy: str, where: str) -> Measure:
@@ -31,7 +35,13 @@ def _figure_5() -> Figure:
         "dIPC's calls are those of the benchmark `proxy`. Linux's are on one core, less the cost "
         "of `call`; `futex` stands for the paper's semaphores.",
         [
-            Claim("Low over High, in one process", 8.47, over(high_within, low_within), TIMES),
+            Claim(
+                "Low over High, in one process",
+                8.47,
+                over(high_within, low_within),
+                TIMES,
+                if_lower=_PROXY,
+            ),
             Claim(
                 "High over semaphores, across processes", 14.16, over(linux("futex"), high), TIMES
             ),

@@ -13,6 +13,17 @@ _MISSES = {
     "Instruction TLB": ("itlb_misses", (8, 9, 11)),
     "Data TLB": ("dtlb_misses", (17, 19, 7832)),
 }
+_SMALL = (
+    "Ours is warm and small. The three processes' pages all fit in a tagged TLB of 256 entries, "
+    "their code nearly fits in the L1, and the L2 misses only on new records. The paper gives "
+    "neither its sizes nor its warm-up."
+)
+_TRAMPOLINE = (
+    "Our round trip adds about 160 instructions, which check both keys, lock a stack and switch "
+    "thread-local storage. The pipeline's refill after each VMFUNC is simulated on top of its "
+    "assumed 134 cycles."
+)
+_AES = "Most of our operation is AES in software, in any mechanism. The paper names no cipher."
 
 
 def _variant(e: Evidence, name: str, size: int = 64) -> Rows:
@@ -39,7 +50,13 @@ def _table_1() -> Figure:
         "does not give its size.",
         [
             *(
-                Claim(f"{structure}: {variant}", paper, misses(variant, counter), "misses")
+                Claim(
+                    f"{structure}: {variant}",
+                    paper,
+                    misses(variant, counter),
+                    "misses",
+                    if_lower=_SMALL,
+                )
                 for structure, (counter, stated) in _MISSES.items()
                 for variant, paper in zip(_VARIANTS, stated, strict=True)
             ),
@@ -47,12 +64,16 @@ def _table_1() -> Figure:
         ],
         [
             Check(
-                "trend", "in the L1 caches, Delay is like Baseline and IPC misses more", pollutes
+                "trend",
+                "in the L1 caches, Delay is like Baseline and IPC misses more",
+                pollutes,
+                _SMALL,
             ),
             Check(
                 "trend",
                 "IPC misses more in the data TLB",
                 lambda e: misses("IPC", "dtlb_misses")(e) > misses("Delay", "dtlb_misses")(e),
+                _SMALL,
             ),
             Check(
                 "ordering",
@@ -81,11 +102,13 @@ def _figure_7() -> Figure:
         "Less the cost of `call`. seL4's is twice the paper's 493 cycles, and what the paper calls "
         "an improvement of 1.49x is a ratio of 2.49.",
         [
-            Claim("SkyBridge", 396, sky),
+            Claim("SkyBridge", 396, sky, if_higher=_TRAMPOLINE),
             Claim("Of that, two VMFUNCs", 2 * 134, vmfunc, lacking=assumed),
-            Claim("Of that, the rest", 2 * 64, lambda e: sky(e) - vmfunc(e)),
+            Claim("Of that, the rest", 2 * 64, lambda e: sky(e) - vmfunc(e), if_higher=_TRAMPOLINE),
             Claim("seL4's fastpath", 2 * 493, sel4),
-            Claim("SkyBridge over seL4", 2.49, lambda e: sel4(e) / sky(e), TIMES),
+            Claim(
+                "SkyBridge over seL4", 2.49, lambda e: sel4(e) / sky(e), TIMES, if_lower=_TRAMPOLINE
+            ),
             Claim("SkyBridge over Fiasco.OC", 6.86, None, TIMES, others),
             Claim("SkyBridge over Zircon", 20.6, None, TIMES, others),
             Claim("seL4 across cores", 6764, None, lacking=one_core),
@@ -108,8 +131,19 @@ def _figure_8() -> Figure:
         "One operation. Our small keys and values have 16 bytes, and our large ones 1 KiB.",
         [
             Claim("seL4, small", 7929, lambda e: sizes(e)[0].of("sel4")),
-            Claim("SkyBridge, small", 3512, lambda e: sizes(e)[0].of("skybridge")),
-            Claim("SkyBridge over seL4, small", 7929 / 3512, lambda e: gains(e)[0], TIMES),
+            Claim(
+                "SkyBridge, small",
+                3512,
+                lambda e: sizes(e)[0].of("skybridge"),
+                if_higher=f"{_AES} See also Figure 7.",
+            ),
+            Claim(
+                "SkyBridge over seL4, small",
+                7929 / 3512,
+                lambda e: gains(e)[0],
+                TIMES,
+                if_lower=f"{_AES} See also Figure 7.",
+            ),
             Claim("SkyBridge over seL4, large", None, lambda e: gains(e)[-1], TIMES),
         ],
         [

@@ -17,6 +17,10 @@ _WALKS = (
     "After each flush HPI walks four levels of page table through a 13-cycle L2, for every page "
     "of code and data that it touches. The paper's whole penalty is about 40 cycles."
 )
+_COPIES = (
+    "AArch64 copies 16 bytes with a load and a store, and Rocket 8. So seL4's copies cost less "
+    "here than the cycle for each byte of the paper's Table 1."
+)
 
 
 def _phase(trace: str, phase: str) -> Measure:
@@ -28,12 +32,15 @@ def _instruction(name: str, blocking: bool) -> Measure:
     return lambda e: e("xpc-instructions").where(wanted, region=name).cycles()
 
 
-def _oneway(e: Evidence) -> Rows:
-    return e("xpc-oneway").where(region="call")
+def _oneway(e: Evidence, tagged: bool = False) -> Rows:
+    return e("xpc-oneway").where({"tlb.tagged": tagged}, region="call")
 
 
 def _table_1() -> Figure:
-    other = "Another ISA, core and release of seL4. The paper gives no instruction counts."
+    other = (
+        "HPI issues two instructions in a cycle and saves two registers with one, where Rocket "
+        "has one of each. The release of seL4 differs too, and the paper gives no counts."
+    )
     stated = {"trap": 107, "logic": 212, "switch": 146, "restore": 199, "all": 664}
 
     def long(e: Evidence) -> Rows:
@@ -46,11 +53,16 @@ def _table_1() -> Figure:
         "The phases are those of the recorded path, replayed warm. The 4 KiB lines are `oneway`'s.",
         [
             *(
-                Claim(f"0 B: {name}", cycles, _phase("call", name), if_lower=other, if_higher=other)
+                Claim(f"0 B: {name}", cycles, _phase("call", name), if_lower=other)
                 for name, cycles in stated.items()
             ),
-            Claim("4 KiB: message transfer", 4010, lambda e: long(e).cycles("transfer")),
-            Claim("4 KiB: all", 4804, lambda e: long(e).cycles()),
+            Claim(
+                "4 KiB: message transfer",
+                4010,
+                lambda e: long(e).cycles("transfer"),
+                if_lower=_COPIES,
+            ),
+            Claim("4 KiB: all", 4804, lambda e: long(e).cycles(), if_lower=_COPIES),
         ],
         [
             Check(
@@ -86,6 +98,8 @@ def _table_3() -> Figure:
                 "ordering",
                 "`swapseg`, `xcall`, `xret`, from cheapest to dearest",
                 lambda e: rising(_instruction(name, False)(e) for name in stated),
+                "`xcall` reads a capability and an x-entry, and then pushes a record. `xret` only "
+                "reads that record, with loads that overlap.",
             )
         ],
     )
@@ -144,6 +158,7 @@ def _figure_5() -> Figure:
         "Our trampoline also takes a context with an atomic lock, switches stacks, and finds the "
         "message's bounds, behind an interface of function pointers."
     )
+    saving = "One way has only the saving of the registers, which AArch64 stores in pairs."
     more = f"It includes `segmask` and the reads of the segment's bounds. {_REFILL}"
     overlap = "HPI's store buffer and pipelined loads already hide most of what this removes."
     return Figure(
@@ -152,7 +167,13 @@ def _figure_5() -> Figure:
         _FPGA,
         "From the client's call to the start of the handler.",
         [
-            Claim("Trampoline, full context", 76, part(0, "trampoline"), if_higher=gate),
+            Claim(
+                "Trampoline, full context",
+                76,
+                part(0, "trampoline"),
+                if_higher=gate,
+                if_lower=saving,
+            ),
             Claim("Trampoline, partial context", 15, part(1, "trampoline"), if_higher=gate),
             Claim("Untagged TLB", 40, saved(2), if_higher=_WALKS),
             Claim("`xcall`, not optimised", 34, part(2, "instruction"), if_higher=more),
@@ -182,23 +203,21 @@ def _speedups(rows: Rows) -> list[float]:
 
 
 def _figure_6() -> Figure:
+    def speedup(index: int, tagged: bool) -> Measure:
+        return lambda e: _speedups(_oneway(e, tagged))[index]
+
     one_core = "Our `sel4` has a server thread on each core, and so never calls across cores."
+    walks = f"Both sides pay for the untagged TLB, and for XPC that is most of the call. {_WALKS}"
     return Figure(
         "Figure 6",
         "a one-way call, by size",
         _FPGA,
         _AS_THE_FPGA,
         [
-            Claim(
-                "XPC over seL4, 0 B", 5, lambda e: _speedups(_oneway(e))[0], TIMES, if_lower=_WALKS
-            ),
-            Claim(
-                "XPC over seL4, 4 KiB",
-                37,
-                lambda e: _speedups(_oneway(e))[-1],
-                TIMES,
-                if_lower=_WALKS,
-            ),
+            Claim("XPC over seL4, 0 B", 5, speedup(0, False), TIMES, if_lower=walks),
+            Claim("The same, with a tagged TLB", None, speedup(0, True), TIMES),
+            Claim("XPC over seL4, 4 KiB", 37, speedup(-1, False), TIMES, if_lower=walks),
+            Claim("The same, with a tagged TLB", None, speedup(-1, True), TIMES),
             Claim("XPC over Zircon, small", 60, None, TIMES, _ZIRCON),
             Claim("Across cores, small", 81, None, TIMES, one_core),
             Claim("Across cores, 4 KiB", 141, None, TIMES, one_core),
@@ -235,6 +254,8 @@ def _figure_7() -> Figure:
                     stated,
                     mean(region, copies),
                     TIMES,
+                    if_lower=f"{_COPIES} Both sides also pay for page walks, and for the RAM disk's "
+                    "own copy.",
                 )
                 for region, stated in (("read", 3.8), ("write", 3.0))
                 for copies, name in ((1, "one copy"), (2, "two copies"))
