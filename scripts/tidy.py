@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shlex
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from xpc import gem5, toolchain
+from xpc.errors import InputError
+from xpc.packages import store
+from xpc.packages.pins import PACKAGES
 from xpc.paths import ROOT
 
 
@@ -41,6 +45,18 @@ def guest_flags(folder: Path) -> list[str]:
     ]
 
 
+def application_flags() -> list[str] | None:
+    """None if their packages cannot be had."""
+    try:
+        for package in PACKAGES.values():
+            store.ensure(package)
+    except InputError as error:
+        print(error)
+        return None
+    flags = runpy.run_path("guest/apps/targets.py")["flags"]
+    return [flag for package in PACKAGES for flag in flags(package)]
+
+
 def main() -> int:
     os.chdir(ROOT)
     listed = subprocess.run(["git", "ls-files", "*.c", "*.cc"], capture_output=True, text=True)
@@ -51,6 +67,11 @@ def main() -> int:
         flags, guest = host_flags(Path(name)), guest_flags(Path(name))
         flags |= {file: guest for file in files if file.endswith(".c")}
         flags.pop("guest/sel4/root_task.c", None)
+        applications = [file for file in files if file.startswith("guest/apps/")]
+        more = application_flags() if applications else None
+        for file in applications:
+            del flags[file]
+            flags |= {} if more is None else {file: [*guest, *more]}
 
         def check(file: str) -> bool:
             command = ["clang-tidy", "--quiet", file, "--", *flags[file]]
@@ -63,7 +84,7 @@ def main() -> int:
             passed = list(pool.map(check, [file for file in files if file in flags]))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} files pass")
     if left := [file for file in files if file not in flags]:
-        print(f"clang-tidy: not checked, for want of gem5's or seL4's headers: {' '.join(left)}")
+        print(f"clang-tidy: not checked, for want of others' headers: {' '.join(left)}")
     return 0 if all(passed) else 1
 
 

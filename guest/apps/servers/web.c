@@ -103,6 +103,7 @@ write_header(char *header, const char *status, size_t body_bytes)
         "Server: xpc\r\nContent-Type: text/html\r\nContent-Length:";
     const size_t used = strlen(status);
     memset(header, ' ', WEB_HEADER_BYTES);
+    // NOLINTNEXTLINE(bugprone-not-null-terminated-result)
     memcpy(header, status, used);
     memcpy(header + used, fields, sizeof(fields) - 1);
     char *at = header + WEB_HEADER_BYTES - 4;

@@ -8,7 +8,7 @@
 
 #define CUT_AFTER(writes) (-1 - (long)(writes))
 #define NEVER 1000000
-#define FILE_BYTES (160 * 1024)
+#define FILE_BYTES ((size_t)160 * 1024)
 
 static long writes_left = NEVER;
 

@@ -14,6 +14,7 @@ from xpc import gem5, products, tables, toolchain
 from xpc.cli import options as shared
 from xpc.errors import InputError
 from xpc.linux import kernel, source, tools
+from xpc.packages.pins import PACKAGES
 from xpc.paths import ROOT, cache_dir
 from xpc.results import SCHEMA
 from xpc.targets import ISAS
@@ -64,6 +65,16 @@ def _linux(isa: str) -> str:
     return f"{'built' if built else 'built on first use'}, from {source.location()}"
 
 
+def _applications() -> str:
+    """Only the applications need these, so what is missing is no problem."""
+    wanted = [package for package in PACKAGES.values() if not package.folder.exists()]
+    if not wanted:
+        return "their packages are in the cache"
+    missing = [tool for package in wanted for tool in package.tools if not shutil.which(tool)]
+    titles = ", ".join(package.title for package in wanted)
+    return f"fetched on first use: {titles}" + f"; install {' '.join(missing)}" * bool(missing)
+
+
 def doctor(gem5: shared.Gem5 = None, as_json: shared.Json = False) -> int:
     """Say what is installed and what is missing."""
     checks: dict[str, Callable[[], str]] = {
@@ -74,6 +85,7 @@ def doctor(gem5: shared.Gem5 = None, as_json: shared.Json = False) -> int:
         "cache": _cache,
         "embedded engine": lambda: _state(products.embedded()),
         "gem5": lambda: _gem5(gem5),
+        "applications": _applications,
         **{f"Linux for {isa}": partial(_linux, isa) for isa in ISAS},
     }
     findings = []

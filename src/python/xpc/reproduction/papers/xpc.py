@@ -254,8 +254,8 @@ def _figure_7() -> Figure:
                     stated,
                     mean(region, copies),
                     TIMES,
-                    if_lower=f"{_COPIES} Both sides also pay for page walks, and for the RAM disk's "
-                    "own copy.",
+                    if_lower=f"{_COPIES} Both sides also pay for page walks, and for the "
+                    "RAM disk's own copy.",
                 )
                 for region, stated in (("read", 3.8), ("write", 3.0))
                 for copies, name in ((1, "one copy"), (2, "two copies"))
