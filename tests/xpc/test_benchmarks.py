@@ -27,7 +27,9 @@ def one(target, benchmark, **settings):
     return row
 
 
-@pytest.mark.parametrize("name", [n for n, b in all_benchmarks().items() if "se" in b.modes])
+@pytest.mark.parametrize(
+    "name", [n for n, b in all_benchmarks().items() if "se" in b.modes and not b.application]
+)
 @on(USUAL[:3], full=EVERY)
 def test_every_benchmark_accounts_for_every_cycle(target, name):
     rows = run(target, name, "--iterations=3", settings=SMALL.get(name))

@@ -8,7 +8,7 @@ from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper
 
 _FPGA = "RISC-V Rocket on an FPGA"
 _AS_THE_FPGA = "As on the FPGA, the TLB is untagged and the link stack does not block."
-_ZIRCON = "We have no Zircon. Ours, where given, is against seL4."
+_ZIRCON = "We have no Zircon."
 _REFILL = (
     "Ours runs to the retirement of the next instruction, so it has 10 to 15 cycles of pipeline "
     "refill, and its table reads go through an L1 that takes 3 cycles."
@@ -262,8 +262,10 @@ def _figure_7() -> Figure:
             ),
             Claim("Read: XPC over Zircon", 7.8, None, TIMES, _ZIRCON),
             Claim("Write: XPC over Zircon", 13.2, None, TIMES, _ZIRCON),
-            Claim("TCP: XPC over Zircon", 6, lambda e: fmean(tcp(e)), TIMES, _ZIRCON),
-            Claim("TCP: the same, small buffers", 8, lambda e: tcp(e)[0], TIMES, _ZIRCON),
+            Claim("TCP: XPC over Zircon", 6, None, TIMES, _ZIRCON),
+            Claim("The same, small buffers", 8, None, TIMES, _ZIRCON),
+            Claim("TCP: XPC over seL4", None, lambda e: fmean(tcp(e)), TIMES),
+            Claim("The same, small buffers", None, lambda e: tcp(e)[0], TIMES),
         ],
         [
             Check(
@@ -272,7 +274,9 @@ def _figure_7() -> Figure:
                 lambda e: all(rising([1, mean(r, 1)(e), mean(r, 2)(e)]) for r in ("read", "write")),
             ),
             Check(
-                "trend", "XPC's lead on TCP falls as the buffer grows", lambda e: falling(tcp(e))
+                "trend",
+                "XPC's lead on TCP (ours over seL4) falls as the buffer grows",
+                lambda e: falling(tcp(e)),
             ),
         ],
     )
@@ -290,6 +294,11 @@ def _figure_8() -> Figure:
     def one(name: str) -> Measure:
         return lambda e: ycsb(e)[name]
 
+    scans = (
+        "Each of YCSB-E's scans takes about 50 records from SQLite's own cache, for the same few "
+        "calls that one read makes to see whether the file has changed."
+    )
+
     def web(encrypt: bool) -> Measure:
         return lambda e: fmean(_speedups(e("xpc-http").where({"http.encrypt": encrypt})))
 
@@ -303,14 +312,16 @@ def _figure_8() -> Figure:
             Claim("SQLite: XPC over seL4, mean", 1.6, lambda e: fmean(ycsb(e).values()), TIMES),
             *(Claim(f"The same, YCSB-{name.upper()}", None, one(name), TIMES) for name in "abcdef"),
             Claim("SQLite: XPC over Zircon, mean", 2.08, None, TIMES, _ZIRCON),
-            Claim("HTTP: XPC over Zircon", 12, web(False), TIMES, _ZIRCON),
-            Claim("HTTP: the same, encrypted", 10, web(True), TIMES, _ZIRCON),
+            Claim("HTTP: XPC over Zircon", 12, None, TIMES, _ZIRCON),
+            Claim("The same, encrypted", 10, None, TIMES, _ZIRCON),
+            Claim("HTTP: XPC over seL4", None, web(False), TIMES),
+            Claim("The same, encrypted", None, web(True), TIMES),
         ],
         [
             Check(
                 "ordering", "YCSB-A and F gain most", lambda e: set(ranked(e)[-2:]) == {"a", "f"}
             ),
-            Check("ordering", "YCSB-C gains least", lambda e: ranked(e)[0] == "c"),
+            Check("ordering", "YCSB-C gains least", lambda e: ranked(e)[0] == "c", scans),
             Check("trend", "encryption lessens the gain", lambda e: web(True)(e) < web(False)(e)),
         ],
     )
