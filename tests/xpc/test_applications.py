@@ -143,6 +143,8 @@ def test_the_papers_size_can_still_be_overridden():
     [
         (["tcp", "--size=17KiB"], "tcp takes sizes from 1B to 16KiB"),
         (["kv", "--size=0"], "kv takes sizes from 8B"),
+        (["fs", "--size=1MiB", "--iterations=49"], "at most 48 iterations of 1MiB"),
+        (["oltp", "--iterations=1e6"], "at most 50000 iterations"),
         (["sqlite", "--size=64"], "sqlite takes no size"),
         (["oltp", "--set=size=64"], "oltp takes no size"),
     ],

@@ -12,6 +12,8 @@ from xpc.paths import ROOT
 from xpc.targets import FOR_ANY_SERVICE, MECHANISMS, MODES
 
 DEFAULT = "roundtrip"
+_MAX_ITERATIONS = 50_000
+_MAX_BYTES = 48 * params.MiB
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,20 @@ class Benchmark:
             return replace(self, **self.application.paper)
         return self
 
-    def check(self, values: Values) -> None:
-        if self.application:
-            low, high = self.application.sizes
-            if not low <= int(values["size"]) <= high:
-                show = params.PARAMS["size"].show
-                raise UnfitError(
-                    f"{self.name} takes sizes from {show(low)} to {show(high)}, "
-                    f"not {show(values['size'])}"
-                )
+    def check(self, values: Values, iterations: int) -> None:
+        """Refuses what would overflow an application's disk, store or heap."""
+        if not self.application:
+            return
+        (low, high), size = self.application.sizes, int(values["size"])
+        show = params.PARAMS["size"].show
+        if not low <= size <= high:
+            raise UnfitError(
+                f"{self.name} takes sizes from {show(low)} to {show(high)}, not {show(size)}"
+            )
+        most = min(_MAX_ITERATIONS, _MAX_BYTES // max(size, 1))
+        if iterations > most:
+            at = f" of {show(size)}" * bool(size)
+            raise UnfitError(f"{self.name} takes at most {most} iterations{at}, not {iterations}")
 
 
 def _amounts(table: dict[str, Any]) -> dict[str, Any]:

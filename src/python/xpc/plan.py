@@ -207,13 +207,14 @@ def make_plan(options: Options) -> Plan:
     points = _points(options, benchmark)
     for values in points:
         _check_values(isa, mode, values)
-        if benchmark:
-            benchmark.check(values)
     iterations = benchmark.iterations if benchmark and mode == "se" else None
     if trace and points[0]["replay.cold"]:
         iterations = min(iterations or 1, 3)
     if options.iterations is not None:
         iterations = count("--iterations", options.iterations)
+    if benchmark and iterations:
+        for values in points:
+            benchmark.check(values, iterations)
     max_instructions = count("--max-instructions", options.max_instructions)
     stdin = workload.check_input(options.stdin or Path(os.devnull))
     cpu = pick_cpu(isa, "gem5", options.cpu, mode)
