@@ -105,7 +105,7 @@ reserve_resident(size_t size)
 static inline uint64_t
 warmup_for(uint64_t iterations)
 {
-    return iterations / 8 + 2;
+    return iterations / 8 + 1;
 }
 
 /*

@@ -223,11 +223,14 @@ main(void)
     load();
     for (size_t i = 0; i < sizeof(workloads) / sizeof(workloads[0]); ++i) {
         workload = &workloads[i];
+        /* Whole periods, so that the mix is exact. */
+        const uint64_t periods =
+            (xpc_param("iterations", 1) - 1) / workload->period + 1;
         steps = 0;
         seed = i << 32;
         if (xpc_param_is("sqlite.workload", "all") ||
             xpc_param_is("sqlite.workload", workload->name))
-            REPEAT(xpc_param("iterations", 20), step());
+            REPEAT(periods * workload->period, step());
     }
     verify();
     print_digest("sqlite", digest);
