@@ -77,7 +77,7 @@ def make_system(told: Launch, scratch: Path) -> Any:
         xpc_system.add_caches(system, core, first, values)
         board.size_tlbs(first.mmu, booted.boot_values["tlb.entries"])
         board.size_tlbs(core.mmu, values["tlb.entries"])
-    system.terminal = objects.Terminal(port=0)
+    system.terminal = objects.Terminal()
     board.add_devices(system, list(system.boot_cpu))
     theirs = Path(booted.initramfs) if booted.initramfs and not told.restore else None
     (scratch / "initramfs").write_bytes(initramfs.make(Path(booted.init, "init"), theirs))

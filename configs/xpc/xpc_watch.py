@@ -12,7 +12,7 @@ from xpc.linux.machine import CONSOLE
 
 _SLICE_SECONDS = 0.001
 _TIME_UP = "simulate() limit reached"
-_IDLE_SECONDS = 10
+_IDLE_SECONDS = 10.0
 _IDLE_INSTRUCTIONS = 5_000_000
 """With no add-on to tell user mode apart: more than an idle kernel runs in that time."""
 _KERNEL_INSTRUCTIONS = 500_000_000
@@ -75,7 +75,7 @@ class Watch:
         ):
             self._progress = now
         elif tick - self._progress[2] > m5.ticks.fromSeconds(_IDLE_SECONDS):
-            raise StoppedError(f"a hang: no program ran for {_IDLE_SECONDS} simulated seconds")
+            raise StoppedError(f"a hang: no program ran for {_IDLE_SECONDS:g} simulated seconds")
         elif total - self._progress[1] > _KERNEL_INSTRUCTIONS:
             raise StoppedError(
                 f"a hang: only the kernel ran for {_KERNEL_INSTRUCTIONS} instructions"
