@@ -6,6 +6,7 @@ import select
 from pathlib import Path
 from typing import Any
 
+import _m5.core
 import m5
 
 from xpc.linux.machine import CONSOLE
@@ -84,6 +85,7 @@ class Watch:
     def next_event(self, booting: bool = False) -> Any:
         while True:
             event = m5.simulate(m5.ticks.fromSeconds(_SLICE_SECONDS))
+            _m5.core.setLogLevel(_m5.core.LogLevel.WARN)  # or gem5 would announce every slice
             self._check_console()
             if event.getCause() != _TIME_UP:
                 return event
