@@ -29,7 +29,7 @@ constexpr Word MaxTag = 0xfffe;
 Word
 canonical(Word address)
 {
-    return gem5::sext<AddressBits>(address);
+    return gem5::szext<AddressBits>(address);
 }
 
 class System : public SystemPort
