@@ -96,9 +96,12 @@ extensions = [
 
 def embedded():
     unicorn, capstone = toolchain.package_dir("unicorn"), toolchain.package_dir("capstone")
+    helpers = ["ret_ldub", "le_lduw", "le_ldul", "le_ldq", "ret_stb", "le_stw", "le_stl", "le_stq"]
+    wrapped = [f"helper_{name}_mmu_{isa}" for name in helpers for isa in ("aarch64", "x86_64")]
+    wrapped.append("g_try_malloc_n")
     env = host.Clone(
         LIBS=["pthread", "m"],
-        LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), "-Wl,--wrap=g_try_malloc_n"],
+        LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), *(f"-Wl,--wrap={name}" for name in wrapped)],
     )
     env.Append(CXXFLAGS=system_includes(unicorn / "include", capstone / "include"))
     library = env.Command(

@@ -8,7 +8,8 @@ namespace xpc
 
 Cpu::Cpu(const Board &board, CoreId id)
     : id(id), unicorn(board.sim.isa, board.memory, *this),
-      pipeline(board.description, id, board.caches, board.sim.tlbs[id],
+      pipeline(board.description,
+               {id, board.caches, board.sim.tlbs[id], board.sim.harts[id]},
                board.sim.recorder.counter("branch_mispredictions")),
       board(board), hart(board.sim.harts[id])
 {}
@@ -37,8 +38,10 @@ void
 Cpu::forgetTranslations()
 {
     unicorn.flushTlb();
-    codePage.reset();
-    spaceVersion = board.memory.mappingVersion;
+    codePage = NoPage;
+    if (std::exchange(spaceVersion, board.memory.mappingVersion) !=
+        spaceVersion)
+        shortcuts.clear();
 }
 
 std::optional<PhysAddr>
@@ -51,6 +54,47 @@ Cpu::translate(VirtAddr address)
         board.memory.page(*physical).virt =
             VirtAddr{raw(address) - raw(address) % PageBytes};
     return physical;
+}
+
+std::optional<PhysAddr>
+Cpu::locate(VirtAddr address, bool store)
+{
+    if (const auto known = shortcuts.find(process(), address, store))
+        return known;
+    const auto physical = translate(address);
+    if (!physical)
+        return {};
+    const bool code = board.memory.page(*physical).ops != nullptr;
+    shortcuts.add(process(), address, *physical, !code);
+    return store && code ? std::nullopt : physical;
+}
+
+std::uint8_t *
+Cpu::reach(VirtAddr address, unsigned size, bool store)
+{
+    const Word offset = raw(address) % PageBytes;
+    if (offset + size > PageBytes || stop)
+        return nullptr;
+    const Access kind = store ? Access::Store : Access::Load;
+    const RelaySegment segment = RelaySegment::of(hart.regs);
+    if (segment.touches(VirtAddr{raw(address) - offset}, PageBytes)) {
+        if (!segment.allows(address, size, kind))
+            return nullptr;
+        accesses.note(store, {address, segment.translate(address), false});
+        return board.memory.host(segment.translate(address));
+    }
+    auto physical = shortcuts.find(process(), address, store);
+    if (!physical && !(physical = locate(address, store)))
+        return nullptr;
+    if (hart.hasDomains()) {
+        const Verdict verdict =
+            Rules(hart).data({pc, raw(address), size, kind});
+        if (verdict.denial)
+            return nullptr;
+        noted(hart, verdict);
+    }
+    accesses.note(store, {address, *physical, true});
+    return board.memory.host(*physical);
 }
 
 Cpu::Stop
@@ -76,6 +120,7 @@ Cpu::run(Cycle until)
             undoInstruction();
     }
     current = nullptr;
+    flushRetirements();
     return *std::exchange(stop, {});
 }
 
@@ -128,6 +173,19 @@ Cpu::arrives()
     return !stop;
 }
 
+inline void
+Cpu::retireOrdinary()
+{
+    if (pc - stretch.begin < stretch.size) {
+        ++retired;
+        ++unreported;
+        unreportedUntil = pipeline.now();
+    } else {
+        retire(Retirement::Kind::Ordinary, process());
+        stretch = board.sim.recorder.stretchAt(id, process(), pc);
+    }
+}
+
 // An instruction is timed when the next begins, since only then are its
 // accesses and its branch's outcome known.
 bool
@@ -137,23 +195,59 @@ Cpu::instruction(Word next)
         return false;
     const bool repeating = current && current->repeats && next == pc;
     if (current) {
-        pipeline.execute(*current, next, accesses);
+        if (current->repeats || current->quotient)
+            timeLoop(repeating);
+        else
+            pipeline.execute(pc, codeFrame + pc % PageBytes, *current, next,
+                             accesses);
         accesses.clear();
         if (!repeating)
-            retire(Retirement::Kind::Ordinary, process());
+            retireOrdinary();
         current = nullptr;
         goTo(next);
     }
     pc = next;
     if (mustStop() || (hart.hasDomains() && !arrives()))
         return false;
-    const Op *op = fetch();
+    const Op *op =
+        pc - codePage < PageBytes ? (*codeOps)[pc - codePage] : nullptr;
+    if (!op)
+        op = findOp();
     if (!op || (hart.hasDomains() && straddles(hart, pc, op->length,
                                                op->kind == Op::Kind::Syscall)))
         deny(Access::Fetch, VirtAddr{pc});
     else
         (op->kind == Op::Kind::Native ? current : special) = op;
     return current != nullptr;
+}
+
+// gem5's x86 finds one set bit of a quotient in each step, and takes four
+// steps a round. HPI adds a cycle for each four bits.
+void
+Cpu::timeLoop(bool repeating)
+{
+    const PhysAddr physical = codeFrame + pc % PageBytes;
+    if (current->repeats) {
+        pipeline.iterate(pc, physical, *current, accesses, accesses.any(),
+                         std::exchange(midString, repeating));
+        return;
+    }
+    const Word quotient = unicorn.gpr(*current->quotient);
+    const Word magnitude = static_cast<std::int32_t>(quotient) < 0
+                               ? -quotient & 0xffffffff
+                               : quotient;
+    if (current->loopEnd) {
+        const Word bits = current->serializing ? magnitude : quotient;
+        pipeline.iterate(pc, physical, *current, accesses,
+                         std::max((__builtin_popcountll(bits | 1) + 2) / 4, 1),
+                         false);
+        if (current->serializing)
+            pipeline.redirect();
+    } else {
+        pipeline.fetch(pc, physical, current->length);
+        pipeline.run(current->microOps.front(), nullptr,
+                     (32 - __builtin_clz(magnitude | 1)) / 4);
+    }
 }
 
 bool
@@ -176,7 +270,7 @@ Cpu::replay(const TraceInst &inst)
             .translate(VirtAddr{address})
             .value_or(PhysicalMemory::Void);
     };
-    pipeline.fetch(process(), VirtAddr{pc}, physical(pc));
+    pipeline.fetch(pc, physical(pc), inst.length);
     timeTraceInst(pipeline, inst, outcome, physical);
     retire(Retirement::Kind::Ordinary, process());
     replayer.advance(id, pipeline.now());
@@ -184,27 +278,32 @@ Cpu::replay(const TraceInst &inst)
 }
 
 const Op *
-Cpu::fetch()
+Cpu::findOp()
 {
     const Word offset = pc % PageBytes;
     const VirtAddr page{pc - offset};
-    if (page != codePage) {
+    if (raw(page) != codePage) {
         if (inTraceWindow(pc) ||
             RelaySegment::of(hart.regs).touches(page, PageBytes))
             return nullptr;
-        const auto frame = translate(page);
+        const auto frame = locate(page, false);
         if (!frame)
             return nullptr;
-        codePage = page;
+        auto &ops = board.memory.page(*frame).ops;
+        if (!ops) {
+            ops = std::make_unique<PhysicalMemory::Ops>();
+            ++board.memory
+                  .mappingVersion; // stores to it must now take the slow way
+            shortcuts.clear();
+        }
+        codePage = raw(page);
         codeFrame = *frame;
+        codeOps = ops.get();
     }
     if (board.sim.isa == Isa::Arm && pc % XPC_INSTRUCTION_BYTES != 0)
         return nullptr;
 
-    auto &ops = board.memory.page(codeFrame).ops;
-    if (!ops)
-        ops = std::make_unique<std::array<const Op *, PageBytes>>();
-    const Op *&op = (*ops)[offset];
+    const Op *&op = (*codeOps)[offset];
     if (!op) {
         std::string bytes(guestIsa(board.sim.isa).maxInstructionBytes, '\0');
         for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -215,15 +314,24 @@ Cpu::fetch()
         }
         op = &board.decoder.decode(bytes);
     }
-    pipeline.fetch(process(), VirtAddr{pc}, codeFrame + offset);
     return op;
 }
 
 void
 Cpu::retire(Retirement::Kind kind, ProcessId in)
 {
+    flushRetirements();
     ++retired;
     board.sim.recorder.retire(id, {in, pc, pipeline.now(), kind});
+}
+
+void
+Cpu::flushRetirements()
+{
+    if (unreported)
+        board.sim.recorder.retireAlike(
+            id, stretch, std::exchange(unreported, 0), unreportedUntil);
+    stretch = {};
 }
 
 void
@@ -312,12 +420,7 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
                   page.ops->begin() + std::min(offset + size, PageBytes),
                   nullptr);
     }
-    const DataAccess made{virt, address, store, page.virt.has_value()};
-    if (accesses.empty() || accesses.back().store != store ||
-        board.caches.lineOf(accesses.back().phys) !=
-            board.caches.lineOf(address)) {
-        accesses.push_back(made);
-    }
+    accesses.note(store, {virt, address, page.virt.has_value()});
 }
 
 std::optional<Cpu::Stop>
@@ -325,10 +428,11 @@ Cpu::runSpecial(const Op &op)
 {
     if (op.kind == Op::Kind::Illegal)
         return Stop{Stop::Kind::Fault, Cause::Illegal};
+    pipeline.fetch(pc, codeFrame + pc % PageBytes, op.length);
     if (op.kind == Op::Kind::Engine)
         return runEngine(op);
 
-    pipeline.compute(Unit::Alu, {}, {});
+    pipeline.run({});
     retire(Retirement::Kind::Ordinary, process());
     goTo(pc + op.length);
     if (op.kind == Op::Kind::M5op)
@@ -356,6 +460,7 @@ Cpu::runEngine(const Op &op)
             return Exception{causeOf(access), address};
         });
     const ProcessId before = process();
+    flushRetirements();
 
     Frame frame;
     for (unsigned role = 0; role < NumGprs; ++role)

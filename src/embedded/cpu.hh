@@ -3,6 +3,7 @@
 
 #include "embedded/isa/decoder.hh"
 #include "embedded/linux/process.hh"
+#include "embedded/shortcuts.hh"
 #include "embedded/timing/pipeline.hh"
 #include "embedded/unicorn.hh"
 #include "mem/xpc_engine/codoms/rules.hh"
@@ -24,7 +25,7 @@ struct Board
 };
 
 /** One core: Unicorn runs its instructions, and the pipeline times them. */
-class Cpu : private Unicorn::Hooks
+class Cpu final : private Unicorn::Hooks
 {
   public:
     struct Stop
@@ -74,16 +75,24 @@ class Cpu : private Unicorn::Hooks
 
     bool instruction(Word next) override;
     void access(PhysAddr address, unsigned size, bool store) override;
+    std::uint8_t *reach(VirtAddr address, unsigned size, bool store) override;
     PhysAddr mapPage(VirtAddr page, bool fetch) override;
     void exception(Cause cause) override;
 
     AddressSpace &space() { return board.processes[indexOf(process())].space; }
-    const Op *fetch();
+    const Op *findOp();
+    /** A string instruction's element, or a division. */
+    void timeLoop(bool repeating);
     void deny(Access access, VirtAddr address);
     void deny(const Exception &exception);
     /** Through the page table, or dIPC's global one. */
     std::optional<PhysAddr> translate(VirtAddr address);
+    /** The same through `shortcuts`. Nothing for a store to a page of code. */
+    std::optional<PhysAddr> locate(VirtAddr address, bool store);
     void retire(Retirement::Kind kind, ProcessId in);
+    /** Those in one stretch of code are reported together. */
+    void retireOrdinary();
+    void flushRetirements();
     /** Control passes to `next`, which CODOMs may then refuse to run. */
     void goTo(Word next);
     /** Whether CODOMs lets the instruction at the PC start. */
@@ -108,13 +117,21 @@ class Cpu : private Unicorn::Hooks
     /** The native instruction that Unicorn is running, and what it has done.
      */
     const Op *current = nullptr;
-    std::vector<DataAccess> accesses;
+    Accesses accesses;
+    bool midString = false;
     std::vector<Undo> undo;
     /** Why Unicorn stopped: for a Stop, or at an instruction of ours. */
     std::optional<Stop> stop;
     const Op *special = nullptr;
 
-    std::optional<VirtAddr> codePage;
+    Recorder::Stretch stretch;
+    Word unreported = 0;
+    Cycle unreportedUntil = 0;
+
+    static constexpr Word NoPage = Word{1} << 63;
+    Shortcuts shortcuts;
+    Word codePage = NoPage;
+    PhysicalMemory::Ops *codeOps = nullptr;
     PhysAddr codeFrame{};
     VirtAddr voidPage{};
     Word spaceVersion = 0;

@@ -45,44 +45,38 @@ class EngineDatapath : public Datapath
         std::memcpy(words.data(), memory.host(address), step.bytes());
         if (step.writes())
             std::memcpy(memory.host(address), written.data(), step.bytes());
-        pipeline.access({VirtAddr{given}, address, step.writes(), step.paged},
-                        sources(step.uses), results(step),
-                        step.blocking || step.exchanges());
+        const DataAccess made{VirtAddr{given}, address, step.paged};
+        pipeline.run(microOpOf(step), &made);
         return {};
     }
 
-    void pass(const Step &step) override
-    {
-        if (step.accessesMemory())
-            pipeline.skipAccess(sources(step.uses), results(step));
-        else
-            pipeline.compute(Unit::Alu, sources(step.uses), {});
-    }
+    void pass(const Step &step) override { pipeline.run(microOpOf(step)); }
 
     void commit(const Commit &commit)
     {
         Uses uses = commit.resultUses;
         uses.gprs |= commit.retireUses.gprs;
-        SlotList writes;
+        Results writes;
         for (const auto &result : commit.results)
             addGpr(writes, raw(result.first));
         if (commit.renames)
             writes.add(slot::Renamed);
-        pipeline.compute(Unit::Alu, sources(uses), writes);
+        pipeline.run({Work::Alu, sources(uses), writes});
         if (commit.redirects)
             pipeline.redirect();
     }
 
   private:
-    void addGpr(SlotList &list, unsigned role) const
+    template <typename List>
+    void addGpr(List &list, unsigned role) const
     {
         if (number(role) != ZeroRegister)
             list.add(number(role));
     }
 
-    SlotList sources(const Uses &uses) const
+    Sources sources(const Uses &uses) const
     {
-        SlotList list;
+        Sources list;
         for (unsigned role = 0; role < NumGprs; ++role) {
             if (uses.gprs[role])
                 addGpr(list, role);
@@ -96,12 +90,18 @@ class EngineDatapath : public Datapath
         return list;
     }
 
-    static SlotList results(const Step &step)
+    MicroOp microOpOf(const Step &step) const
     {
-        SlotList list;
+        MicroOp op{step.writes()           ? Work::Store
+                   : step.accessesMemory() ? Work::Load
+                                           : Work::Alu,
+                   sources(step.uses)};
         for (unsigned i = 0; i < step.numValues; ++i)
-            list.add(slot::Value + step.firstValue + i);
-        return list;
+            op.writes.add(slot::Value + step.firstValue + i);
+        op.size = step.bytes();
+        if (step.blocking || step.exchanges())
+            op.order = MicroOp::Order::Oldest;
+        return op;
     }
 
     static_assert(slot::Value + MaxValues <= slot::Renamed);

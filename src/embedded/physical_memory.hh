@@ -14,12 +14,14 @@ namespace xpc
 class PhysicalMemory
 {
   public:
+    using Ops = std::array<const Op *, PageBytes>;
+
     struct Page
     {
         /** Where a process maps it. Kernel and relay pages have none. */
         std::optional<VirtAddr> virt;
         /** The instructions decoded so far, by offset. */
-        std::unique_ptr<std::array<const Op *, PageBytes>> ops;
+        std::unique_ptr<Ops> ops;
     };
 
     /** Stands in for every page that is not mapped. Never allocated. */

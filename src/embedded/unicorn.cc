@@ -106,6 +106,7 @@ Unicorn::addHooks()
 void
 Unicorn::run(Word pc)
 {
+    running = this;
     const uc_err error = uc_emu_start(uc, pc, 0, 0, 0);
     if (thrown)
         std::rethrow_exception(std::exchange(thrown, nullptr));

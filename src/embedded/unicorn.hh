@@ -21,7 +21,11 @@ class Unicorn
         virtual ~Hooks() = default;
         /** Before each instruction. Return false to stop without it. */
         virtual bool instruction(Word pc) = 0;
-        /** Before each access, with its physical address. */
+        /** The bytes of an access that needs no more than to be made, or else
+         * null. */
+        virtual std::uint8_t *reach(VirtAddr address, unsigned size,
+                                    bool store) = 0;
+        /** Before each other access, with its physical address. */
         virtual void access(PhysAddr address, unsigned size, bool store) = 0;
         virtual PhysAddr mapPage(VirtAddr page, bool fetch) = 0;
         virtual void exception(Cause cause) = 0;
@@ -34,6 +38,15 @@ class Unicorn
 
     void run(Word pc);
     void flushTlb();
+    /** Hooks::reach, for the instance that is running. */
+    static std::uint8_t *reach(Word address, unsigned size, bool store)
+    {
+        try {
+            return running->hooks.reach(VirtAddr{address}, size, store);
+        } catch (const std::exception &) {
+            return nullptr; // the slow way will meet it again
+        }
+    }
 
     Word gpr(unsigned number) const;
     void setGpr(unsigned number, Word value);
@@ -55,6 +68,8 @@ class Unicorn
 
     template <typename Body>
     static void guard(void *self, Body body);
+
+    static inline Unicorn *running = nullptr;
 
     const GuestIsa &guest;
     Hooks &hooks;

@@ -70,16 +70,12 @@ Decoder::describe(const std::string &bytes)
     cs_regs read{}, written{};
     std::uint8_t reads = 0, writes = 0;
     cs_regs_access(capstone, insn, read, &reads, written, &writes);
-    const auto collect = [&](const cs_regs &regs, unsigned count,
-                             SlotList &to) {
-        for (unsigned i = 0; i < count; ++i) {
-            if (slots[regs[i]] >= 0)
-                to.add(slots[regs[i]]);
-        }
-    };
-    collect(read, reads, op.reads);
-    collect(written, writes, op.writes);
-    guest.classify(*insn, slots, op);
+    Disassembly from{*insn, slots};
+    for (unsigned i = 0; i < reads; ++i)
+        from.addTo(from.reads, read[i]);
+    for (unsigned i = 0; i < writes; ++i)
+        from.addTo(from.writes, written[i]);
+    guest.classify(from, op);
     return op;
 }
 

@@ -13,6 +13,39 @@
 namespace xpc
 {
 
+/** What Capstone says of an instruction, with registers as slots. */
+struct Disassembly
+{
+    const cs_insn &insn;
+    /** By Capstone's register id; negative for one that is not tracked. */
+    const std::vector<int> &slots;
+    Sources reads;
+    Results writes;
+
+    bool is(std::initializer_list<std::string_view> prefixes) const
+    {
+        return std::any_of(prefixes.begin(), prefixes.end(),
+                           [&](std::string_view prefix) {
+                               return std::string_view(insn.mnemonic)
+                                          .substr(0, prefix.size()) == prefix;
+                           });
+    }
+    template <typename List>
+    void addTo(List &list, unsigned reg) const
+    {
+        if (slots[reg] >= 0)
+            list.add(slots[reg]);
+    }
+    bool usesVectors() const
+    {
+        const auto vector = [](unsigned s) {
+            return s >= slot::Vector && s < slot::Flags;
+        };
+        return std::any_of(reads.begin(), reads.end(), vector) ||
+               std::any_of(writes.begin(), writes.end(), vector);
+    }
+};
+
 /** What the embedded engine needs to know about an ISA and its libraries. */
 struct GuestIsa
 {
@@ -31,11 +64,13 @@ struct GuestIsa
     void (*configure)(uc_engine *uc);
     /** The scoreboard's slot for one of Capstone's register names. */
     std::optional<unsigned> (*slotOf)(const std::string &name);
-    /** Finish an Op whose `reads` and `writes` hold all its registers. */
-    void (*classify)(const cs_insn &insn, const std::vector<int> &slots,
-                     Op &op);
+    /** Fill in an Op's kind and micro-ops. */
+    void (*classify)(const Disassembly &from, Op &op);
     Cause (*causeOfException)(std::uint32_t number);
 };
+
+void classifyArm(const Disassembly &from, Op &op);
+void classifyX86(const Disassembly &from, Op &op);
 
 const GuestIsa &armIsa();
 const GuestIsa &x86Isa();
@@ -44,25 +79,6 @@ inline const GuestIsa &
 guestIsa(Isa isa)
 {
     return isa == Isa::Arm ? armIsa() : x86Isa();
-}
-
-/** Whether a mnemonic begins with any of several prefixes. */
-inline bool
-startsWith(const char *mnemonic, std::initializer_list<std::string_view> any)
-{
-    return std::any_of(any.begin(), any.end(), [&](std::string_view prefix) {
-        return std::string_view(mnemonic).substr(0, prefix.size()) == prefix;
-    });
-}
-
-inline bool
-usesVectors(const Op &op)
-{
-    const auto vector = [](unsigned s) {
-        return s >= slot::Vector && s < slot::Flags;
-    };
-    return std::any_of(op.reads.begin(), op.reads.end(), vector) ||
-           std::any_of(op.writes.begin(), op.writes.end(), vector);
 }
 
 } // namespace xpc

@@ -1,10 +1,14 @@
 #include "embedded/timing/branch_predictor.hh"
 
+#include <utility>
+
 namespace xpc
 {
 
 namespace
 {
+
+constexpr unsigned Shift = 2;
 
 /** Every table has a power of two of entries. */
 template <typename Table>
@@ -26,16 +30,15 @@ train(std::uint8_t &counter, bool up)
 } // anonymous namespace
 
 BranchPredictor::BranchPredictor(const CoreDescription &core)
-    : shift(core.instructionShift), targets(core.targetEntries),
-      returns(core.returnStack), localHistories(core.localEntries),
-      local(core.localEntries), global(core.globalEntries),
-      choice(core.globalEntries)
+    : targets(core.targetEntries), returns(core.returnStack),
+      localHistories(core.localEntries), local(core.localEntries),
+      global(core.globalEntries), choice(core.globalEntries)
 {}
 
 bool
-BranchPredictor::predictAndTrain(Word index, bool taken)
+BranchPredictor::predictAndTrain(Word pc, bool taken)
 {
-    Word &history = at(localHistories, index);
+    Word &history = at(localHistories, pc >> Shift);
     const bool by_local = at(local, history) > 1;
     const bool by_global = at(global, globalHistory) > 1;
     const bool prediction =
@@ -43,30 +46,51 @@ BranchPredictor::predictAndTrain(Word index, bool taken)
     if (by_local != by_global)
         train(at(choice, globalHistory), by_global == taken);
     train(at(local, history), taken);
-    train(at(global, globalHistory), taken);
     history = history << 1 | static_cast<Word>(taken);
     return prediction;
 }
 
-bool
-BranchPredictor::resolve(Branch kind, Word pc, Word fall_through, Word target)
+Word
+BranchPredictor::resolveIndirect(Word pc, Word fall_through, Word target)
+{
+    auto &set =
+        at(indirects, pc >> Shift ^ globalHistory ^ path[0] >> Shift ^
+                          path[1] >> (Shift + 2) ^ path[2] >> (Shift + 4));
+    path = {target, path[0], path[1]};
+    for (Target &way : set) {
+        if (way.pc == pc)
+            return std::exchange(way.target, target);
+    }
+    set[__builtin_parityll(++replacements)] = {pc,
+                                               target}; // gem5 picks at random
+    return fall_through;
+}
+
+Word
+BranchPredictor::resolve(Branch kind, bool indirect, Word pc,
+                         Word fall_through, Word target)
 {
     const bool taken = target != fall_through;
     const bool predict_taken =
-        kind != Branch::Conditional || predictAndTrain(pc >> shift, taken);
-    globalHistory = globalHistory << 1 | static_cast<Word>(taken);
+        kind != Branch::Conditional || predictAndTrain(pc, taken);
+    train(at(global, globalHistory), taken);
 
-    if (kind == Branch::Return)
-        return at(returns, returnTop--) == target;
+    Word predicted = fall_through;
+    if (kind == Branch::Return) {
+        predicted = at(returns, returnTop--);
+    } else if (indirect) {
+        predicted = resolveIndirect(pc, fall_through, target);
+    } else {
+        Target &entry = at(targets, pc >> Shift);
+        if (predict_taken && entry.pc == pc)
+            predicted = entry.target;
+        if (taken)
+            entry = {pc, target};
+    }
     if (kind == Branch::Call)
         at(returns, ++returnTop) = fall_through;
-
-    Target &entry = at(targets, pc >> shift);
-    const Word predicted =
-        predict_taken && entry.pc == pc ? entry.target : fall_through;
-    if (taken)
-        entry = {pc, target};
-    return predicted == target;
+    globalHistory = globalHistory << 1 | static_cast<Word>(taken);
+    return predicted;
 }
 
 } // namespace xpc

@@ -4,18 +4,21 @@
 #include <vector>
 
 #include "embedded/timing/core_description.hh"
+#include "embedded/timing/op.hh"
 
 namespace xpc
 {
 
-/** A tournament predictor, a target buffer and a return stack. */
+/** A tournament predictor, a target buffer, a return stack, and a cache of
+ * indirect targets. */
 class BranchPredictor
 {
   public:
     explicit BranchPredictor(const CoreDescription &core);
 
-    /** Learn where a branch went. Returns whether that was the prediction. */
-    bool resolve(Branch kind, Word pc, Word fall_through, Word target);
+    /** Learn where a branch went. Returns where it was predicted to go. */
+    Word resolve(Branch kind, bool indirect, Word pc, Word fall_through,
+                 Word target);
 
   private:
     struct Target
@@ -23,15 +26,19 @@ class BranchPredictor
         Word pc = 0, target = 0;
     };
 
-    bool predictAndTrain(Word index, bool taken);
+    bool predictAndTrain(Word pc, bool taken);
+    Word resolveIndirect(Word pc, Word fall_through, Word target);
 
-    unsigned shift;
     std::vector<Target> targets;
     std::vector<Word> returns;
     std::size_t returnTop = 0;
     std::vector<Word> localHistories;
     std::vector<std::uint8_t> local, global, choice;
     Word globalHistory = 0;
+    std::array<std::array<Target, 2>, 256> indirects{};
+    /** The latest indirect targets, the newest first. */
+    std::array<Word, 3> path{};
+    Word replacements = 0;
 };
 
 } // namespace xpc

@@ -18,6 +18,8 @@ class Cache
         Word number = ~Word{0};
         /** No other cache at this level has it. */
         bool exclusive = false;
+        /** When its data comes. */
+        Cycle arrival = 0;
     };
 
     Cache(Word lines, Word ways) : ways(ways), sets(lines / ways), tags(lines)
@@ -27,8 +29,10 @@ class Cache
     Line *touch(Word number)
     {
         Line *first = setOf(number);
+        if (first->number == number)
+            return first;
         Line *line = find(number);
-        if (line && line != first)
+        if (line)
             std::rotate(first, line, line + 1);
         return line ? first : nullptr;
     }

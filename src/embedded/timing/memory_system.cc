@@ -45,6 +45,7 @@ MemorySystem::describeDram(const Settings &settings)
     const double hit = ControllerNs + type.casNs +
                        type.nsPer64Bytes * static_cast<double>(line) / 64;
     return {cycles(hit), cycles(hit + type.prechargeNs + type.activateNs),
+            cycles(type.nsPer64Bytes * static_cast<double>(line) / 64),
             type.rowBytes / line, std::vector<Word>(type.banks, ~Word{0})};
 }
 
@@ -63,29 +64,31 @@ MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
 {}
 
 Cycle
-MemorySystem::fromL2(Word line)
+MemorySystem::fromL2(Word line, Cycle start)
 {
-    if (l2.touch(line))
-        return L2BusCycles + l2Latency;
+    const Cycle looked_up = start + L2BusCycles + l2Latency;
+    if (const Cache::Line *hit = l2.touch(line))
+        return std::max(looked_up, hit->arrival);
     ++l2Misses;
-    l2.fill(line);
     const Word row = line / dram.rowLines;
     const bool open =
         std::exchange(dram.openRows[row % dram.openRows.size()], row) == row;
-    return L2BusCycles + l2Latency + MemoryBusCycles + l2Response +
-           (open ? dram.rowHit : dram.rowMiss);
+    const Cycle alone = looked_up + MemoryBusCycles + l2Response +
+                        (open ? dram.rowHit : dram.rowMiss);
+    // Cores are timed out of step, so an earlier request may have a far later
+    // answer.
+    const bool queued = dram.lastAnswer - alone + dram.burst < dram.rowMiss;
+    return l2.fill(line)->arrival = dram.lastAnswer =
+               queued ? dram.lastAnswer + dram.burst : alone;
 }
 
 // A miss pays the L1's latency twice: for the tags, and for the response.
 Cycle
-MemorySystem::fetch(CoreId core, PhysAddr address)
+MemorySystem::fetchMiss(CoreId core, Word number, Cycle start)
 {
-    const Word line = lineOf(address);
-    if (l1i[core].touch(line))
-        return l1iLatency;
     ++l1iMisses;
-    l1i[core].fill(line);
-    return 2 * l1iLatency + fromL2(line);
+    return l1i[core].fill(number)->arrival =
+               fromL2(number, start + l1iLatency) + l1iLatency;
 }
 
 bool
@@ -105,19 +108,18 @@ MemorySystem::snoop(CoreId core, Word line, bool store)
 }
 
 Cycle
-MemorySystem::access(CoreId core, PhysAddr address, bool store)
+MemorySystem::accessMiss(CoreId core, Word number, Cache::Line *line,
+                         bool store, Cycle start)
 {
-    const Word number = lineOf(address);
-    Cache::Line *line = l1d[core].touch(number);
-    if (line && (line->exclusive || !store))
-        return l1dLatency;
     ++l1dMisses;
     const bool shared = snoop(core, number, store);
     if (!line)
         line = l1d[core].fill(number);
     line->exclusive = store || !shared;
-    return 2 * l1dLatency +
-           (shared ? L2BusCycles + l1dLatency : fromL2(number));
+    const Cycle asked = start + l1dLatency;
+    return line->arrival = (shared ? asked + L2BusCycles + l1dLatency
+                                   : fromL2(number, asked)) +
+                           l1dLatency;
 }
 
 } // namespace xpc

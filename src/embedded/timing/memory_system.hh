@@ -8,30 +8,52 @@
 namespace xpc
 {
 
-/** Private L1s, a shared L2 and DRAM. Each method returns a latency. */
+/** Private L1s, a shared L2 and DRAM. An access that starts at a time returns
+ * when its answer comes. */
 class MemorySystem
 {
   public:
     MemorySystem(const Settings &settings, Recorder &recorder);
 
-    Word lineOf(PhysAddr address) const { return raw(address) >> lineShift; }
+    Word lineBytes() const { return Word{1} << lineShift; }
+    Cycle fetchHitCycles() const { return l1iLatency; }
 
-    Cycle fetch(CoreId core, PhysAddr address);
-    Cycle access(CoreId core, PhysAddr address, bool store);
+    Cycle fetch(CoreId core, PhysAddr address, Cycle start)
+    {
+        const Cache::Line *line = l1i[core].touch(lineOf(address));
+        return line ? std::max(start + l1iLatency, line->arrival)
+                    : fetchMiss(core, lineOf(address), start);
+    }
+    Cycle access(CoreId core, PhysAddr address, bool store, Cycle start)
+    {
+        Cache::Line *line = l1d[core].touch(lineOf(address));
+        if (!line || (store && !line->exclusive))
+            return accessMiss(core, lineOf(address), line, store, start);
+        l1dMisses += line->arrival > start; // as gem5 counts
+        return std::max(start + l1dLatency, line->arrival);
+    }
     /** A page walker's read, which starts at the L2. */
-    Cycle walk(PhysAddr address) { return fromL2(lineOf(address)); }
+    Cycle walk(PhysAddr address, Cycle start)
+    {
+        return fromL2(lineOf(address), start);
+    }
 
   private:
     struct Dram
     {
-        Cycle rowHit, rowMiss;
+        Cycle rowHit, rowMiss, burst;
         Word rowLines;
         std::vector<Word> openRows; // by bank
+        Cycle lastAnswer = 0;
     };
 
     static Dram describeDram(const Settings &settings);
 
-    Cycle fromL2(Word line);
+    Word lineOf(PhysAddr address) const { return raw(address) >> lineShift; }
+    Cycle fetchMiss(CoreId core, Word number, Cycle start);
+    Cycle accessMiss(CoreId core, Word number, Cache::Line *line, bool store,
+                     Cycle start);
+    Cycle fromL2(Word line, Cycle start);
     /** Returns whether another core had the line. */
     bool snoop(CoreId core, Word line, bool store);
 

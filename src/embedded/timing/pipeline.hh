@@ -2,8 +2,9 @@
 #define XPC_EMBEDDED_TIMING_PIPELINE_HH
 
 #include "embedded/timing/branch_predictor.hh"
-#include "embedded/timing/memory_system.hh"
-#include "sim/xpc/tlb_model.hh"
+#include "embedded/timing/front_end.hh"
+#include "embedded/timing/functional_unit.hh"
+#include "embedded/timing/load_store_queue.hh"
 
 namespace xpc
 {
@@ -11,93 +12,77 @@ namespace xpc
 /**
  * The timing of one in-order core, after gem5's Minor. It is given the
  * instructions that retire, in order, and works out when each micro-op is
- * fetched, issues and commits. Mispredicted paths cost only their delay.
+ * fetched, issues and commits. A mispredicted path only fetches.
  */
 class Pipeline
 {
   public:
-    Pipeline(const CoreDescription &description, CoreId core,
-             MemorySystem &memory, TlbModel &tlb, Word &mispredictions);
+    Pipeline(const CoreDescription &description, const MemoryPort &memory,
+             Word &mispredictions)
+        : description(description), port(memory), front(port), queue(port),
+          predictor(description), mispredictions(mispredictions)
+    {}
 
     /** When the latest micro-op committed. */
-    Cycle now() const { return commits.last(); }
+    Cycle now() const { return lastCommit; }
 
     /** Begin an instruction. Its micro-ops follow. */
-    void fetch(ProcessId process, VirtAddr pc, PhysAddr physical);
+    void fetch(Word address, PhysAddr physical, unsigned length)
+    {
+        pc = address;
 
-    /** All the micro-ops of a native instruction, and its branch. */
-    void execute(const Op &op, Word next_pc,
-                 const std::vector<DataAccess> &accesses);
+        front.fetch(address, physical, length);
+    }
 
-    void compute(Unit unit, const SlotList &reads, const SlotList &writes);
+    /** An access with no address is predicated off, and takes only its places.
+     */
+    void run(const MicroOp &op, const DataAccess *access = nullptr,
+             Cycle extra = 0);
 
-    /** A `waits` store commits only once it has reached the cache. */
-    void access(const DataAccess &access, const SlotList &reads,
-                const SlotList &writes, bool waits = false);
+    /** A whole native instruction that has no loop. */
+    void execute(Word address, PhysAddr physical, const Op &op, Word next_pc,
+                 const Accesses &accesses);
+    /** One with a loop, which runs so many times. If `resumed`, what comes
+     * before that has been timed. */
+    void iterate(Word address, PhysAddr physical, const Op &op,
+                 const Accesses &accesses, unsigned rounds, bool resumed);
 
-    /** A memory micro-op that is predicated off: it takes only its slots. */
-    void skipAccess(const SlotList &reads, const SlotList &writes);
-
-    void drainStores();
     /** The instruction being run is a branch, which went to `next_pc`. */
-    void branch(Branch kind, unsigned length, Word next_pc);
+    void branch(Branch kind, bool indirect, unsigned length, Word next_pc);
 
     /** Fetch again, once the latest micro-op has committed. */
-    void redirect();
+    void redirect() { front.redirect(now()); }
 
     /** The core has done nothing until this time. */
     void idleUntil(Cycle time);
 
   private:
-    /** The times of the latest events of one kind. */
-    class History
+    struct Score
     {
-      public:
-        Cycle ago(unsigned events) const
-        {
-            return times[(count - events) % Size];
-        }
-        Cycle last() const { return ago(1); }
-        Cycle push(Cycle time) { return times[count++ % Size] = time; }
-
-        /** Add an event in order, with at most `width` in a cycle. */
-        Cycle pushInOrder(Cycle earliest, unsigned width)
-        {
-            return push(std::max({earliest, last(), ago(width) + 1}));
-        }
-
-      private:
-        static constexpr unsigned Size = 32;
-        std::array<Cycle, Size> times{};
-        unsigned count = 0;
+        /** When the scoreboard expects the value, when it commits, and the
+         * first cycle with a commit to spare after that. */
+        Cycle due = 0, committed = 0, free = 0;
+        std::uint8_t unit = 0;
     };
 
-    Cycle issue(const SlotList &reads, Cycle earliest);
-    Cycle issueAccess(const SlotList &reads);
-    void commit(const SlotList &writes, Cycle usable, Cycle done);
-    Cycle translate(VirtAddr address, Access access);
+    void time(const MicroOp &op, const DataAccess *access, Cycle extra);
+    void runRange(const MicroOp *op, const MicroOp *end,
+                  const Accesses &accesses);
 
     const CoreDescription description;
-    const CoreId core;
-    MemorySystem &memory;
-    TlbModel &tlb;
-    Word &mispredictions;
+    MemoryPort port;
+    FrontEnd front;
+    LoadStoreQueue queue;
     BranchPredictor predictor;
+    Word &mispredictions;
 
-    ProcessId process{};
     Word pc = 0;
-    /** The line being decoded, and when the fetch of the next may start. */
-    Word line = ~Word{0};
-    Cycle fetchFree = 0;
-    Cycle lineArrival = 0;
-
-    History decodes, issues, commits, accessCommits, storesDone;
-    Cycle accessIssue = 0;
-    Cycle storeCommit = 0;
-    Cycle barrierDone = 0;
-    std::array<Cycle, NumUnits> unitFree{};
-    /** When a value can be forwarded, and when it has been committed. */
-    std::array<Cycle, slot::Count> usableAt{}, committedAt{};
+    /** Each of these goes two a cycle, so the next may come in the same cycle
+     * as the last. */
+    Cycle lastIssue = 0, nextIssue = 0, lastCommit = 0, nextCommit = 0;
+    Cycle accessCommit = 0;
+    std::array<FunctionalUnit, NumUnits> units{};
+    std::array<Score, slot::Count> scores{};
 };
 
 } // namespace xpc

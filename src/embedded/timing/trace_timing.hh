@@ -12,26 +12,22 @@ static_assert(TraceOp::Vector == slot::Vector &&
               TraceOp::Temporary == slot::Temporary);
 static_assert(raw(TraceInst::Flow::Return) == raw(Branch::Return));
 
-inline SlotList
-slotsOf(const std::vector<std::uint8_t> &registers)
+inline Work
+workOf(TraceOp::Kind kind)
 {
-    SlotList list;
-    for (const unsigned number : registers)
-        list.add(number);
-    return list;
-}
-
-inline Unit
-unitOf(TraceOp::Kind kind)
-{
+    using Kind = TraceOp::Kind;
     switch (kind) {
-    case TraceOp::Kind::Multiply: return Unit::Multiply;
-    case TraceOp::Kind::Divide: return Unit::Divide;
-    case TraceOp::Kind::Float:
-    case TraceOp::Kind::FloatMultiply:
-    case TraceOp::Kind::FloatMultiplyAdd: return Unit::Float;
-    case TraceOp::Kind::FloatDivide: return Unit::FloatDivide;
-    default: return Unit::Alu;
+    case Kind::Multiply: return Work::MultiplyAdd;
+    case Kind::Divide: return Work::Divide;
+    case Kind::Float:
+    case Kind::FloatMultiply: return Work::Float;
+    case Kind::FloatMultiplyAdd: return Work::FloatMultiplyAdd;
+    case Kind::FloatDivide: return Work::FloatDivide64;
+    case Kind::Load: return Work::Load;
+    case Kind::Store: return Work::Store;
+    case Kind::Barrier:
+    case Kind::FullBarrier: return Work::Barrier;
+    default: return Work::Alu;
     }
 }
 
@@ -43,24 +39,26 @@ timeTraceInst(Pipeline &pipeline, const TraceInst &inst,
 {
     using Kind = TraceOp::Kind;
     for (const TraceOp &op : inst.ops) {
+        const MicroOp micro{
+            workOf(op.kind), Sources().addAll(op.reads),
+            Results().addAll(op.writes),
+            static_cast<std::uint8_t>(std::min<Word>(op.bytes, 64))};
         if (op.accessesMemory()) {
             const Word address = outcome.addresses[op.access];
-            pipeline.access({VirtAddr{address}, physical(address),
-                             op.kind == Kind::Store, true},
-                            slotsOf(op.reads), slotsOf(op.writes));
-            continue;
+            const DataAccess access{VirtAddr{address}, physical(address),
+                                    true};
+            pipeline.run(micro, &access);
+        } else {
+            pipeline.run(micro);
         }
-        if (op.kind == Kind::Barrier || op.kind == Kind::FullBarrier)
-            pipeline.drainStores();
-        pipeline.compute(unitOf(op.kind), slotsOf(op.reads),
-                         slotsOf(op.writes));
-        if (op.kind == Kind::FullBarrier || op.kind == Kind::SystemWrite ||
-            op.kind == Kind::Serializing)
-            pipeline.redirect();
     }
-    if (inst.flow != TraceInst::Flow::None)
-        pipeline.branch(static_cast<Branch>(inst.flow), inst.length,
-                        outcome.nextPc);
+    const Kind last = inst.ops.back().kind;
+    if (last == Kind::FullBarrier || last == Kind::SystemWrite ||
+        last == Kind::Serializing)
+        pipeline.redirect();
+    else if (inst.flow != TraceInst::Flow::None)
+        pipeline.branch(static_cast<Branch>(inst.flow), inst.indirect,
+                        inst.length, outcome.nextPc);
 }
 
 } // namespace xpc

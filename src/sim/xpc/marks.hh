@@ -48,6 +48,26 @@ class Marks
         return found == phases.end() ? nullptr : &found->second;
     }
 
+    /** Shrink a range around `pc` until it has one part, and no phase's mark.
+     */
+    void narrow(Word pc, Word &begin, Word &end) const
+    {
+        const auto cut = [&](Word edge) {
+            if (edge <= pc)
+                begin = std::max(begin, edge);
+            else
+                end = std::min(end, edge);
+        };
+        for (const Range &range : ranges) {
+            cut(range.begin);
+            cut(range.begin + range.size);
+        }
+        for (const auto &phase : phases)
+            cut(phase.first < pc ? phase.first + 1 : phase.first);
+        if (phaseAt(pc))
+            end = begin;
+    }
+
     void transfer(Archive &archive) { archive(ranges, phases); }
 
   private:

@@ -96,6 +96,23 @@ Recorder::retire(CoreId core, const Retirement &retirement)
         beginPhase(core, *phase, retirement.cycle);
 }
 
+Recorder::Stretch
+Recorder::stretchAt(CoreId core, ProcessId process, Word pc) const
+{
+    if (timeline.enabled() || cores[core].refilling != Part::Other)
+        return {};
+    const bool global = harts[core].regs[Reg::ThreadBlock] != 0;
+    const ProcessId owner = global ? ownerOf(pc, process) : process;
+    if (owner == KernelProcess || pc - SKY_TRAMPOLINE < PageBytes)
+        return {pc - pc % PageBytes, PageBytes, Part::Trampoline};
+    const Block block(pc);
+    Word begin = block.start, end = block.end();
+    if (indexOf(owner) >= marks.size())
+        return {begin, end - begin, Part::Other};
+    marks[indexOf(owner)].narrow(pc, begin, end);
+    return {begin, end - begin, marks[indexOf(owner)].partAt(pc)};
+}
+
 void
 Recorder::beginPhase(CoreId core, const std::string &name, Cycle now)
 {

@@ -70,6 +70,24 @@ class Recorder
 
     void retire(CoreId core, const Retirement &retirement);
 
+    /** Addresses whose ordinary instructions all count alike, and do nothing
+     * else. */
+    struct Stretch
+    {
+        Word begin = 0, size = 0;
+        Part part = Part::Other;
+    };
+    /** Around an ordinary instruction that has just been reported. It may be
+     * empty. */
+    Stretch stretchAt(CoreId core, ProcessId process, Word pc) const;
+    /** Report at once those that have followed it in its stretch. */
+    void retireAlike(CoreId core, const Stretch &stretch, Word count,
+                     Cycle last)
+    {
+        charge(core, last, stretch.part);
+        instructions += count;
+    }
+
     /** Split the open region, if it is this core's. "" is left out. */
     void beginPhase(CoreId core, const std::string &name, Cycle now);
 

@@ -22,6 +22,8 @@ class Timeline
         : log(path), harts(harts), places(harts.size())
     {}
 
+    bool enabled() const { return log.enabled(); }
+
     /** After each retirement. */
     void look(CoreId core, Cycle now, bool replaying, ProcessId process)
     {

@@ -1,28 +1,32 @@
 #include "sim/xpc/tlb_model.hh"
 
+#include <algorithm>
+
 namespace xpc
 {
 
-bool
-LruSet::promote(Word key)
+void
+LruSet::erase(Word place)
 {
-    const auto found = places.find(key);
-    if (found == places.end())
-        return false;
-    order.splice(order.begin(), order, found->second);
-    return true;
+    places[entries.back().key] = place;
+    places.erase(std::exchange(entries[place], entries.back()).key);
+    entries.pop_back();
 }
 
 void
 LruSet::insert(Word key)
 {
-    if (touch(key))
+    if (capacity == 0 || touch(key))
         return;
-    places[key] = order.insert(order.begin(), key);
-    if (order.size() > capacity) {
-        places.erase(order.back());
-        order.pop_back();
+    if (entries.size() == capacity) {
+        const auto older = [](const Entry &a, const Entry &b) {
+            return a.used < b.used;
+        };
+        erase(std::min_element(entries.begin(), entries.end(), older) -
+              entries.begin());
     }
+    places[key] = entries.size();
+    entries.push_back({key, ++clock});
 }
 
 PhysAddr

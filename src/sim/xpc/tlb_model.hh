@@ -1,7 +1,6 @@
 #ifndef XPC_SIM_TLB_MODEL_HH
 #define XPC_SIM_TLB_MODEL_HH
 
-#include <list>
 #include <unordered_map>
 
 #include "mem/xpc_engine/hart.hh"
@@ -21,7 +20,15 @@ class LruSet
 
     bool touch(Word key)
     {
-        return (!order.empty() && order.front() == key) || promote(key);
+        Word &guess = guesses[(key ^ key >> 41) % guesses.size()];
+        if (guess >= entries.size() || entries[guess].key != key) {
+            const auto found = places.find(key);
+            if (found == places.end())
+                return false;
+            guess = found->second;
+        }
+        entries[guess].used = ++clock;
+        return true;
     }
 
     void insert(Word key);
@@ -29,16 +36,25 @@ class LruSet
     template <typename Predicate>
     void eraseIf(Predicate doomed)
     {
-        order.remove_if(
-            [&](Word key) { return doomed(key) && places.erase(key); });
+        for (Word place = entries.size(); place-- > 0;) {
+            if (doomed(entries[place].key))
+                erase(place);
+        }
     }
 
   private:
-    bool promote(Word key);
+    struct Entry
+    {
+        Word key, used;
+    };
 
-    Word capacity;
-    std::list<Word> order;
-    std::unordered_map<Word, std::list<Word>::iterator> places;
+    void erase(Word place);
+
+    Word capacity, clock = 0;
+    std::vector<Entry> entries;
+    std::unordered_map<Word, Word> places;
+    /** Where keys were last found. They only save the host a search. */
+    std::array<Word, 512> guesses{};
 };
 
 /**

@@ -1,0 +1,102 @@
+#ifndef XPC_EMBEDDED_TIMING_FRONT_END_HH
+#define XPC_EMBEDDED_TIMING_FRONT_END_HH
+
+#include "embedded/timing/core_description.hh"
+#include "embedded/timing/memory_port.hh"
+
+namespace xpc
+{
+
+/**
+ * Minor's Fetch1, Fetch2 and Decode. One line is fetched at a time, into a
+ * buffer of two. The later stages pass on packets of up to two, one a cycle,
+ * into buffers that count packets.
+ */
+class FrontEnd
+{
+  public:
+    explicit FrontEnd(MemoryPort &port)
+        : port(port), lineBytes(port.lineBytes())
+    {}
+
+    /** An instruction goes through Fetch2. */
+    void fetch(Word pc, PhysAddr physical, unsigned length)
+    {
+        if (pc + length - 1 - line >= lineBytes)
+            enterLines(pc, physical, length);
+        next = pc + length;
+        if (fetched.full || lineArrival > fetched.time)
+            fetched.begin(std::max(
+                lineArrival,
+                decodedAt[(fetched.count + 1 - CoreDescription::DecodeBuffer) %
+                          Kept]));
+        else
+            fetched.full = true;
+    }
+
+    /** One of its micro-ops goes through Decode. Returns when it could issue.
+     */
+    Cycle decode()
+    {
+        if (decoded.full || fetched.time >= decoded.time)
+            decoded.begin(std::max(
+                fetched.time + 1,
+                issuedAt[(decoded.count + 1 - CoreDescription::ExecuteBuffer) %
+                         Kept]));
+        else
+            decoded.full = true;
+        decodedAt[fetched.count % Kept] = decoded.time;
+        return decoded.time + 1;
+    }
+
+    void issued(Cycle time) { issuedAt[decoded.count % Kept] = time; }
+
+    /** Fetch2 has predicted that the latest instruction is a taken branch. */
+    void turn() { changeStream(fetched.time + 1, fetched.time); }
+    /** It goes there first, wrongly. */
+    void stray(Word target);
+    /** Execute has sent it elsewhere, in this cycle. */
+    void redirect(Cycle time);
+
+  private:
+    static constexpr unsigned Kept = 16;
+    static constexpr Word NoLine = Word{1} << 63;
+
+    /** The packet that a stage is filling. */
+    struct Packet
+    {
+        Cycle time = 0;
+        unsigned count = 0;
+        bool full = true;
+
+        void begin(Cycle earliest)
+        {
+            time = std::max(earliest, time + 1);
+            ++count;
+            full = false;
+        }
+    };
+
+    void enterLines(Word pc, PhysAddr physical, unsigned length);
+    void fetchLine(Word address, PhysAddr physical, Cycle start);
+    /** Fetch1 hears of it at `heard`. Until then it goes on to the next lines,
+     * of which the second needs the current one's place. */
+    void changeStream(Cycle heard, Cycle consumed);
+
+    MemoryPort &port;
+    const Word lineBytes;
+    /** The current line, and the address after the latest instruction. */
+    Word line = NoLine, next = 0;
+    PhysAddr frame{};
+    Cycle lineArrival = 0;
+    /** When Fetch1 is free, and when there is room for what it fetches next.
+     */
+    Cycle fetchFree = 0, roomAt = 0;
+    Packet fetched, decoded;
+    /** By packet: when the next stage took the last of it. */
+    std::array<Cycle, Kept> decodedAt{}, issuedAt{};
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_TIMING_FRONT_END_HH

@@ -1,0 +1,139 @@
+#ifndef XPC_EMBEDDED_TIMING_LOAD_STORE_QUEUE_HH
+#define XPC_EMBEDDED_TIMING_LOAD_STORE_QUEUE_HH
+
+#include "embedded/timing/core_description.hh"
+#include "embedded/timing/memory_port.hh"
+
+namespace xpc
+{
+
+/**
+ * Minor's queues: one request, two transfers, and a store buffer, with at most
+ * two accesses in the memory system. Call `enter`, then `transfer`, then
+ * `committed`.
+ */
+class LoadStoreQueue
+{
+  public:
+    explicit LoadStoreQueue(MemoryPort &port)
+        : port(port), lineBytes(port.lineBytes())
+    {}
+
+    /** Returns when it takes the request. */
+    Cycle enter(Cycle earliest) const
+    {
+        return std::max({earliest, requestLeft, barrierDone});
+    }
+
+    /** Returns when the micro-op can commit. `oldest` is when all before it
+     * have. */
+    Cycle transfer(const MicroOp &op, const DataAccess *access, Cycle time,
+                   Cycle oldest)
+    {
+        const bool store = op.work == Work::Store;
+        if (access && access->paged)
+            time = port.translate(access->virt,
+                                  store ? Access::Store : Access::Load, time);
+        time = after(time, commits[0]);
+        if (!store)
+            time = after(time, storeCommit);
+        requestLeft = time;
+        if (!access)
+            return time;
+
+        const Word address = raw(access->phys) + op.offset;
+        if (op.order != MicroOp::Order::Buffered)
+            return ordered(op, address, after(time, oldest));
+        if (store) {
+            buffering = {address, address + op.size};
+            return std::max(time, buffer[stores % buffer.size()].done);
+        }
+        if (const Buffered *older =
+                time < drained ? overlap(address, op.size, time) : nullptr) {
+            if (address >= older->begin && address + op.size <= older->end)
+                return time;
+            time = older->done;
+        }
+        return send(address, op.size, false, time, requestLeft);
+    }
+
+    void committed(const MicroOp &op, Cycle time)
+    {
+        commits = {commits[1], time};
+        if (op.work == Work::Store)
+            storeCommit = time;
+        if (buffering.end == 0)
+            return;
+        buffering.done = send(buffering.begin, op.size, true,
+                              std::max(time + 1, storeSent), storeSent);
+        drained = std::max(drained, buffering.done);
+        buffer[stores++ % buffer.size()] = std::exchange(buffering, {});
+    }
+
+    /** No later access starts until the stores before it are done. */
+    void barrier(Cycle committed)
+    {
+        barrierDone = std::max(committed + 1, drained);
+    }
+
+  private:
+    struct Buffered
+    {
+        Word begin = 0, end = 0;
+        Cycle done = 0;
+    };
+
+    /** The queues step before the commits of a cycle, so one that had to wait
+     * moves a cycle later. */
+    static Cycle after(Cycle time, Cycle commit)
+    {
+        return commit > time ? commit + 1 : time;
+    }
+
+    const Buffered *overlap(Word address, Word size, Cycle time) const
+    {
+        for (Word age = 1; age <= buffer.size(); ++age) {
+            const Buffered &store = buffer[(stores - age) % buffer.size()];
+            if (store.done > time && address < store.end &&
+                store.begin < address + size)
+                return &store;
+        }
+        return nullptr;
+    }
+
+    Cycle ordered(const MicroOp &op, Word address, Cycle time)
+    {
+        if (op.order == MicroOp::Order::OldestAndDrained)
+            time = std::max(time, drained);
+        else if (const Buffered *older = overlap(address, op.size, time))
+            time = older->done;
+        return send(address, op.size, op.work == Work::Store, time,
+                    requestLeft);
+    }
+
+    Cycle send(Word address, Word size, bool store, Cycle time, Cycle &sent)
+    {
+        Cycle &place = inMemory[inMemory[1] < inMemory[0]];
+        sent = std::max(time, place);
+        const Cycle done = place = port.access(PhysAddr{address}, store, sent);
+        const Word rest = (address + size - 1) & -lineBytes;
+        return rest > address
+                   ? std::max(done, send(rest, 1, store, sent + 1, sent))
+                   : done;
+    }
+
+    MemoryPort &port;
+    const Word lineBytes;
+    Cycle requestLeft = 0, storeCommit = 0, storeSent = 0, drained = 0,
+          barrierDone = 0;
+    /** Of the last two accesses, the older first. */
+    std::array<Cycle, 2> commits{};
+    std::array<Cycle, 2> inMemory{};
+    std::array<Buffered, CoreDescription::StoreBuffer> buffer{};
+    Word stores = CoreDescription::StoreBuffer;
+    Buffered buffering;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_TIMING_LOAD_STORE_QUEUE_HH

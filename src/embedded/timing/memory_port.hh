@@ -1,0 +1,61 @@
+#ifndef XPC_EMBEDDED_TIMING_MEMORY_PORT_HH
+#define XPC_EMBEDDED_TIMING_MEMORY_PORT_HH
+
+#include "embedded/timing/memory_system.hh"
+#include "embedded/timing/micro_op.hh"
+#include "sim/xpc/tlb_model.hh"
+
+namespace xpc
+{
+
+/** One core's way to memory: its TLBs and its L1s. Each call returns when its
+ * answer comes. */
+class MemoryPort
+{
+  public:
+    MemoryPort(CoreId core, MemorySystem &memory, TlbModel &tlb,
+               const Hart &hart)
+        : core(core), memory(memory), tlb(tlb),
+          root(hart.regs.values[raw(Reg::Root)])
+    {}
+
+    Word lineBytes() const { return memory.lineBytes(); }
+    Cycle fetchHitCycles() const { return memory.fetchHitCycles(); }
+
+    Cycle translate(VirtAddr address, Access access, Cycle start)
+    {
+        return tlb.hits(ProcessId{root}, address, access)
+                   ? start
+                   : walk(address, access, start);
+    }
+    Cycle fetch(VirtAddr address, PhysAddr physical, Cycle start)
+    {
+        return memory.fetch(core, physical,
+                            translate(address, Access::Fetch, start));
+    }
+    Cycle access(PhysAddr address, bool store, Cycle start)
+    {
+        return memory.access(core, address, store, start);
+    }
+
+  private:
+    Cycle walk(VirtAddr address, Access access, Cycle start)
+    {
+        const TlbModel::Walk walk =
+            tlb.beginWalk(ProcessId{root}, address, access);
+        Cycle time = start;
+        for (const PhysAddr read : walk.reads)
+            time = memory.walk(read, time);
+        tlb.finishWalk(walk, time - start);
+        return time;
+    }
+
+    const CoreId core;
+    MemorySystem &memory;
+    TlbModel &tlb;
+    const Word &root;
+};
+
+} // namespace xpc
+
+#endif // XPC_EMBEDDED_TIMING_MEMORY_PORT_HH

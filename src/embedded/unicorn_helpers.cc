@@ -1,0 +1,65 @@
+// With a memory hook set, Unicorn's generated code calls a helper for each
+// access, and spends most of its time there. SConstruct links these in the
+// helpers' place. They are Unicorn's private interface, so its version is
+// pinned.
+
+#include <cstring>
+
+#include "embedded/unicorn.hh"
+
+namespace
+{
+
+using xpc::Word;
+
+/** An access that asks for alignment is left to Unicorn, unless it surely has
+ * it. */
+template <typename Value>
+std::uint8_t *
+bytesOf(Word address, std::uint32_t operation, bool store)
+{
+    constexpr std::uint32_t AlignmentBits = 0x700;
+    if (operation & AlignmentBits && address % 16 != 0)
+        return nullptr;
+    return xpc::Unicorn::reach(address, sizeof(Value), store);
+}
+
+} // anonymous namespace
+
+#define WRAP(name, Result, ...)                                          \
+    extern "C" Result real_##name(__VA_ARGS__) __asm__("__real_" #name); \
+    extern "C" Result wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
+    Result wrap_##name(__VA_ARGS__)
+
+#define WRAP_PAIR(load, store, Value)                                       \
+    WRAP(load, Word, void *cpu, Word address, std::uint32_t operation,      \
+         void *from)                                                        \
+    {                                                                       \
+        const std::uint8_t *bytes =                                         \
+            bytesOf<Value>(address, operation, false);                      \
+        if (!bytes)                                                         \
+            return real_##load(cpu, address, operation, from);              \
+        Value value = 0;                                                    \
+        std::memcpy(&value, bytes, sizeof(value));                          \
+        return value;                                                       \
+    }                                                                       \
+    WRAP(store, void, void *cpu, Word address, Value value,                 \
+         std::uint32_t operation, void *from)                               \
+    {                                                                       \
+        if (std::uint8_t *bytes = bytesOf<Value>(address, operation, true)) \
+            std::memcpy(bytes, &value, sizeof(value));                      \
+        else                                                                \
+            real_##store(cpu, address, value, operation, from);             \
+    }
+
+#define WRAP_ALL(isa)                                              \
+    WRAP_PAIR(helper_ret_ldub_mmu_##isa, helper_ret_stb_mmu_##isa, \
+              std::uint8_t)                                        \
+    WRAP_PAIR(helper_le_lduw_mmu_##isa, helper_le_stw_mmu_##isa,   \
+              std::uint16_t)                                       \
+    WRAP_PAIR(helper_le_ldul_mmu_##isa, helper_le_stl_mmu_##isa,   \
+              std::uint32_t)                                       \
+    WRAP_PAIR(helper_le_ldq_mmu_##isa, helper_le_stq_mmu_##isa, std::uint64_t)
+
+WRAP_ALL(aarch64)
+WRAP_ALL(x86_64)
