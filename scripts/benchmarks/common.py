@@ -1,5 +1,6 @@
 """What the parts of the benchmark share."""
 
+import resource
 import subprocess
 import sys
 import time
@@ -29,6 +30,14 @@ status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 sys.exit(status)
 """
+
+
+def processor_seconds(*arguments: object) -> float:
+    """Of `xpc` and all that it starts. Other work on the host disturbs it less than the clock."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command(*arguments)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def command(*arguments: object) -> Cost:

@@ -1,10 +1,9 @@
 """The figures of CODOMs, dIPC and SkyBridge. They need a gem5."""
 
-import resource
 from pathlib import Path
 from typing import Any
 
-from common import command, heading, line
+from common import command, heading, line, processor_seconds
 
 import xpc
 
@@ -63,12 +62,6 @@ def crossing() -> None:
         line(name, *map(_each, _rows("domains", isa, cpu, params={"bench.domains": 1})))
 
 
-def _host_seconds(*arguments: object) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    command("run", "--engine=gem5", *arguments)
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-
-
 def checking() -> None:
     """gem5's processor time for the same instructions, with CODOMs off and on, start-up apart."""
     heading("CPU", "Off, s", "On, s", "Ratio")
@@ -78,7 +71,10 @@ def checking() -> None:
         for state in ("off", "on"):
             command("cc", "--isa", isa, f"-DCHECKED={int(state == 'on')}", source, "-o", state)
         rounds = [
-            [_host_seconds(state, "--cpu", cpu, "--iterations", n) for state, n in runs]
+            [
+                processor_seconds("run", "--engine=gem5", state, "--cpu", cpu, "--iterations", n)
+                for state, n in runs
+            ]
             for _ in range(3)
         ]
         least = [min(seconds) for seconds in zip(*rounds, strict=True)]

@@ -5,6 +5,7 @@ import sys
 import tempfile
 
 import domains
+import engines
 import fastcalls
 import linux
 import simulated
@@ -28,6 +29,10 @@ PARTS = {
     "fork": fastcalls.forks,
     "boot": linux.boot,
     "first-boot": linux.first_boot,
+    "accuracy": engines.accuracy,
+    "speed": engines.speed,
+    "memory": engines.memory,
+    "unused": engines.unused,
     "scaling": tooling.replay_scaling,
     "sweep": tooling.sweeps,
     "compare": tooling.compare,

@@ -1,0 +1,186 @@
+"""The embedded engine beside gem5, and what the add-on costs gem5. They need a gem5."""
+
+import itertools
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from common import command, heading, line, processor_seconds
+
+import xpc
+from xpc import build, gem5, products
+from xpc.paths import ROOT
+from xpc.targets import ISAS
+
+ORDINARY = [
+    "qsort",
+    "heapsort",
+    "list",
+    "tree",
+    "interpreter",
+    "queens",
+    "orbits",
+    "stencil",
+    "text",
+    "regex",
+]
+APPLICATIONS = ["kv", "fs", "tcp", "http", "sqlite", "oltp"]
+SWEPT = {"l1d.latency": [1, 3, 6], "l1d.size": ["4KiB", "32KiB"], "tlb.tagged": [False, True]}
+Figures = dict[tuple[Any, ...], tuple[float, float]]
+"""Cycles on gem5 and on the embedded engine, by point."""
+
+
+def _ordinary(isa: str) -> str:
+    command("cc", "--isa", isa, Path(__file__).with_name("ordinary.c"), "-o", f"ordinary-{isa}")
+    return f"ordinary-{isa}"
+
+
+def _both(target: str, **options: Any) -> Figures:
+    """A point ends with its mechanism."""
+    reference, ours = (xpc.run(target, engine=e, **options).rows for e in ("gem5", "embedded"))
+    return {
+        (str(row["params"]), row["region"], row["mechanism"]): (row["cycles"], other["cycles"])
+        for row, other in zip(reference, ours, strict=True)
+    }
+
+
+def _errors(figures: Figures) -> list[float]:
+    return [ours / reference - 1 for reference, ours in figures.values()]
+
+
+def _swaps(groups: list[list[tuple[float, float]]]) -> str:
+    pairs = [pair for group in groups for pair in itertools.combinations(group, 2)]
+    gaps = [abs(a[0] / b[0] - 1) for a, b in pairs if (a[0] - b[0]) * (a[1] - b[1]) < 0]
+    return f"{len(gaps)} of {len(pairs)}" + (f", at most {max(gaps):.1%} apart" if gaps else "")
+
+
+def accuracy() -> None:
+    found: dict[str, dict[str, Figures]] = {isa: {} for isa in ISAS}
+    for isa in ISAS:
+        program = _ordinary(isa)
+        for name in ORDINARY:
+            found[isa][name] = _both(program, iterations=3, arguments=[name])
+        for name in APPLICATIONS:
+            found[isa][name] = _both(name, isa=isa)
+    heading("Program", *(f"{isa}: mean, worst" for isa in ISAS))
+    for name in [*ORDINARY, *APPLICATIONS]:
+        errors = [_errors(found[isa][name]) for isa in ISAS]
+        line(
+            name,
+            *(
+                f"{statistics.mean(e):+.1%}" + f", {max(e, key=abs):+.1%}" * (len(e) > 1)
+                for e in errors
+            ),
+        )
+    sizes = [[[abs(e) for e in _errors(f)] for f in found[isa].values()] for isa in ISAS]
+    line(
+        "All, unsigned",
+        *(f"{statistics.mean(map(statistics.mean, s)):.1%}, {max(map(max, s)):.1%}" for s in sizes),
+    )
+
+    print()
+    heading("Pairs in another order than gem5's", *ISAS)
+    by_mechanism = [
+        [
+            [figures[point] for point in points]
+            for figures in (found[isa][name] for name in APPLICATIONS)
+            for _, points in itertools.groupby(sorted(figures), lambda point: point[:-1])
+        ]
+        for isa in ISAS
+    ]
+    line("Mechanisms, in each application", *map(_swaps, by_mechanism))
+    grid = [dict(zip(SWEPT, values, strict=True)) for values in itertools.product(*SWEPT.values())]  # type: ignore[call-overload]
+    swept = [
+        [
+            f
+            for point in grid
+            for f in _both("kv", isa=isa, mechanism="xpc", size=64, params=point).values()
+        ]
+        for isa in ISAS
+    ]
+    line("Points of a sweep of `kv`", *(_swaps([points]) for points in swept))
+
+
+def _rate(engine: str, instructions: float, *arguments: str) -> float:
+    """Instructions in a second, from a long run less a short one."""
+    words = ["run", *arguments[:-2], f"--engine={engine}"]
+    command(*words, "--iterations=20", "--out=probe", *arguments[-2:])
+    each = xpc.load("probe")["instructions"][0] / 20
+    shutil.rmtree("probe")
+    more = max(round(instructions / each), 1)
+    short, long = (
+        processor_seconds(*words, f"--iterations={n}", *arguments[-2:]) for n in (1, 1 + more)
+    )
+    return float(more * each / (long - short))
+
+
+def speed() -> None:
+    program = _ordinary("arm")
+    groups = {
+        "ordinary": {name: (program, "--", name) for name in ORDINARY},
+        "call-heavy": {
+            f"roundtrip, {name}": ("roundtrip", "--size=64", f"--mechanism={name}")
+            for name in ("xpc", "dipc-high", "sel4")
+        },
+    }
+    heading("Program", "gem5 HPI, million a second", "Embedded", "Ratio")
+    for title, group in groups.items():
+        ratios = []
+        for name, arguments in group.items():
+            slow, fast = _rate("gem5", 1e6, *arguments), _rate("embedded", 6e7, *arguments)
+            ratios.append(fast / slow)
+            line(name, f"{slow / 1e6:.2f}", fast / 1e6, round(fast / slow))
+        line(f"Geometric mean, {title}", "", "", round(statistics.geometric_mean(ratios)))
+
+
+def memory() -> None:
+    heading("Run", "MiB", "Ten times as long", "Ratio")
+    runs = {
+        "regex": (200, _ordinary("arm"), "--", "regex"),
+        "roundtrip": (20_000, "roundtrip", "--size=64"),
+    }
+    for name, (usual, *arguments) in runs.items():
+        sizes = [
+            command("run", "--engine=embedded", f"--iterations={n}", *arguments).mebibytes
+            for n in (1, usual, 10 * usual)
+        ]
+        line(name, sizes[1], sizes[2], f"{sizes[2] / sizes[1]:.2f}")
+
+
+def _host_instructions(binary: Path, *arguments: object) -> int:
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts"]
+    words = [*counter, *gem5.command(binary, Path("m5out")), ROOT / "configs/xpc/se.py", *arguments]
+    subprocess.run(list(map(str, words)), env=gem5.environment(), check=True, capture_output=True)
+    return int(re.findall(r"summary: (\d+)", Path("counts").read_text())[0])
+
+
+def unused() -> None:
+    """Host instructions, since the clock varies by more than the difference."""
+    binary = gem5.locate()
+    if not binary or not shutil.which("valgrind"):
+        sys.exit("benchmark: this part needs a gem5, and valgrind")
+    build.ensure(products.add_on(gem5.inspect(binary)))
+    heading("CPU", "Stock: host instructions an iteration", "With the add-on")
+    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "o3")]:
+        program = _ordinary(isa)
+        counts = [
+            _host_instructions(
+                binary,
+                how,
+                "--cpu",
+                cpu,
+                "--set=tlb.model=false",
+                f"--iterations={n}",
+                program,
+                "--",
+                "qsort",
+            )
+            for how in ("--stock", "--no-regions")
+            for n in (1, 2)
+        ]
+        stock, added = counts[1] - counts[0], counts[3] - counts[2]
+        line(f"{isa} {cpu}", stock, f"{added / stock - 1:+.1%}")
