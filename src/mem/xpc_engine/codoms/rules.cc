@@ -53,6 +53,8 @@ Rules::decide(Tag from, Tag to, Word address, Word size, Right needed,
 {
     if (from == to)
         return {};
+    if (from == Tag{} || to == Tag{})
+        return {Exception{cause, address}};
     const Tag missing = apl.missing(from, to);
     const bool hit = missing == Tag{};
     if (hit && apl.right(from, to) >= needed)
