@@ -162,7 +162,9 @@ def guest(isa):
     scalar = [*env["CFLAGS"], "-fno-vectorize", "-fno-slp-vectorize"]
     for path in sources("guest/bench", pattern="*.c"):
         inputs = [objects(env, isa, [path], CFLAGS=scalar), library]
-        env.Alias(f"bench-{isa}", env.Program(BUILD.File(f"{isa}/bench/{path.stem}"), inputs))
+        program = env.Program(BUILD.File(f"{isa}/bench/{path.stem}"), inputs)
+        env.Depends(program, toolchain.LINKER_SCRIPT)
+        env.Alias(f"bench-{isa}", program)
     linux_init(env, isa)
     if manifests := [value for key, value in ARGLIST if key == "APP"]:
         runpy.run_path("guest/apps/targets.py")["declare"](env, BUILD, isa, library, manifests)

@@ -30,6 +30,7 @@ _IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = xpc_options.make_parser("se.py", __doc__)
+    parser.add_argument("--no-regions", action="store_true", help="write no events.jsonl")
     parser.add_argument("--workload", type=Path, help=argparse.SUPPRESS)  # both from `xpc run`
     parser.add_argument("--add-on", type=Path, help=argparse.SUPPRESS)
     return xpc_options.parse(parser, words)
@@ -100,7 +101,7 @@ def main() -> int:
         add_on = xpc_addon.attach(
             system,
             settings={p.name: work.values[p.name] for p in xpc_addon.OWN_PARAMS.values()},
-            events=Path(m5.options.outdir) / folders.EVENTS,
+            events="" if options.no_regions else Path(m5.options.outdir) / folders.EVENTS,
             counters=xpc_system.counters(system),
             extensions=options.extension,
             members=members,

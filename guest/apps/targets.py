@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from xpc import benchmarks
+from xpc import benchmarks, toolchain
 from xpc.packages.pins import PACKAGES
 from xpc.paths import ROOT
 
@@ -86,4 +86,5 @@ def declare(env: Any, build: Any, isa: str, libxpc: Any, manifests: list[str]) -
         env.Depends(parts, [str(p) for p in HERE.rglob("*") if p.suffix in (".h", ".lua")])
         inputs = [parts, *map(archive, packages), libxpc]
         program = env.Program(build.File(f"{isa}/apps/{app.name}/{app.program}"), inputs)
+        env.Depends(program, f"#{toolchain.LINKER_SCRIPT}")
         env.Alias(f"app-{app.name}-{isa}", program)

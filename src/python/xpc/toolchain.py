@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from xpc.errors import InputError
-from xpc.paths import ROOT, cache_dir
+from xpc.paths import ROOT, cache_dir, write_atomically
 from xpc.targets import ZIG_TARGET
 
 INCLUDES = ("guest/lib/include", "src")
@@ -36,18 +36,27 @@ def flags(isa: str) -> list[str]:
 
 def position_flags(linking: bool) -> list[str]:
     """dIPC can move such a program. Any other run loads it where it is linked."""
-    return ["-fPIE", *(["-pie", "-Wl,--image-base=0x1000000"] if linking else [])]
+    return ["-fPIE", *(["-pie"] if linking else [])]
 
 
 def links(arguments: Sequence[str]) -> bool:
     return not {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--version"} & set(arguments)
 
 
+def _linker_script(debug: bool) -> Path:
+    if not debug:
+        return ROOT / LINKER_SCRIPT
+    lines = (ROOT / LINKER_SCRIPT).read_text().splitlines(keepends=True)
+    keeping = cache_dir() / "debug.ld"
+    write_atomically(keeping, "".join(line for line in lines if "/DISCARD/" not in line))
+    return keeping
+
+
 def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[str]:
     """A user's compilation. Their flags come after ours, and so win."""
     cxx = any(argument.endswith((".cc", ".cpp", ".cxx")) for argument in arguments)
     debug = any(argument.startswith("-g") and argument != "-g0" for argument in arguments)
-    script = library and not debug and not any(a.startswith(("-T", "-Wl,-T")) for a in arguments)
+    script = library and not any(a.startswith(("-T", "-Wl,-T")) for a in arguments)
     fixed = {"-no-pie", "-fno-pie", "-fno-PIE", "-fno-pic", "-fno-PIC"} & set(arguments)
     return [
         zig(),
@@ -55,7 +64,7 @@ def command(isa: str, arguments: Sequence[str], library: Path | None) -> list[st
         *flags(isa),
         *([] if fixed else position_flags(library is not None)),
         *(f"-I{ROOT / include}" for include in INCLUDES),
-        *(["-T", str(ROOT / LINKER_SCRIPT)] if script else []),
+        *(["-T", str(_linker_script(debug))] if script else []),
         *arguments,
         *(["-static", "-x", "none", str(library)] if library else []),
     ]
