@@ -31,12 +31,10 @@ def calls() -> None:
 
 def forks() -> None:
     print("Cycles (instructions) for a fork:\n")
-    heading("CPU", "Mitigations", "No fastcalls", "100 fastcalls")
+    heading("CPU", "No fastcalls", "100 fastcalls")
     for isa, cpu in MACHINES:
-        for mitigations in (False, True):
-            cells = [
-                f"{row['cycles'] // row['iterations']:,} "
-                f"({row['instructions'] // row['iterations']:,})"
-                for row in _rows("fork", isa, cpu, mitigations)
-            ]
-            line(f"{isa} {cpu}", "on" if mitigations else "off", *cells)
+        cells = [
+            f"{row['cycles'] // row['iterations']:,} ({row['instructions'] // row['iterations']:,})"
+            for row in _rows("fork", isa, cpu, mitigations=False)
+        ]
+        line(f"{isa} {cpu}", *cells)

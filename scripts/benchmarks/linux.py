@@ -43,7 +43,7 @@ def mechanisms() -> None:
 
 
 def surface() -> None:
-    cases = {"buffer": [2048, 16384], "shared": [4096, 262144]}
+    cases = {"buffer": [2048, 16384], "shared": [4096, 65536]}
     heading("CPU", "Surface", "`binder`", "`binder-xpc`", "Ratio")
     for isa, machine in MACHINES.items():
         for kind, sizes in cases.items():

@@ -36,9 +36,10 @@ def test_boot_runs_a_command_on_the_users_files(target):
     assert again.stderr == ""
 
 
+@pytest.mark.parametrize("cores", [2, 4])
 @on(UNDER_LINUX)
-def test_every_core_comes_up(target):
-    assert boot(target, "--quiet", "--set=cores=4", "--", "nproc").stdout == "4\n"
+def test_every_core_comes_up(target, cores):
+    assert boot(target, "--quiet", f"--set=cores={cores}", "--", "nproc").stdout == f"{cores}\n"
 
 
 @on(UNDER_LINUX)
