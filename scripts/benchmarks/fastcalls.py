@@ -35,6 +35,6 @@ def forks() -> None:
     for isa, cpu in MACHINES:
         cells = [
             f"{row['cycles'] // row['iterations']:,} ({row['instructions'] // row['iterations']:,})"
-            for row in _rows("fork", isa, cpu, mitigations=False)
+            for row in _rows("fork", isa, cpu, mitigations=False, iterations=5)
         ]
         line(f"{isa} {cpu}", *cells)

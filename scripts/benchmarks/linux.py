@@ -12,7 +12,6 @@ from xpc.paths import cache_dir
 from xpc.targets import ISAS, MECHANISMS
 
 MACHINES = {"arm": "HPI", "x86": "x86 O3"}
-_SIZES = {0: "0 B", 4096: "4 KiB"}
 
 
 def _rows(benchmark: str, isa: str, **options: Any) -> list[Any]:
@@ -23,22 +22,22 @@ def _each(row: Any, count: str = "cycles") -> str:
     return f"{row[count] / row['iterations']:,.0f}"
 
 
-def _round_trips(isa: str, names: list[str], **params: object) -> dict[str, list[str]]:
+def _round_trips(isa: str, names: list[str], sizes: list[int], **params: object) -> Any:
     cells: dict[str, list[str]] = {name: [] for name in names}
-    for row in _rows("roundtrip", isa, mechanism=names, size=list(_SIZES), params=params):
+    for row in _rows("roundtrip", isa, mechanism=names, size=sizes, params=params):
         cells[row["mechanism"]].append(f"{_each(row)} ({_each(row, 'instructions')})")
     return cells
 
 
 def mechanisms() -> None:
     for isa, machine in MACHINES.items():
-        names = [name for name, m in MECHANISMS.items() if m.fits(isa, "fs")]
+        names = [name for name, m in MECHANISMS.items() if m.fits(isa, "fs") and not m.into_kernel]
         scheduled = [name for name in names if MECHANISMS[name].scheduled]
-        one = _round_trips(isa, names)
-        two = _round_trips(isa, scheduled, **{"cores": 2, "linux.cross_core": True})
-        heading(machine, *_SIZES.values(), *(f"{size}, two cores" for size in _SIZES.values()))
+        one = _round_trips(isa, names, [0, 4096])
+        two = _round_trips(isa, scheduled, [0], **{"cores": 2, "linux.cross_core": True})
+        heading(machine, "0 B", "4 KiB", "0 B, across two cores")
         for name in names:
-            line(f"`{name}`", *one[name], *two.get(name, [""] * len(_SIZES)))
+            line(f"`{name}`", *one[name], *two.get(name, [""]))
         print()
 
 

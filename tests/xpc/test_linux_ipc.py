@@ -100,7 +100,7 @@ def test_linuxs_own_ipc_costs_more_than_xpc(target):
     rows = run(target, "--mode=fs", "--size=64", "--iterations=8", "--mechanism", mechanisms)
     cycles = {row["mechanism"]: per_iteration(row) for row in rows}
     assert cycles["xpc"] < cycles["binder-xpc"] < min(cycles[name] for name in SCHEDULED) / 2
-    assert cycles["unix"] < cycles["rpc"]
+    assert cycles["futex"] < cycles["pipe"] < cycles["binder"]
     for row in rows:
         assert sum(row["breakdown"].values()) == row["cycles"]
         assert row["counters"]["xcalls"] == (0 if row["mechanism"] in SCHEDULED else 8)
