@@ -26,6 +26,31 @@ class WithoutInstruction : public gem5::FaultBase
     const gem5::Fault inner;
 };
 
+/**
+ * O3 keeps what it fetched beyond a write to CR3, even a fault that only the
+ * old page tables give, as under PTI. Such a fault just has it fetch again.
+ */
+class UnlessStale : public gem5::FaultBase
+{
+  public:
+    UnlessStale(gem5::Fault inner, const Word &switches, Word at_start)
+        : inner(std::move(inner)), switches(switches), atStart(at_start)
+    {}
+
+    gem5::FaultName name() const override { return inner->name(); }
+    void invoke(gem5::ThreadContext *tc,
+                const gem5::StaticInstPtr &inst) override
+    {
+        if (switches == atStart)
+            inner->invoke(tc, inst);
+    }
+
+  private:
+    const gem5::Fault inner;
+    const Word &switches;
+    const Word atStart;
+};
+
 } // anonymous namespace
 
 /** It lasts until the translation has finished. */
@@ -66,9 +91,14 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
         }
         if (switches != paging.switches)
             paging._port->purge(tc, VirtAddr{request->getVaddr()});
+        gem5::Fault given = adapt(fault, request, mode);
+        if (given && fetch && paging._port->writeFlushes()) {
+            given = std::make_shared<UnlessStale>(given, paging.switches,
+                                                  switches);
+        }
         Translation *waiting = inner;
         delete this;
-        waiting->finish(adapt(fault, request, mode), request, tc, mode);
+        waiting->finish(given, request, tc, mode);
     }
 
   private:
