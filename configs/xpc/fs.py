@@ -63,19 +63,13 @@ def make_system(told: Launch, scratch: Path) -> Any:
     system.readfile = told.payload
     xpc_system.add_memory(system, values, board.MEMORY_START)
     system.cpu = xpc_system.make_cores(booted.isa, told.cpu, values)
-    # The boot's CPUs are the same in every run, as their part of the checkpoint is.
-    system.boot_clock = objects.SrcClockDomain(
-        clock=f"{booted.boot_values['clock']}Hz", voltage_domain=system.clk_domain.voltage_domain
-    )
     # Stalls make simulated time pass quickly wherever Linux waits for it in a loop.
-    system.boot_cpu = xpc_system.make_cores(
-        booted.isa, "boot", values, clk_domain=system.boot_clock, simulate_data_stalls=True
-    )
+    system.boot_cpu = xpc_system.make_cores(booted.isa, "boot", values, simulate_data_stalls=True)
     for first, core in zip(system.boot_cpu, system.cpu, strict=True):
         core.switched_out = True
         core.max_insts_any_thread = told.max_instructions
         xpc_system.add_caches(system, core, first, values)
-        board.size_tlbs(first.mmu, booted.boot_values["tlb.entries"])
+        board.size_tlbs(first.mmu, booted.boot_values["tlb.entries"])  # as in the checkpoint
         board.size_tlbs(core.mmu, values["tlb.entries"])
     system.terminal = objects.Terminal()
     board.add_devices(system, list(system.boot_cpu))

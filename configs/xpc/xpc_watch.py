@@ -56,7 +56,7 @@ class Watch:
             keys = os.read(self._keyboard, _KEYS_PER_SLICE)
             if not keys:  # the first ends an unfinished line
                 keys, self._keyboard = _END_OF_FILE * 2, -1
-            self._add_on.type(self._system.terminal.getCCObject(), keys)
+            self._add_on.getCCObject().type(self._system.terminal.getCCObject(), keys)
 
     def _check_console(self) -> None:
         if self._console.stat().st_size == self._read:

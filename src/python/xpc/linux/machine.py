@@ -55,12 +55,14 @@ class Machine:
 
     @property
     def command_line(self) -> str:
-        return command_line.on_gem5(self.isa, bool(self.values["linux.mitigations"]))
+        mitigations, clock = bool(self.values["linux.mitigations"]), int(self.values["clock"])
+        return command_line.on_gem5(self.isa, mitigations, clock)
 
     @property
     def boot_values(self) -> Values:
         """Defaults for the rest, so that a checkpoint does not depend on which run came first."""
-        return params.resolve({name: self.values[name] for name in _SEEN_AT_BOOT})
+        seen = [*_SEEN_AT_BOOT, *(["clock"] if self.isa == "x86" else [])]  # see command_line
+        return params.resolve({name: self.values[name] for name in seen})
 
     def digest(self, gem5: Gem5) -> str:
         files = [self.kernel, self.initramfs, *sorted(map(str, Path(self.init).iterdir()))]
