@@ -6,6 +6,7 @@ from typing import Any
 from common import command, heading, line, processor_seconds
 
 import xpc
+from xpc.benchmarks import all_benchmarks
 
 MACHINES = [("arm", "hpi"), ("arm", "o3"), ("x86", "o3")]
 NAMES = [f"{isa} {cpu}" for isa, cpu in MACHINES]
@@ -30,13 +31,13 @@ def dipc() -> None:
 
     mechanisms, sizes = (
         ["call", "dipc-low", "dipc-high", "xpc", "sel4"],
-        ["1", "64", "4KiB", "64KiB"],
+        ["1", "64", "4KiB", "32KiB"],
     )
     print()
     heading("CPU", "Bytes", "`call`", *(f"`{name}` adds" for name in mechanisms[1:]))
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
         for size in sizes:
-            iterations = 4 if size == "64KiB" else 50
+            iterations = {"4KiB": 8, "32KiB": 2}.get(size, 50)
             base, *rest = map(
                 _each,
                 _rows("transfer", isa, cpu, mechanism=mechanisms, size=size, iterations=iterations),
@@ -45,21 +46,21 @@ def dipc() -> None:
 
 
 def apl_cache() -> None:
-    counts = [1, 3, 4, 7, 8, 15, 16, 31, 32, 63, 64, 96]
-    heading("CPU", "`apl.entries`", *counts)
+    heading("CPU", "`apl.entries`", *all_benchmarks()["domains"].vary["bench.domains"])
     for (isa, cpu), name in zip(MACHINES[::2], NAMES[::2], strict=True):
         for entries in (4, 8, 16, 32, 64):
-            chosen = [{"apl.entries": entries, "bench.domains": count} for count in counts]
-            rows = [_rows("domains", isa, cpu, iterations=300, params=p) for p in chosen]
-            line(
-                name, entries, *(round(_each(crossing) - _each(plain)) for plain, crossing in rows)
-            )
+            cycles = [*map(_each, _rows("domains", isa, cpu, params={"apl.entries": entries}))]
+            pairs = zip(cycles[::2], cycles[1::2], strict=True)
+            line(name, entries, *(round(crossing - plain) for plain, crossing in pairs))
 
 
 def crossing() -> None:
     heading("CPU", "Call and return", "The same across domains")
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
-        line(name, *map(_each, _rows("domains", isa, cpu, params={"bench.domains": 1})))
+        line(
+            name,
+            *map(_each, _rows("domains", isa, cpu, iterations=2000, params={"bench.domains": 1})),
+        )
 
 
 def checking() -> None:

@@ -18,6 +18,7 @@ class Cache
         Word number = ~Word{0};
         /** No other cache at this level has it. */
         bool exclusive = false;
+        bool dirty = false;
         /** When its data comes. */
         Cycle arrival = 0;
     };
@@ -46,6 +47,9 @@ class Cache
         }
         return nullptr;
     }
+
+    /** The line that `fill` would replace. */
+    Line victim(Word number) { return setOf(number)[ways - 1]; }
 
     Line *fill(Word number)
     {

@@ -22,7 +22,13 @@ class LoadStoreQueue
     /** Returns when it takes the request. */
     Cycle enter(Cycle earliest) const
     {
-        return std::max({earliest, requestLeft, barrierDone});
+        Cycle time = std::max({earliest, requestLeft, barrierDone});
+        // Minor starts no access while the oldest micro-op is waiting for one.
+        for (const Transfer &older : transfers) {
+            if (time > older.oldest)
+                time = std::max(time, older.commit);
+        }
+        return time;
     }
 
     /** Returns when the micro-op can commit. `oldest` is when all before it
@@ -34,7 +40,7 @@ class LoadStoreQueue
         if (access && access->paged)
             time = port.translate(access->virt,
                                   store ? Access::Store : Access::Load, time);
-        time = after(time, commits[0]);
+        time = after(time, transfers[0].commit);
         if (!store)
             time = after(time, storeCommit);
         requestLeft = time;
@@ -57,9 +63,10 @@ class LoadStoreQueue
         return send(address, op.size, false, time, requestLeft);
     }
 
-    void committed(const MicroOp &op, Cycle time)
+    /** `oldest` is when it was first both queued and the oldest micro-op. */
+    void committed(const MicroOp &op, Cycle oldest, Cycle time)
     {
-        commits = {commits[1], time};
+        transfers = {transfers[1], {oldest, time}};
         if (op.work == Work::Store)
             storeCommit = time;
         if (buffering.end == 0)
@@ -77,6 +84,10 @@ class LoadStoreQueue
     }
 
   private:
+    struct Transfer
+    {
+        Cycle oldest, commit;
+    };
     struct Buffered
     {
         Word begin = 0, end = 0;
@@ -127,7 +138,7 @@ class LoadStoreQueue
     Cycle requestLeft = 0, storeCommit = 0, storeSent = 0, drained = 0,
           barrierDone = 0;
     /** Of the last two accesses, the older first. */
-    std::array<Cycle, 2> commits{};
+    std::array<Transfer, 2> transfers{};
     std::array<Cycle, 2> inMemory{};
     std::array<Buffered, CoreDescription::StoreBuffer> buffer{};
     Word stores = CoreDescription::StoreBuffer;

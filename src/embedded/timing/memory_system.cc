@@ -12,6 +12,8 @@ namespace
 constexpr Cycle L2BusCycles = 3;
 constexpr Cycle MemoryBusCycles = 10;
 constexpr double ControllerNs = 20;
+constexpr unsigned WritesInBatch = 16;
+constexpr double WriteToReadNs = 7.5;
 
 struct DramTiming
 {
@@ -44,9 +46,12 @@ MemorySystem::describeDram(const Settings &settings)
     };
     const double hit = ControllerNs + type.casNs +
                        type.nsPer64Bytes * static_cast<double>(line) / 64;
-    return {cycles(hit), cycles(hit + type.prechargeNs + type.activateNs),
+    return {cycles(hit),
+            cycles(hit + type.prechargeNs + type.activateNs),
             cycles(type.nsPer64Bytes * static_cast<double>(line) / 64),
-            type.rowBytes / line, std::vector<Word>(type.banks, ~Word{0})};
+            cycles(WriteToReadNs + type.casNs),
+            type.rowBytes / line,
+            std::vector<Word>(type.banks, ~Word{0})};
 }
 
 MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
@@ -64,22 +69,51 @@ MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
 {}
 
 Cycle
+MemorySystem::Dram::occupy(Cycle start, Cycle length)
+{
+    for (bool moved = true; std::exchange(moved, false);) {
+        for (const auto &[begin, end] : taken) {
+            if (start < end && begin < start + length) {
+                start = end;
+                moved = true;
+            }
+        }
+    }
+    taken[uses++ % taken.size()] = {start, start + length};
+    return start + length;
+}
+
+Cycle
+MemorySystem::Dram::open(Word line)
+{
+    const Word row = line / rowLines;
+    return std::exchange(openRows[row % openRows.size()], row) == row
+               ? 0
+               : rowMiss - rowHit;
+}
+
+// The controller saves up writes, and reads wait while it makes a batch of
+// them.
+Cache::Line *
+MemorySystem::fillL2(Word line, Cycle time)
+{
+    if (l2.victim(line).dirty && ++dram.queuedWrites % WritesInBatch == 0)
+        dram.occupy(time, dram.open(l2.victim(line).number) +
+                              WritesInBatch * dram.burst + dram.turnaround);
+    return l2.fill(line);
+}
+
+Cycle
 MemorySystem::fromL2(Word line, Cycle start)
 {
     const Cycle looked_up = start + L2BusCycles + l2Latency;
     if (const Cache::Line *hit = l2.touch(line))
         return std::max(looked_up, hit->arrival);
     ++l2Misses;
-    const Word row = line / dram.rowLines;
-    const bool open =
-        std::exchange(dram.openRows[row % dram.openRows.size()], row) == row;
     const Cycle alone = looked_up + MemoryBusCycles + l2Response +
-                        (open ? dram.rowHit : dram.rowMiss);
-    // Cores are timed out of step, so an earlier request may have a far later
-    // answer.
-    const bool queued = dram.lastAnswer - alone + dram.burst < dram.rowMiss;
-    return l2.fill(line)->arrival = dram.lastAnswer =
-               queued ? dram.lastAnswer + dram.burst : alone;
+                        dram.rowHit + dram.open(line);
+    const Cycle answer = dram.occupy(alone - dram.burst, dram.burst);
+    return fillL2(line, answer + dram.rowHit)->arrival = answer;
 }
 
 // A miss pays the L1's latency twice: for the tags, and for the response.
@@ -113,13 +147,20 @@ MemorySystem::accessMiss(CoreId core, Word number, Cache::Line *line,
 {
     ++l1dMisses;
     const bool shared = snoop(core, number, store);
+    const Cycle asked = start + l1dLatency;
+    const Cycle answer =
+        shared ? asked + L2BusCycles + l1dLatency : fromL2(number, asked);
+    if (const Cache::Line leaving = l1d[core].victim(number);
+        !line && leaving.dirty) {
+        Cache::Line *kept = l2.touch(leaving.number);
+        (kept ? kept : fillL2(leaving.number, answer + dram.rowHit))->dirty =
+            true;
+    }
     if (!line)
         line = l1d[core].fill(number);
     line->exclusive = store || !shared;
-    const Cycle asked = start + l1dLatency;
-    return line->arrival = (shared ? asked + L2BusCycles + l1dLatency
-                                   : fromL2(number, asked)) +
-                           l1dLatency;
+    line->dirty = store;
+    return line->arrival = answer + l1dLatency;
 }
 
 } // namespace xpc

@@ -29,6 +29,7 @@ class MemorySystem
         Cache::Line *line = l1d[core].touch(lineOf(address));
         if (!line || (store && !line->exclusive))
             return accessMiss(core, lineOf(address), line, store, start);
+        line->dirty |= store;
         l1dMisses += line->arrival > start; // as gem5 counts
         return std::max(start + l1dLatency, line->arrival);
     }
@@ -41,10 +42,19 @@ class MemorySystem
   private:
     struct Dram
     {
-        Cycle rowHit, rowMiss, burst;
+        Cycle rowHit, rowMiss, burst, turnaround;
         Word rowLines;
         std::vector<Word> openRows; // by bank
-        Cycle lastAnswer = 0;
+        /** When the bus is taken. Requests are not timed in the order of their
+         * cycles. */
+        std::array<std::pair<Cycle, Cycle>, 8> taken{};
+        unsigned uses = 0;
+        unsigned queuedWrites = 0;
+
+        /** Take the first gap from `start` on. Returns its end. */
+        Cycle occupy(Cycle start, Cycle length);
+        /** Open a line's row. Returns the time that it takes. */
+        Cycle open(Word line);
     };
 
     static Dram describeDram(const Settings &settings);
@@ -54,6 +64,7 @@ class MemorySystem
     Cycle accessMiss(CoreId core, Word number, Cache::Line *line, bool store,
                      Cycle start);
     Cycle fromL2(Word line, Cycle start);
+    Cache::Line *fillL2(Word line, Cycle time);
     /** Returns whether another core had the line. */
     bool snoop(CoreId core, Word line, bool store);
 

@@ -43,7 +43,7 @@ Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
         unit.release(reached, entered);
         const Cycle done = queue.transfer(op, access, entered, lastCommit);
         commit = accessCommit = std::max({done, nextCommit, accessCommit + 1});
-        queue.committed(op, commit);
+        queue.committed(op, std::max(entered, lastCommit), commit);
     } else {
         commit = std::max(reached, nextCommit) + timing.extraCommit + extra;
         unit.release(reached, commit);
