@@ -41,8 +41,10 @@ client(void)
                 2 | FOR_READING | CODOMS_SHARED(0), data + 8, 1);
 
     /* Its range may take in another domain's pages, which it does not open. */
-    codoms_make(1, CODOMS_WRITE, probes, 1L << 40);
-    CHECK(other.data > probes);
+    const char *const later = own_pages(4 * PAGE);
+    const char *const lowest = later < probes ? later : probes;
+    codoms_make(1, CODOMS_WRITE, lowest, 1L << 40);
+    CHECK(other.data > lowest);
     EXPECT_LOAD(XPC_FAULT_DOMAIN_LOAD, actor, other.data);
     codoms_clear(1 << 2);
     EXPECT_LOAD(XPC_FAULT_DOMAIN_LOAD, actor, data + 9);

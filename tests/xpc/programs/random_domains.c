@@ -75,6 +75,9 @@ client(void)
 {
     dipc_handle domains[DOMAINS];
     const char *areas[1 + 2 * DOMAINS];
+    /* Linux may put pages within the reach of a capability for code. */
+    while ((uintptr_t)own_pages(PAGE) - (uintptr_t)bounds[0][0] < 2 << 20)
+        ;
     char *const data = own_pages(PAGE * (2 * DOMAINS + 1));
     areas[0] = data;
     for (long d = 0; d < DOMAINS; ++d) {
