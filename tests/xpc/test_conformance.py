@@ -43,6 +43,9 @@ MACHINES = [
 ]
 
 
+PRINCIPAL = [*support.USUAL, support.Target("gem5", "x86", "o3")]
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
@@ -114,7 +117,8 @@ def _combinations():
     for target in support.EVERY:
         for hardware, cores, long in MACHINES:
             machine = f"{target}-{hardware}-{cores}"
-            marks = [*target.marks, pytest.mark.xdist_group(machine), *[pytest.mark.full] * long]
+            later = long or (hardware == "plain" and target not in PRINCIPAL)
+            marks = [*target.marks, pytest.mark.xdist_group(machine), *[pytest.mark.full] * later]
             for case in CASES:
                 if case.suits(target.isa, hardware, cores):
                     yield pytest.param(
