@@ -44,6 +44,8 @@ Traps::start(bool restored)
         const Registers *first = addOn.sim.kernel.resume(id);
         if (!first || first->process() != core.process())
             states[id].parked = core.interruptPending = true;
+        else
+            core.hart.regs = first->engine; // CODOMs may be on from the start
     }
     wakeIdleCores();
 }
