@@ -31,6 +31,11 @@ def check(isa: str, values: Values) -> None:
             f"memory.size={show(values['memory.size'])}: "
             f"Linux on {isa} takes {show(low)} to {show(high)}"
         )
+    if values["linux.cross_core"] and isa == "x86":
+        raise UnfitError(
+            "linux.cross_core is for arm: an idle x86 core of gem5's can sleep through "
+            "its wake-up, which adds milliseconds to a call"
+        )
     if values["linux.cross_core"] and values["cores"] == 1:
         raise UnfitError("linux.cross_core needs a second core; add --set cores=2")
     for name in _ONLY_EMULATED:
