@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from common import command, heading, line, processor_seconds
+from common import command, heading, line
+from counting import host_instructions
 
 import xpc
 from xpc.benchmarks import all_benchmarks
@@ -31,13 +32,13 @@ def dipc() -> None:
 
     mechanisms, sizes = (
         ["call", "dipc-low", "dipc-high", "xpc", "sel4"],
-        ["1", "64", "4KiB", "32KiB"],
+        ["1", "64", "4KiB"],
     )
     print()
     heading("CPU", "Bytes", "`call`", *(f"`{name}` adds" for name in mechanisms[1:]))
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
         for size in sizes:
-            iterations = {"4KiB": 8, "32KiB": 2}.get(size, 50)
+            iterations = 8 if size == "4KiB" else 50
             base, *rest = map(
                 _each,
                 _rows("transfer", isa, cpu, mechanism=mechanisms, size=size, iterations=iterations),
@@ -64,23 +65,14 @@ def crossing() -> None:
 
 
 def checking() -> None:
-    """gem5's processor time for the same instructions, with CODOMs off and on, start-up apart."""
-    heading("CPU", "Off, s", "On, s", "Ratio")
+    """The same guest instructions, with CODOMs off and on."""
+    heading("CPU", "Off: million host instructions", "On")
     source = Path(__file__).with_name("checked.c")
-    for isa, cpu, iterations in [("arm", "atomic", 300), ("arm", "hpi", 100), ("x86", "o3", 100)]:
-        runs = [(state, n) for state in ("off", "on") for n in (1, iterations)]
-        for state in ("off", "on"):
-            command("cc", "--isa", isa, f"-DCHECKED={int(state == 'on')}", source, "-o", state)
-        rounds = [
-            [
-                processor_seconds("run", "--engine=gem5", state, "--cpu", cpu, "--iterations", n)
-                for state, n in runs
-            ]
-            for _ in range(3)
-        ]
-        least = [min(seconds) for seconds in zip(*rounds, strict=True)]
-        off, on = least[1] - least[0], least[3] - least[2]
-        line(f"{isa} {cpu}", off, on, f"{on / off:.2f}")
+    for isa, cpu, iterations in [("arm", "atomic", 21), ("arm", "hpi", 9), ("x86", "o3", 9)]:
+        for checked in (0, 1):
+            command("cc", "--isa", isa, f"-DCHECKED={checked}", source, "-o", f"checked-{checked}")
+        off, on = (host_instructions(iterations, "--cpu", cpu, f"checked-{n}") for n in (0, 1))
+        line(f"{isa} {cpu}", round(off / 1e6), f"{on / off - 1:+.1%}")
 
 
 def skybridge() -> None:

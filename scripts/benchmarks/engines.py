@@ -1,19 +1,15 @@
 """The embedded engine beside gem5, and what the add-on costs gem5. They need a gem5."""
 
 import itertools
-import re
 import shutil
 import statistics
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
 from common import command, heading, line, processor_seconds
+from counting import host_instructions
 
 import xpc
-from xpc import build, gem5, products
-from xpc.paths import ROOT
 from xpc.targets import ISAS
 
 ORDINARY = [
@@ -151,36 +147,12 @@ def memory() -> None:
         line(name, sizes[1], sizes[2], f"{sizes[2] / sizes[1]:.2f}")
 
 
-def _host_instructions(binary: Path, *arguments: object) -> int:
-    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts"]
-    words = [*counter, *gem5.command(binary, Path("m5out")), ROOT / "configs/xpc/se.py", *arguments]
-    subprocess.run(list(map(str, words)), env=gem5.environment(), check=True, capture_output=True)
-    return int(re.findall(r"summary: (\d+)", Path("counts").read_text())[0])
-
-
 def unused() -> None:
-    """Host instructions, since the clock varies by more than the difference."""
-    binary = gem5.locate()
-    if not binary or not shutil.which("valgrind"):
-        sys.exit("benchmark: this part needs a gem5, and valgrind")
-    build.ensure(products.add_on(gem5.inspect(binary)))
     heading("CPU", "Stock: host instructions an iteration", "With the add-on")
     for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "o3")]:
         program = _ordinary(isa)
-        counts = [
-            _host_instructions(
-                binary,
-                how,
-                "--cpu",
-                cpu,
-                "--set=tlb.model=false",
-                f"--iterations={n}",
-                program,
-                "--",
-                "qsort",
-            )
+        stock, added = (
+            host_instructions(2, how, "--cpu", cpu, "--set=tlb.model=false", program, "--", "qsort")
             for how in ("--stock", "--no-regions")
-            for n in (1, 2)
-        ]
-        stock, added = counts[1] - counts[0], counts[3] - counts[2]
+        )
         line(f"{isa} {cpu}", stock, f"{added / stock - 1:+.1%}")
