@@ -130,6 +130,7 @@ xpc_thread_enrol(void)
     static_branch_enable(&xpc_in_use);
     thread->holds_lock = true;
     current->xpc = thread;
+    xpc_thread_load(thread);
     return XPC_OK;
 }
 
