@@ -150,7 +150,7 @@ class XpcAddOn(SimObject):
             raise InputError(
                 "servers are for syscall emulation; under Linux, the guest starts them"
             )
-        self._members = []
+        self._members: list[Member] = []
         for cpu in self._cpus:
             if cpu.isa[0].type == "ArmISA":
                 cpu.isa[0].id_aa64afr0_el1 = self._module.ARM_FEATURE
