@@ -11,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <termios.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <xpc/xpc.h>
@@ -142,6 +143,21 @@ tell_crash(const struct process *processes, size_t count,
               fault->cause, fault->pc, fault->detail, fault->process);
 }
 
+/*
+ * A tick that finds the caches cold costs as much as many calls. They come at
+ * multiples of their period, so a short job that starts just after one has
+ * none.
+ */
+static void
+pass_next_tick(void)
+{
+    struct timespec period, now;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &period);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    period.tv_nsec -= now.tv_nsec % period.tv_nsec;
+    nanosleep(&period, NULL);
+}
+
 void
 run_job(void)
 {
@@ -158,6 +174,7 @@ run_job(void)
         processes[i] = payload_process();
 
     block_children(SIG_BLOCK);
+    pass_next_tick();
     driver(XPC_SYS_BEGIN_JOB, count, period, scan);
     host_tell(job, XPC_JOB_BEGIN_TAG, 0, 0, 0, 0);
     for (size_t i = 1; i <= count; ++i)
