@@ -1,0 +1,127 @@
+"""The driver: the conformance suite under Linux, servers killed at random, and no engine."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import support
+import test_conformance as suite
+from xpc import elf, folders, params
+from xpc.linux import qemu
+from xpc.simulator import simulate
+from xpc.workload import Workload, job_processes
+
+pytestmark = pytest.mark.full
+
+FAST_TIMER_NS = 20_000
+MAX_INSTRUCTIONS = 1_000_000_000
+ATOMIC = [support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
+RACES = re.compile(
+    "another_core|other_cores|second_core|one_winner|between_cores|callers_core|revocation_is"
+    "|callees_code|apl_miss|timeout_unwinds|signal_waits"
+)
+"""The cases for the detailed CPUs, on which each takes ten seconds or more."""
+
+
+@dataclass(frozen=True)
+class Machine:
+    target: support.Target
+    hardware: str
+    cores: int
+    preempt: int
+
+    def __str__(self):
+        return f"{self.target}-{self.hardware}-{self.cores}" + "-timer" * bool(self.preempt)
+
+    @property
+    def values(self):
+        own = {"cores": self.cores, "linux.preempt": self.preempt}
+        return params.resolve(
+            suite.HARDWARE[self.hardware], {"xpc.link_depth": suite.LINK_DEPTH, **own}
+        )
+
+    @property
+    def cases(self):
+        """Two cores also run the cases for one, which Linux may then move about."""
+        return [
+            case
+            for case in suite.CASES
+            if case.mode != "se"
+            and case.isa in ("any", self.target.isa)
+            and case.hardware in ("any", self.hardware)
+            and (case.cores == "one" or self.cores > 1)
+            and (self.target in ATOMIC or RACES.search(case.name))
+        ]
+
+
+MACHINES = [
+    *(Machine(target, "plain", 1, 0) for target in ATOMIC),
+    # An idle x86 core of gem5's can sleep through an interrupt from another.
+    *(
+        Machine(target, "optimised", 2, FAST_TIMER_NS)
+        for target in ATOMIC + support.UNDER_LINUX
+        if target.isa == "arm"
+    ),
+]
+
+
+def run_cases(target, values, cases):
+    """A record for each case up to the one that stopped Linux, and the guests' output."""
+    processes = []
+    for job, case in enumerate(cases):
+        program = elf.inspect(support.compile_guest(target.isa, case.source, files=case.files))
+        processes += job_processes(job, [program] * (1 + case.servers), values)
+    workload = Workload(target.isa, target.cpu, values, processes, MAX_INSTRUCTIONS, mode="fs")
+    with tempfile.TemporaryDirectory() as folder:
+        records = simulate(target.built_engine(), workload, Path(folder), 3600)
+        return records, (Path(folder) / folders.GUEST_OUTPUT).read_text(errors="replace")
+
+
+@cache
+def outcomes(machine):
+    left, found = machine.cases, {}
+    while left:
+        records, output = run_cases(machine.target, machine.values, left)
+        found |= {case: (record, output) for case, record in zip(left, records, strict=False)}
+        left = left[len(records) :]
+    return found
+
+
+@pytest.mark.gem5
+@pytest.mark.parametrize(
+    ("machine", "case"),
+    [
+        pytest.param(m, case, id=f"{m}-{case.name}", marks=pytest.mark.xdist_group(f"linux-{m}"))
+        for m in MACHINES
+        for case in m.cases
+    ],
+)
+def test_case(machine, case):
+    record, output = outcomes(machine)[case]
+    assert record.passed, f"{record.problems}\n{output}"
+    for name, count in (word.split("=") for word in case.counters.split()):
+        assert record.regions[0]["counters"][name] == int(count), name
+
+
+@support.on(ATOMIC[:1])
+def test_100000_calls_survive_preemption_and_kills(target):
+    """init makes any warning of the kernel's a panic, which fails the job."""
+    values = params.resolve({"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8})
+    case = suite.Case("killed_servers", "programs/killed_servers.c", servers=0)
+    (record,), output = run_cases(target, values, [case])
+    assert record.passed, f"{record.problems}\n{output}"
+    seen = {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", output)}
+    assert seen["calls"] == 100_000 and seen["kills"] >= 40
+    assert 0 < seen["unwound"] <= seen["failed"] < 10 * seen["kills"]
+    assert seen["switches"] > 100
+
+
+@pytest.mark.parametrize("isa", ["arm", "x86"])
+def test_without_an_engine_the_driver_declines(isa):
+    status, console = qemu.run(isa, support.compile_guest(isa, "programs/no_engine.c"))
+    assert status == 0, console
+    assert "xpc: no engine" in console and "lacks the hardware or its driver" in console
