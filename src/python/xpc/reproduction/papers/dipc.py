@@ -3,12 +3,18 @@
 from xpc.params import KiB
 from xpc.reproduction.evidence import Evidence
 from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper, rising
+from xpc.reproduction.papers.fastcalls import TRAPS
 
 _XEON = "Xeon E3-1220 v2 at 3.1 GHz, with CODOMs emulated and not enforced"
 _GHZ = 3.1
 _PROXY = (
     "Our Low proxy is about 70 instructions, and High about 180: even Low keeps the kernel control "
     "stack and the return capability, with instructions that are really simulated and enforced."
+)
+_ACROSS = (
+    "Our proxy switches thread-local storage in about 40 cycles, where the paper says that its own "
+    "switch slows a call by 1.54 to 3.22 times. And O3 runs Linux's side at well under one "
+    "instruction a cycle."
 )
 
 
@@ -43,10 +49,20 @@ def _figure_5() -> Figure:
                 if_lower=_PROXY,
             ),
             Claim(
-                "High over semaphores, across processes", 14.16, over(linux("futex"), high), TIMES
+                "High over semaphores, across processes",
+                14.16,
+                over(linux("futex"), high),
+                TIMES,
+                if_higher=_ACROSS,
             ),
-            Claim("Low over RPC, across processes", 120.67, over(linux("rpc"), low), TIMES),
-            Claim("An empty system call, 34 ns", round(34 * _GHZ), syscall),
+            Claim(
+                "Low over RPC, across processes",
+                120.67,
+                over(linux("rpc"), low),
+                TIMES,
+                if_higher=_ACROSS,
+            ),
+            Claim("An empty system call, 34 ns", round(34 * _GHZ), syscall, if_higher=TRAPS),
             Claim("Over L4", 8.87, None, TIMES, "We have no Fiasco.OC."),
         ],
         [

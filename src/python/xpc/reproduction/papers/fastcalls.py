@@ -5,6 +5,10 @@ from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper
 
 _MECHANISMS = ("vdso", "fastcall", "syscall", "ioctl")
 _CYCLES = {"x86": (3, 87, 159, 207), "arm": (None, 105, 250, 304)}
+TRAPS = (
+    "On x86, a fastcall adds only about 20 instructions. So nearly all of its cost, and half of a "
+    "system call's, is gem5's microcode for entering and leaving the kernel."
+)
 
 
 def _added(experiment: str, mechanism: str) -> Measure:
@@ -18,6 +22,13 @@ def _table_1() -> Figure:
             "ordering", statement, lambda e: rising(_added(isa, m)(e) for m in _MECHANISMS)
         )
 
+    def claim(isa: str, mechanism: str, paper: int | None) -> Claim:
+        what = f"`{mechanism}` on {isa}"
+        if mechanism != "vdso":
+            return Claim(what, paper, _added(isa, mechanism), if_higher=TRAPS * (isa == "x86"))
+        loop = "Ours costs no more than `call`, so it is given with the benchmark's own loop."
+        return Claim(what, paper, lambda e: e(f"fastcalls-{isa}").of("vdso"), lacking=loop)
+
     return Figure(
         "Table 1",
         "an empty function, without mitigations",
@@ -25,7 +36,7 @@ def _table_1() -> Figure:
         "Less the cost of `call`. Of the paper's three x86 processors, the Ryzen has the fewest "
         "cycles.",
         [
-            Claim(f"`{mechanism}` on {isa}", paper, _added(isa, mechanism))
+            claim(isa, mechanism, paper)
             for isa, stated in _CYCLES.items()
             for mechanism, paper in zip(_MECHANISMS, stated, strict=True)
         ],

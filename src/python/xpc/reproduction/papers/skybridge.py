@@ -15,8 +15,11 @@ _MISSES = {
 }
 _SMALL = (
     "Ours is warm and small. The three processes' pages all fit in a tagged TLB of 256 entries, "
-    "their code nearly fits in the L1, and the L2 misses only on new records. The paper gives "
-    "neither its sizes nor its warm-up."
+    "and the L2 misses only on new records. The paper gives neither its sizes nor its warm-up."
+)
+_CONFLICTS = (
+    "Our L1 instruction cache has two ways, and Skylake's eight. Each process has its own copy of "
+    "the same code, so how many lines collide depends on the physical pages that they get."
 )
 _TRAMPOLINE = (
     "Our round trip adds about 160 instructions, which check both keys, lock a stack and switch "
@@ -56,6 +59,7 @@ def _table_1() -> Figure:
                     misses(variant, counter),
                     "misses",
                     if_lower=_SMALL,
+                    if_higher=_CONFLICTS * (counter == "l1i_misses"),
                 )
                 for structure, (counter, stated) in _MISSES.items()
                 for variant, paper in zip(_VARIANTS, stated, strict=True)
@@ -93,6 +97,10 @@ def _figure_7() -> Figure:
 
     sky, sel4 = added("skybridge"), added("sel4")
     assumed = "Ours is the parameter `skybridge.vmfunc`, which is taken from the paper."
+    replay = (
+        "A replay has no cost for the switch of address space, which the paper measures as 186 "
+        "cycles each way."
+    )
     others = "We have no Fiasco.OC and no Zircon."
     one_core = "Our `sel4` has a server thread on each core, and so never calls across cores."
     return Figure(
@@ -105,7 +113,7 @@ def _figure_7() -> Figure:
             Claim("SkyBridge", 396, sky, if_higher=_TRAMPOLINE),
             Claim("Of that, two VMFUNCs", 2 * 134, vmfunc, lacking=assumed),
             Claim("Of that, the rest", 2 * 64, lambda e: sky(e) - vmfunc(e), if_higher=_TRAMPOLINE),
-            Claim("seL4's fastpath", 2 * 493, sel4),
+            Claim("seL4's fastpath", 2 * 493, sel4, if_lower=replay),
             Claim(
                 "SkyBridge over seL4", 2.49, lambda e: sel4(e) / sky(e), TIMES, if_lower=_TRAMPOLINE
             ),

@@ -339,6 +339,10 @@ def _figure_9() -> Figure:
         ("Shared memory, 4 KiB", 54.2, speedup("shared", 4 * KiB)),
         ("Shared memory, 32 MiB", 2.8, speedup("shared", 32 * MiB)),
     ]
+    drawing = (
+        "Over nine tenths of our Binder-XPC's time is rendering and drawing the surface, which "
+        "Binder pays too. Our Binder has the real driver, but not Android's framework above it."
+    )
     alone = "We have no mechanism that uses relay segments with Binder's own calls."
     return Figure(
         "Figure 9",
@@ -347,7 +351,7 @@ def _figure_9() -> Figure:
         "Each line is Binder-XPC over Binder. The paper states times but no clock, so only these "
         "ratios compare.",
         [
-            *(Claim(what, paper, ours, TIMES) for what, paper, ours in stated),
+            *(Claim(what, paper, ours, TIMES, if_lower=drawing) for what, paper, ours in stated),
             Claim("Relay segments alone, 4 KiB", 1.6, None, TIMES, alone),
         ],
         [
