@@ -49,6 +49,10 @@ def _figure_5() -> Figure:
         return _added("mitigations", mechanism)(e) - _added("x86", mechanism)(e)
 
     fastcall, syscall = (_added("mitigations", name) for name in ("fastcall", "syscall"))
+    divisor = (
+        "Mitigations add about as many cycles as in the paper, 1,100 at its 3.6 GHz. But the call "
+        "that we divide by is over twice as dear: see Table 1."
+    )
     newer = "That processor needs no page-table isolation, and our mitigations force it on."
     return Figure(
         "Figure 5",
@@ -56,12 +60,19 @@ def _figure_5() -> Figure:
         "Core i7-4790, Linux 5.11",
         "Less the cost of `call`. The paper's ratios are of 355 ns, 47 ns and 24 ns.",
         [
-            Claim("Fastcall over system call", 355 / 24, lambda e: syscall(e) / fastcall(e), TIMES),
+            Claim(
+                "Fastcall over system call",
+                355 / 24,
+                lambda e: syscall(e) / fastcall(e),
+                TIMES,
+                if_lower=divisor,
+            ),
             Claim(
                 "System call, without mitigations over with",
                 355 / 47,
                 lambda e: syscall(e) / _added("x86", "syscall")(e),
                 TIMES,
+                if_lower=divisor,
             ),
             Claim("Fastcall's saving on a newer processor", 33, None, "%", newer),
         ],
