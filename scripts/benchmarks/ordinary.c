@@ -100,7 +100,9 @@ search_tree(void)
         struct branch **at = &root;
         while (*at && (*at)->key != key)
             at = &(*at)->child[key > (*at)->key];
-        if (!*at && (*at = calloc(1, sizeof(**at))))
+        if (!*at)
+            *at = calloc(1, sizeof(**at));
+        if (*at)
             (*at)->key = key;
     }
 }

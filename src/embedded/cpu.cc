@@ -84,7 +84,9 @@ Cpu::reach(VirtAddr address, unsigned size, bool store)
         return board.memory.host(segment.translate(address));
     }
     auto physical = shortcuts.find(process(), address, store);
-    if (!physical && !(physical = locate(address, store)))
+    if (!physical)
+        physical = locate(address, store);
+    if (!physical)
         return nullptr;
     if (hart.hasDomains()) {
         const Verdict verdict =

@@ -20,7 +20,7 @@ driver_count(const char *name)
     const int file = open("/proc/xpc", O_RDONLY);
     CHECK(read(file, text, sizeof(text) - 1) > 0);
     close(file);
-    return atol(strstr(text, name) + strlen(name));
+    return strtol(strstr(text, name) + strlen(name), NULL, 10);
 }
 
 static inline int

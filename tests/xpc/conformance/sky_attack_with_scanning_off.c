@@ -13,11 +13,8 @@ bad_slot(void *slot)
     steal((long)slot, &secret);
 }
 
-static void
-bad_leaf(void *unused)
-{
-    __asm__ volatile("vmfunc" : : "a"(1), "c"(0));
-}
+void bad_leaf(void *unused);
+__asm__(".text\nbad_leaf: mov $1, %eax\nxor %ecx, %ecx\nvmfunc\nret\n");
 
 static void
 server(int number)

@@ -55,6 +55,7 @@ class System : public SystemPort
             for (gem5::BaseTLB *base : *level) {
                 auto *tlb = static_cast<stock::TLB *>(base);
                 for (int i = 0; i < tlb->size; ++i)
+                    // NOLINTNEXTLINE(bugprone-pointer-arithmetic-on-polymorphic-object)
                     tlb->table[i].valid &= tlb->table[i].global;
             }
         }

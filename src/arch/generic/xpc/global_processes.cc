@@ -18,7 +18,7 @@ namespace
 
 /** gem5 treats a bad buffer as fatal, so this leaves its system call instead.
  */
-struct BadBuffer
+struct BadBuffer : std::exception
 {};
 
 /** The address after the system call being served, or 0. */

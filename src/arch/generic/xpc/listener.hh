@@ -15,7 +15,7 @@ class Listener : public gem5::ProbeListenerArgBase<Arg>
   public:
     Listener(gem5::SimObject *source, const std::string &point, Action action)
         : gem5::ProbeListenerArgBase<Arg>(source->getProbeManager(), point),
-          action(action)
+          action(std::move(action))
     {}
 
     void notify(const Arg &arg) override { action(arg); }
@@ -29,7 +29,8 @@ template <typename Arg, typename Action>
 std::unique_ptr<gem5::ProbeListener>
 listen(gem5::SimObject *source, const std::string &point, Action action)
 {
-    return std::make_unique<Listener<Arg, Action>>(source, point, action);
+    return std::make_unique<Listener<Arg, Action>>(source, point,
+                                                   std::move(action));
 }
 
 } // namespace xpc

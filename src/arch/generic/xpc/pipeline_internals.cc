@@ -143,7 +143,7 @@ class O3View : public PipelineView
 } // anonymous namespace
 
 std::unique_ptr<PipelineView>
-PipelineView::of(gem5::BaseCPU *cpu, Retired retired)
+PipelineView::of(gem5::BaseCPU *cpu, const Retired &retired)
 {
     if (auto *o3 = dynamic_cast<gem5::o3::CPU *>(cpu))
         return std::make_unique<O3View>(o3, retired);

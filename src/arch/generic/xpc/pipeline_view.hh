@@ -34,7 +34,7 @@ class PipelineView
     using Retired = std::function<void(Word pc, Word next)>;
 
     static std::unique_ptr<PipelineView> of(gem5::BaseCPU *cpu,
-                                            Retired retired);
+                                            const Retired &retired);
     virtual ~PipelineView() = default;
 
     /** Whether an instruction's writes to misc registers come before

@@ -22,7 +22,7 @@ checkedAddress(Builder &p)
 const Instruction store(XPC_OP_CAP_STORE, "cap.store", [](Builder &p) {
     const Expr address = checkedAddress(p);
     const std::vector<Expr> words = CapabilityExpr::read();
-    const Expr control = words[Capability::ControlWord];
+    const Expr &control = words[Capability::ControlWord];
     const Expr empty = !(control & Capability::RightBits);
     p.check("shareable", (control & CODOMS_SHARED(0)) || empty || privileged(),
             Cause::Capability, address);

@@ -35,15 +35,15 @@ SkyBridge::unwind(Thread &thread, const Chain &chain, Word calls,
         --calls;
     Registers &registers = thread.registers;
     Word stack = registers.gprs[services.convention.stackPointer];
-    for (Word at = chain.size(); at-- > 0 && at + 1 >= calls;) {
+    for (Word depth = chain.size(); depth > 0 && depth >= calls; --depth) {
         // A lock is this thread's only if it has run on that stack.
-        const Connection &c = *chain[at];
+        const Connection &c = *chain[depth - 1];
         if (c.hasStack(stack))
             services.memory.write(c.host, VirtAddr{c.frame()}, Word{0});
         stack = connections.field(c, SKY_OUT_STACK);
         if (const Word saved = connections.field(c, SKY_OUT_THREAD_POINTER))
             registers.threadPointer = saved;
-        if (at >= calls)
+        if (depth > calls)
             services.memory.write(c.client, c.out + SKY_OUT_STACK, Word{0});
     }
     if (calls == 0)
