@@ -15,7 +15,12 @@ from support import EMBEDDED, USUAL, Target, compile_guest, on, refusal, xpc
 HOSTILE = r"=cmd|<script>alert(1)</script><img src=x> $x^$ \input{a} & 50%_#"
 SWEEP = {
     "run": {"engine": "embedded", "iterations": 5, "tlb.switch_cost": 58},
-    "sweep": {"size": [0, 64, "4KiB"], "tlb.tagged": [False], "l1d.latency": [1, 3]},
+    "sweep": {
+        "size": [0, 64, "4KiB"],
+        "tlb.tagged": [False],
+        "l1d.latency": [1, 3],
+        "mechanism": ["call", "xpc", "sel4"],
+    },
 }
 
 

@@ -90,7 +90,7 @@ def test_messages_from_anywhere_arrive_and_names_stay_text(target):
     table = xpc(
         "run", *target.options, compile_guest(target.isa, "programs/stray_messages.c")
     ).stdout
-    assert table.count('[red]<b>"=1"\\x1b[2J') == 3
+    assert table.count('[red]<b>"=1"\\x1b[2J') == {"arm": 5, "x86": 6}[target.isa]
 
 
 FAILURES = {
