@@ -54,30 +54,35 @@ def _swaps(groups: list[list[tuple[float, float]]]) -> str:
     return f"{len(gaps)} of {len(pairs)}" + (f", at most {max(gaps):.1%} apart" if gaps else "")
 
 
-def accuracy() -> None:
-    found: dict[str, dict[str, Figures]] = {isa: {} for isa in ISAS}
-    for isa in ISAS:
-        program = _ordinary(isa)
-        for name in ORDINARY:
-            found[isa][name] = _both(program, iterations=3, arguments=[name])
-        for name in APPLICATIONS:
-            found[isa][name] = _both(name, isa=isa)
-    heading("Program", *(f"{isa}: mean, worst" for isa in ISAS))
-    for name in [*ORDINARY, *APPLICATIONS]:
+def _show_errors(found: dict[str, dict[str, Figures]]) -> None:
+    heading("Program", *ISAS)
+    for name in found[ISAS[0]]:
         errors = [_errors(found[isa][name]) for isa in ISAS]
         line(
             name,
             *(
-                f"{statistics.mean(e):+.1%}" + f", {max(e, key=abs):+.1%}" * (len(e) > 1)
+                f"{statistics.mean(e):+.1%}" + f", worst {max(e, key=abs):+.1%}" * (len(e) > 1)
                 for e in errors
             ),
         )
     sizes = [[[abs(e) for e in _errors(f)] for f in found[isa].values()] for isa in ISAS]
-    line(
-        "All, unsigned",
-        *(f"{statistics.mean(map(statistics.mean, s)):.1%}, {max(map(max, s)):.1%}" for s in sizes),
+    line("Mean, unsigned", *(f"{statistics.mean(map(statistics.mean, s)):.1%}" for s in sizes))
+    line("Worst", *(f"{max(map(max, s)):.1%}" for s in sizes))
+
+
+def accuracy() -> None:
+    programs = {isa: _ordinary(isa) for isa in ISAS}
+    _show_errors(
+        {
+            isa: {name: _both(program, iterations=3, arguments=[name]) for name in ORDINARY}
+            for isa, program in programs.items()
+        }
     )
 
+
+def application_accuracy() -> None:
+    found = {isa: {name: _both(name, isa=isa) for name in APPLICATIONS} for isa in ISAS}
+    _show_errors(found)
     print()
     heading("Pairs in another order than gem5's", *ISAS)
     by_mechanism = [

@@ -30,6 +30,7 @@ PARTS = {
     "boot": linux.boot,
     "first-boot": linux.first_boot,
     "accuracy": engines.accuracy,
+    "applications": engines.application_accuracy,
     "speed": engines.speed,
     "memory": engines.memory,
     "unused": engines.unused,
