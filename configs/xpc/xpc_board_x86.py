@@ -50,10 +50,6 @@ def add_devices(system: Any, cores: list[Any]) -> None:
         mem_side_port=system.membus.cpu_side_ports,
         ranges=[objects.AddrRange(_MESSAGES, size=len(cores) * _MESSAGE_BYTES)],
     )
-    for core in cores:  # it must keep step with the TSC, which counts the running CPU's cycles
-        core.interrupts[0].clk_domain = objects.DerivedClockDomain(
-            clk_domain=system.clk_domain, clk_divider=X86_APIC_DIVIDER
-        )
 
 
 def _mp_entries(cores: int) -> list[Any]:
@@ -83,6 +79,12 @@ def _mp_entries(cores: int) -> list[Any]:
 
 def load_kernel(system: Any, machine: Machine, initramfs: Path, scratch: Path) -> None:
     """gem5 has no initrd on x86, so it and the fields that name it are loaded as plain data."""
+    system.apic_clock = objects.SrcClockDomain(
+        clock=f"{machine.tsc_hz // X86_APIC_DIVIDER}Hz",  # as the command line says
+        voltage_domain=system.clk_domain.voltage_domain,
+    )
+    for core in system.boot_cpu:
+        core.interrupts[0].clk_domain = system.apic_clock
     memory = int(machine.values["memory.size"])
     fields = scratch / "loader-fields"
     fields.write_bytes(struct.pack("<B7xII", 0xFF, memory // 2, initramfs.stat().st_size))

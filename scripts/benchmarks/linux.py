@@ -33,14 +33,11 @@ def mechanisms() -> None:
     for isa, machine in MACHINES.items():
         names = [name for name, m in MECHANISMS.items() if m.fits(isa, "fs") and not m.into_kernel]
         scheduled = [name for name in names if MECHANISMS[name].scheduled]
-        cells, titles = _round_trips(isa, names, [0, 4096]), ["0 B", "4 KiB"]
-        if isa == "arm":
-            titles.append("0 B, across two cores")
-            two = _round_trips(isa, scheduled, [0], **{"cores": 2, "linux.cross_core": True})
-            cells = {name: cells[name] + two.get(name, [""]) for name in names}
-        heading(machine, *titles)
+        one = _round_trips(isa, names, [0, 4096])
+        two = _round_trips(isa, scheduled, [0], **{"cores": 2, "linux.cross_core": True})
+        heading(machine, "0 B", "4 KiB", "0 B, across two cores")
         for name in names:
-            line(f"`{name}`", *cells[name])
+            line(f"`{name}`", *one[name], *two.get(name, [""]))
         print()
 
 

@@ -52,7 +52,9 @@ def test_a_terminal_types_at_the_shell(target):
 def test_timers_keep_time_at_another_clock(target):
     program = compile_guest(target.isa, GUEST)
     options = ["--quiet", "--add", program, "--set=clock=500MHz", "--set=tlb.entries=16"]
+    boot(target, "--", "true")
     done = boot(target, *options, "--", "./linux_guest", "sleep")
+    assert done.stderr == "", "it does not boot again"
     assert 3000 <= int(re.search(r"slept (\d+)", done.stdout)[1]) < 4000
 
 

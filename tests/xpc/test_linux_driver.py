@@ -60,12 +60,7 @@ class Machine:
 
 MACHINES = [
     *(Machine(target, "plain", 1, 0) for target in ATOMIC),
-    # An idle x86 core of gem5's can sleep through an interrupt from another.
-    *(
-        Machine(target, "optimised", 2, FAST_TIMER_NS)
-        for target in ATOMIC + support.UNDER_LINUX
-        if target.isa == "arm"
-    ),
+    *(Machine(target, "optimised", 2, FAST_TIMER_NS) for target in ATOMIC + support.UNDER_LINUX),
 ]
 
 
@@ -107,7 +102,7 @@ def test_case(machine, case):
         assert record.regions[0]["counters"][name] == int(count), name
 
 
-@support.on(ATOMIC[:1])
+@support.on(ATOMIC)
 def test_100000_calls_survive_preemption_and_kills(target):
     """init makes any warning of the kernel's a panic, which fails the job."""
     values = params.resolve({"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8})

@@ -106,6 +106,14 @@ def test_linuxs_own_ipc_costs_more_than_xpc(target):
         assert row["counters"]["xcalls"] == (0 if row["mechanism"] in SCHEDULED else 8)
 
 
+@on([], full=UNDER_LINUX)
+def test_an_idle_core_wakes_for_every_call(target):
+    """One that slept until the next tick would add millions of cycles."""
+    options = ["--mode=fs", "--size=0", "--iterations=20", "--mechanism=unix,futex"]
+    for row in run(target, *options, settings={"cores": 2, "linux.cross_core": True}):
+        assert row["cycles"] < 5 * row["instructions"], row["mechanism"]
+
+
 @on([], full=UNDER_LINUX[:1])
 def test_only_binder_copies_a_shared_surface(target):
     options = ["--mode=fs", "--size=4KiB", "--iterations=2", "--set=bench.surface=shared"]

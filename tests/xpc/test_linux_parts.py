@@ -36,7 +36,6 @@ PATCH = "--- a/main.c\n+++ b/main.c\n@@ -1 +1,2 @@\n theirs\n+ours\n"
         ("run --mode fs", "no gem5 is known"),
         ("run --mode fs --mechanism sel4", "sel4 needs --mode se"),
         ("run --mode fs --set linux.cross_core=true", "cores=2"),
-        ("run --mode fs --isa x86 --set cores=2 --set linux.cross_core=true", "is for arm"),
         ("run --mode fs --set tlb.model=false", "is for --mode se"),
         ("run chain --mode fs --mechanism ioctl", "cannot run over ioctl"),
         ("run --mechanism pipe", "pipe needs --mode fs"),

@@ -42,12 +42,15 @@ class Wrapper : public StaticInst
     using Execute = std::function<gem5::Fault(Core &, const gem5::StaticInst &,
                                               ExecContext *, InstRecord *)>;
 
-    Wrapper(AddOn &add_on, const gem5::StaticInstPtr &inner, Execute around)
+    Wrapper(AddOn &add_on, const gem5::StaticInstPtr &inner, Execute around,
+            bool holds_interrupts = false)
         : StaticInst(add_on, inner->getName(), inner->opClass(),
                      inner->getEMI()),
           inner(inner), around(std::move(around))
     {
         flags = (*inner).*(&Wrapper::flags);
+        if (holds_interrupts)
+            setDelayedCommit();
         _size = (*inner).*(&Wrapper::_size);
         for (int i = 0; i < inner->numSrcRegs(); ++i)
             addSource(inner->srcRegIdx(i));
@@ -67,7 +70,7 @@ class Wrapper : public StaticInst
         if (!micro) {
             micro = inner->fetchMicroop(upc);
             if (!micro->isMemRef())
-                micro = new Wrapper(addOn, micro, around);
+                micro = new Wrapper(addOn, micro, around, isDelayedCommit());
         }
         return micro;
     }
@@ -144,6 +147,38 @@ Substitutes::illegal()
         });
     }
     return _illegal;
+}
+
+gem5::StaticInstPtr
+Substitutes::holdingInterrupts(const gem5::StaticInstPtr &stock)
+{
+    gem5::StaticInstPtr &ours = known[stock.get()];
+    if (!ours) {
+        const auto run = [](Core &, const auto &inner, auto *xc, auto *trace) {
+            return inner.execute(xc, trace);
+        };
+        ours = new Wrapper(addOn, stock, run, true);
+    }
+    return ours;
+}
+
+gem5::StaticInstPtr
+Substitutes::wakeful(const gem5::StaticInstPtr &halt)
+{
+    gem5::StaticInstPtr &ours = known[halt.get()];
+    if (!ours) {
+        const auto run = [](Core &, const auto &inner, auto *xc, auto *trace) {
+            gem5::ThreadContext *tc = xc->tcBase();
+            gem5::BaseCPU *cpu = tc->getCpuPtr();
+            if (!inner.isQuiesce() || !cpu->checkInterrupts(tc->threadId()))
+                return inner.execute(xc, trace);
+            // O3 has stopped fetching, and only a wake-up starts it again.
+            tc->quiesceTick(cpu->nextCycle() + 1);
+            return gem5::Fault(gem5::NoFault);
+        };
+        ours = new Wrapper(addOn, halt, run);
+    }
+    return ours;
 }
 
 gem5::StaticInstPtr

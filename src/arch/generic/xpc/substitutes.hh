@@ -35,6 +35,12 @@ class Substitutes
     /** One micro-op that faults as an illegal instruction. */
     const gem5::StaticInstPtr &illegal();
 
+    /** `stock`, with no interrupt between it and the next instruction. */
+    gem5::StaticInstPtr holdingInterrupts(const gem5::StaticInstPtr &stock);
+
+    /** A halt that ends at once if an interrupt is already pending. */
+    gem5::StaticInstPtr wakeful(const gem5::StaticInstPtr &halt);
+
   private:
     AddOn &addOn;
     gem5::StaticInstPtr interrupt, _illegal, arrival, straddler;

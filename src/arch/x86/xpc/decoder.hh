@@ -1,16 +1,13 @@
 #ifndef XPC_ARCH_X86_DECODER_HH
 #define XPC_ARCH_X86_DECODER_HH
 
-#include "arch/generic/xpc/subclasses.hh"
 #include "arch/generic/xpc/substitutes.hh"
 #include "arch/x86/decoder.hh"
-#include "arch/x86/isa.hh"
+#include "arch/x86/xpc/isa.hh"
 #include "params/X86Decoder.hh"
 
 namespace xpc::x86
 {
-
-using OurIsa = IsaObject<gem5::X86ISA::ISA>;
 
 class Decoder : public gem5::X86ISA::Decoder
 {
@@ -31,11 +28,20 @@ class Decoder : public gem5::X86ISA::Decoder
             return barred;
         if (hangsMinor())
             return substitutes.illegal();
+        // Linux idles with `sti; hlt`. gem5 takes an interrupt between the
+        // two, and halts with one pending, so either way it sleeps through its
+        // wake-up.
+        if (gem5::FullSystem && isOneByte(Sti))
+            return substitutes.holdingInterrupts(stock);
+        if (gem5::FullSystem && isOneByte(Hlt))
+            return substitutes.wakeful(stock);
         return substitutes.of(stock, isa.context(), pc.instAddr(),
                               word(length), risk(*stock));
     }
 
   private:
+    static constexpr unsigned Hlt = 0xf4, Sti = 0xfb;
+
     /**
      * The microcode of int3, int and into has no last micro-op, and Minor
      * decodes it for ever, even on a mispredicted path. Linkers pad with int3.
@@ -46,6 +52,12 @@ class Decoder : public gem5::X86ISA::Decoder
         return emi.opcode.type == gem5::X86ISA::OneByteOpcode &&
                emi.opcode.op >= Int3 && emi.opcode.op <= Into &&
                pipelineOf(isa.context()->getCpuPtr()) == Pipeline::Minor;
+    }
+
+    bool isOneByte(unsigned opcode) const
+    {
+        return emi.opcode.type == gem5::X86ISA::OneByteOpcode &&
+               emi.opcode.op == opcode;
     }
 
     bool isTwoByte(unsigned opcode) const
@@ -80,7 +92,7 @@ class Decoder : public gem5::X86ISA::Decoder
 
     std::optional<Cause> risk(const gem5::StaticInst &inst) const
     {
-        constexpr unsigned Hlt = 0xf4, Group3 = 0xf6, Div = 6;
+        constexpr unsigned Group3 = 0xf6, Div = 6;
         if (emi.opcode.type == gem5::X86ISA::OneByteOpcode) {
             if ((emi.opcode.op & ~1U) == Group3 && emi.modRM.reg >= Div)
                 return Cause::Arithmetic;

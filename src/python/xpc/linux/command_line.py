@@ -13,9 +13,9 @@ def anywhere(isa: str, mitigations: bool) -> str:
     return f"{_CONSOLE[isa]} rdinit={INIT} norandmaps {chosen}"
 
 
-def on_gem5(isa: str, mitigations: bool, clock: int) -> str:
-    """What Linux would find out by waiting, it is told. x86's timers count the cores' cycles."""
-    words, khz = [anywhere(isa, mitigations)], clock // 1000
+def on_gem5(isa: str, mitigations: bool, tsc_hz: int) -> str:
+    """What Linux would find out by waiting, it is told."""
+    words, khz = [anywhere(isa, mitigations)], tsc_hz // 1000
     if isa == "x86":
         words += [f"tsc_early_khz={khz}", f"lapic_timer_khz={khz // X86_APIC_DIVIDER}"]
         words += ["tsc=reliable", "no_timer_check", "cpu_init_udelay=0"]

@@ -31,11 +31,6 @@ def check(isa: str, values: Values) -> None:
             f"memory.size={show(values['memory.size'])}: "
             f"Linux on {isa} takes {show(low)} to {show(high)}"
         )
-    if values["linux.cross_core"] and isa == "x86":
-        raise UnfitError(
-            "linux.cross_core is for arm: an idle x86 core of gem5's can sleep through "
-            "its wake-up, which adds milliseconds to a call"
-        )
     if values["linux.cross_core"] and values["cores"] == 1:
         raise UnfitError("linux.cross_core needs a second core; add --set cores=2")
     for name in _ONLY_EMULATED:
@@ -59,14 +54,18 @@ class Machine:
     """Whether to leave the add-on out."""
 
     @property
+    def tsc_hz(self) -> int:
+        """x86's TSC counts nanoseconds with the add-on, and cycles without it."""
+        return int(self.values["clock"]) if self.stock else 10**9
+
+    @property
     def command_line(self) -> str:
-        mitigations, clock = bool(self.values["linux.mitigations"]), int(self.values["clock"])
-        return command_line.on_gem5(self.isa, mitigations, clock)
+        return command_line.on_gem5(self.isa, bool(self.values["linux.mitigations"]), self.tsc_hz)
 
     @property
     def boot_values(self) -> Values:
         """Defaults for the rest, so that a checkpoint does not depend on which run came first."""
-        seen = [*_SEEN_AT_BOOT, *(["clock"] if self.isa == "x86" else [])]  # see command_line
+        seen = [*_SEEN_AT_BOOT, *(["clock"] if self.isa == "x86" and self.stock else [])]
         return params.resolve({name: self.values[name] for name in seen})
 
     def digest(self, gem5: Gem5) -> str:

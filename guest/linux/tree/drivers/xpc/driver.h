@@ -84,6 +84,15 @@ struct xpc_level
     const struct xpc_process *process;
 };
 
+#define CODOMS_MAX_SLOTS 256
+
+/* The domains in an APL cache, and the slot that is replaced next. */
+struct codoms_cache
+{
+    u16 tags[CODOMS_MAX_SLOTS];
+    unsigned int victim;
+};
+
 /* What the paper's scheduling state needs beside a task_struct. */
 struct xpc_thread
 {
@@ -101,6 +110,7 @@ struct xpc_thread
     u64 depth;
     /* A transfer between domains that a signal came into. */
     u64 arriving, from;
+    struct codoms_cache apl;
     struct xpc_runtime *own;
 
     /* Its own process, and the one whose resources it now has. */
@@ -197,6 +207,7 @@ enum xpc_count
     XPC_VISITS,
     XPC_SWITCHES_IN_CALLS,
     XPC_UNWOUND,
+    XPC_APL_REFILLS,
     XPC_COUNTS
 };
 

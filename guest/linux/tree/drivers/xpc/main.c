@@ -37,6 +37,7 @@ show_status(struct seq_file *file, void *unused)
         [XPC_VISITS] = "visits",
         [XPC_SWITCHES_IN_CALLS] = "switches_in_calls",
         [XPC_UNWOUND] = "unwound",
+        [XPC_APL_REFILLS] = "apl_refills",
     };
     int i;
 

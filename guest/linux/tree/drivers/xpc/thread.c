@@ -45,6 +45,8 @@ xpc_thread_load(const struct xpc_thread *thread)
 {
     load(thread->regs, (struct registers){0, XPC_REGS});
     load_extras(thread->regs, thread->kind);
+    if (thread->kind == XPC_KIND_DOMAINS)
+        codoms_switch_cache(thread);
 }
 
 /* The others are constant, or were read on the way into the kernel. */

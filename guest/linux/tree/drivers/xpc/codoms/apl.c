@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Domains, their rights to each other, and each core's cache of those. No two
- * processes share a tag, so a context switch leaves the cache as it is.
+ * Domains, their rights to each other, and each core's cache of those. The
+ * cache is switched lazily: a thread with no domains leaves it as it is, and
+ * for any other only the slots that differ are loaded.
  */
 
 #include <linux/percpu.h>
@@ -9,7 +10,6 @@
 
 #include "codoms.h"
 
-#define MAX_SLOTS 256
 #define RIGHT_BITS 2
 
 struct domain
@@ -21,19 +21,13 @@ struct domain
     struct xarray rights;
 };
 
-struct cache
-{
-    u16 tags[MAX_SLOTS];
-    unsigned int victim;
-};
-
 struct grant
 {
     u32 source, target, right;
 };
 
 static DEFINE_XARRAY_ALLOC1(domains);
-static DEFINE_PER_CPU(struct cache, caches);
+static DEFINE_PER_CPU(struct codoms_cache, caches);
 
 long
 codoms_add_domain(struct codoms_space *space)
@@ -55,12 +49,12 @@ codoms_add_domain(struct codoms_space *space)
 static void
 evict_here(void *data)
 {
-    struct cache *cache = this_cpu_ptr(&caches);
+    struct codoms_cache *cache = this_cpu_ptr(&caches);
     const struct codoms_space *space = data;
     const struct domain *domain;
     unsigned int slot;
 
-    for (slot = 0; slot < MAX_SLOTS; slot++) {
+    for (slot = 0; slot < CODOMS_MAX_SLOTS; slot++) {
         if (!cache->tags[slot])
             continue;
         list_for_each_entry(domain, &space->domains, link)
@@ -124,28 +118,61 @@ codoms_set_right(u32 source, u32 target, unsigned int right)
     return XPC_OK;
 }
 
-/* The oldest slot goes. A right that changes meanwhile is offered afterwards.
+/* With interrupts off. A right that changes meanwhile is offered afterwards.
  */
-void
-codoms_refill(u32 tag)
+static void
+fill_here(unsigned int slot, u32 tag)
 {
     struct domain *domain = xa_load(&domains, tag);
-    unsigned long flags, other, both;
-    struct cache *cache;
-    unsigned int slot;
+    unsigned long other, both;
     void *entry;
 
-    local_irq_save(flags);
-    cache = this_cpu_ptr(&caches);
-    slot = cache->victim;
-    cache->victim = (slot + 1) % xpc_get(XPC_INFO_APL_ENTRIES);
-    cache->tags[slot] = tag;
+    this_cpu_ptr(&caches)->tags[slot] = tag;
     XPC_INSTRUCTION(XPC_OP_APL_FILL, slot, tag);
+    if (!domain)
+        return;
     xa_for_each(&domain->rights, other, entry)
     {
         both = xa_to_value(entry);
         offer_here(&(struct grant){tag, other, both & CODOMS_WRITE});
         offer_here(&(struct grant){other, tag, both >> RIGHT_BITS});
     }
+}
+
+/* In two passes, so that no domain is ever in two slots. */
+void
+codoms_switch_cache(const struct xpc_thread *thread)
+{
+    const unsigned int slots = xpc_get(XPC_INFO_APL_ENTRIES);
+    const u16 *wanted = thread->apl.tags, *held;
+    unsigned long flags;
+    unsigned int slot;
+
+    local_irq_save(flags);
+    held = this_cpu_ptr(&caches)->tags;
+    for (slot = 0; slot < slots; slot++) {
+        if (held[slot] && held[slot] != wanted[slot])
+            fill_here(slot, 0);
+    }
+    for (slot = 0; slot < slots; slot++) {
+        if (held[slot] != wanted[slot])
+            fill_here(slot, wanted[slot]);
+    }
+    local_irq_restore(flags);
+}
+
+/* The oldest slot goes. */
+void
+codoms_refill(u32 tag)
+{
+    struct codoms_cache *own = &current->xpc->apl;
+    const unsigned int slot = own->victim;
+    unsigned long flags;
+
+    own->victim = (slot + 1) % xpc_get(XPC_INFO_APL_ENTRIES);
+    own->tags[slot] = tag;
+    xpc_count(XPC_APL_REFILLS, 1);
+    local_irq_save(flags);
+    fill_here(slot, tag);
     local_irq_restore(flags);
 }

@@ -33,8 +33,9 @@ void codoms_free(struct codoms_space *space);
 long codoms_add_domain(struct codoms_space *space);
 void codoms_free_domains(struct codoms_space *space);
 long codoms_set_right(u32 source, u32 target, unsigned int right);
-/* Needs no lock. */
+/* These two need no lock. */
 void codoms_refill(u32 tag);
+void codoms_switch_cache(const struct xpc_thread *thread);
 
 /* pages.c */
 
