@@ -79,12 +79,13 @@ def _mp_entries(cores: int) -> list[Any]:
 
 def load_kernel(system: Any, machine: Machine, initramfs: Path, scratch: Path) -> None:
     """gem5 has no initrd on x86, so it and the fields that name it are loaded as plain data."""
-    system.apic_clock = objects.SrcClockDomain(
-        clock=f"{machine.tsc_hz // X86_APIC_DIVIDER}Hz",  # as the command line says
-        voltage_domain=system.clk_domain.voltage_domain,
+    system.tsc_clock = objects.SrcClockDomain(
+        clock=f"{machine.tsc_hz}Hz", voltage_domain=system.clk_domain.voltage_domain
     )
-    for core in system.boot_cpu:
-        core.interrupts[0].clk_domain = system.apic_clock
+    for core in system.boot_cpu:  # the command line tells Linux both rates
+        core.interrupts[0].clk_domain = objects.DerivedClockDomain(
+            clk_domain=system.tsc_clock, clk_divider=X86_APIC_DIVIDER
+        )
     memory = int(machine.values["memory.size"])
     fields = scratch / "loader-fields"
     fields.write_bytes(struct.pack("<B7xII", 0xFF, memory // 2, initramfs.stat().st_size))
