@@ -21,6 +21,8 @@ ORDINARY = [
     "queens",
     "orbits",
     "stencil",
+    "fourier",
+    "gauss",
     "text",
     "regex",
 ]

@@ -190,6 +190,56 @@ stencil(void)
 }
 
 static void
+fourier(void)
+{
+    enum
+    {
+        N = 512
+    };
+    static double real[N], imaginary[N];
+    for (int i = 0; i < N; ++i) {
+        real[i] = next_random() % 256 / 256.0;
+        imaginary[i] = 0;
+    }
+    for (int span = N / 2; span; span /= 2) {
+        for (int k = 0; k < span; ++k) {
+            const double c = cos(M_PI * k / span), s = -sin(M_PI * k / span);
+            for (int a = k; a < N; a += 2 * span) {
+                const double x = real[a] - real[a + span];
+                const double y = imaginary[a] - imaginary[a + span];
+                real[a] += real[a + span];
+                imaginary[a] += imaginary[a + span];
+                real[a + span] = x * c - y * s;
+                imaginary[a + span] = x * s + y * c;
+            }
+        }
+    }
+    sink = (uint64_t)real[0];
+}
+
+static void
+eliminate(void)
+{
+    enum
+    {
+        N = 36
+    };
+    static double matrix[N][N];
+    for (int i = 0; i < N; ++i) {
+        for (int j = 0; j < N; ++j)
+            matrix[i][j] = next_random() % 16 + (i == j) * 1000;
+    }
+    for (int pivot = 0; pivot < N; ++pivot) {
+        for (int i = pivot + 1; i < N; ++i) {
+            const double factor = matrix[i][pivot] / matrix[pivot][pivot];
+            for (int j = pivot; j < N; ++j)
+                matrix[i][j] -= factor * matrix[pivot][j];
+        }
+    }
+    sink = (uint64_t)matrix[N - 1][N - 1];
+}
+
+static void
 text(void)
 {
     for (int i = 0; i < 25; ++i) {
@@ -239,6 +289,8 @@ static const struct
                 {"queens", backtrack},
                 {"orbits", orbit},
                 {"stencil", stencil},
+                {"fourier", fourier},
+                {"gauss", eliminate},
                 {"text", text},
                 {"regex", match, compile_pattern}};
 

@@ -2,6 +2,7 @@
 // taken to be like its neighbours.
 
 #include "embedded/isa/guest_isa.hh"
+#include "embedded/isa/x86_vectors.hh"
 
 namespace xpc
 {
@@ -65,7 +66,7 @@ class Splitter
                  isString())
             string();
         else if (from.usesVectors())
-            vector();
+            splitX86Vector(from, memory, address, op);
         else if (id == X86_INS_LEA)
             op.add(Work::Alu, address, from.writes);
         else
@@ -181,47 +182,6 @@ class Splitter
         if (op.repeats)
             op.add(Work::Alu, {slot::Flags});
         op.loopEnd = op.microOps.size();
-    }
-
-    /** gem5 holds a vector as two halves, and moves each by itself. */
-    void vector()
-    {
-        const std::string_view name = from.insn.mnemonic;
-        const auto ends = [&](std::string_view end) {
-            return name.size() > 2 && name.substr(name.size() - 2) == end;
-        };
-        const bool moves = from.is({"mov"}), converts = from.is({"cvt"});
-        const bool scalar = ((ends("sd") || ends("ss")) && name[0] != 'p') ||
-                            from.is({"f", "movl", "movh", "unpckl"}) ||
-                            from.insn.id == X86_INS_MOVQ ||
-                            from.insn.id == X86_INS_MOVD ||
-                            (converts && ends("si"));
-        const unsigned halves = memory ? (memory->size + 7) / 8 : 0,
-                       size = memory ? std::min<unsigned>(memory->size, 8) : 0;
-        const bool stores = memory == &detail.operands[0] &&
-                            (moves || from.is({"fst", "fist", "pextr"}));
-        if (moves && memory && !stores && halves == 1 &&
-            !from.is({"movl", "movh"}))
-            op.add(Work::Alu); // it clears the other half
-        for (unsigned half = 0; half < std::min(halves, 2U); ++half) {
-            if (stores)
-                store(reads, size, 8 * half);
-            else
-                load(moves ? from.writes : Results{Loaded}, size, 8 * half);
-        }
-        if (memory && (moves || stores))
-            return;
-        if (memory)
-            reads.add(Loaded);
-        const bool two_steps = converts && !from.is({"cvtss2sd", "cvtsd2ss"});
-        if (two_steps || from.is({"pshuf", "shuf"})) {
-            op.add(Work::Float, reads, {Product});
-            reads = {Product};
-        }
-        const Work work = moves && !scalar ? Work::FloatMove : Work::Float;
-        if (!scalar && !converts)
-            op.add(work, reads);
-        op.add(work, reads, from.writes);
     }
 
     void divide()
