@@ -104,6 +104,7 @@ def embedded():
         LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), *(f"-Wl,--wrap={name}" for name in wrapped)],
     )
     env.Append(CXXFLAGS=system_includes(unicorn / "include", capstone / "include"))
+    env.Append(CXXFLAGS=["-O3", "-flto"], LINKFLAGS=["-O3", "-flto=auto"])
     library = env.Command(
         BUILD.File("embedded/libcapstone.so.5"),
         env.File(str(capstone / "lib/libcapstone.so")),
