@@ -130,7 +130,6 @@ def fake_gem5(headers=True, **changes):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({"version": "23.1.0.0"}, "version 23.1.0.0; xpc supports v24.0"),
         ({"version": "24.0.0.0"}, "no longer the source of version 24.0.0.0"),
         ({"tracing": False}, "needs gem5.opt"),
         ({"isas": []}, "neither of the ISAs"),
@@ -141,6 +140,14 @@ def fake_gem5(headers=True, **changes):
 )
 def test_a_gem5_that_does_not_fit(changes, said):
     assert said in refusal("run", "--gem5", fake_gem5(**changes))
+
+
+@pytest.mark.parametrize(("version", "warned"), [("24.1.0.2", 0), ("25.0.0.0", 1), ("24.10.0", 1)])
+def test_an_untested_version_is_tried_with_one_warning(version, warned, capsys):
+    binary = fake_gem5(version=version)
+    Path("g/src/base/version.cc").write_text(f'"{version}"')
+    assert [gem5.inspect(binary).version for _ in range(2)] == [version] * 2
+    assert capsys.readouterr().err.count(f"gem5 {version} is untested") == warned
 
 
 def test_a_debug_build_is_refused():

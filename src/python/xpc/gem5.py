@@ -8,14 +8,15 @@ import tempfile
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from xpc import digests, memo
+from xpc import digests, memo, progress
 from xpc.errors import InputError, UnfitError
 from xpc.paths import ROOT, cache_dir, config_dir, write_atomically
 
-SUPPORTED = "24.0"
+TESTED = ("24.0", "24.1")
 CONFIG_VERSION = 1
 _PROBE = "configs/xpc/probe.py"
 _PROBE_SECONDS = 120
@@ -116,6 +117,15 @@ def _source_tree(binary: Path, built_from: str) -> Path:
     raise InputError(f"{binary}: the source tree that it was built from ({built_from}) is gone")
 
 
+@cache
+def _warn_if_untested(version: str) -> None:
+    if ".".join(version.split(".")[:2]) not in TESTED:
+        progress.say(
+            f"warning: gem5 {version} is untested; xpc is tested with v{' and v'.join(TESTED)}. "
+            "If the add-on builds, run scripts/test before you trust a result"
+        )
+
+
 @memo.reads_files
 def inspect(path: Path) -> Gem5:
     """Raises InputError, with the reason, for a gem5 that does not fit."""
@@ -126,8 +136,6 @@ def inspect(path: Path) -> Gem5:
     binary = path.resolve()
     facts = _facts(binary)
     version = facts["version"]
-    if not version.startswith(SUPPORTED + "."):
-        raise InputError(f"{binary} is gem5 version {version}; xpc supports v{SUPPORTED}")
     if not facts["tracing"]:
         raise InputError(f"{binary} is a fast build, without tracing; xpc needs gem5.opt")
     if binary.suffix == ".debug":  # its classes have more members
@@ -144,6 +152,7 @@ def inspect(path: Path) -> Gem5:
     include = Path(facts["python_include"])
     if not (include / "Python.h").is_file():
         raise InputError(f"{binary} uses a Python whose headers are not in {include}")
+    _warn_if_untested(version)
     return Gem5(
         binary, identity(binary), facts["sha256"], version, tuple(facts["isas"]), source, include
     )
