@@ -19,11 +19,13 @@ struct evictor
     void (*code)(void);
 };
 
+/* Linux would back every page that is only read with its one page of zeros. */
 static char *
 map(size_t bytes)
 {
-    char *const memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
-                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *const memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     if (memory == MAP_FAILED)
         xpc_fail("no memory");
     return memory;
