@@ -215,6 +215,18 @@ AddOn::transfer(Archive &archive)
     }
 }
 
+// Saved times are in cycles, and the APL cache's refill handler and the EPTP
+// lists are made for one size. Linux's checkpoint comes before any of these.
+std::map<std::string, Word>
+AddOn::fixedValues() const
+{
+    if (host)
+        return {};
+    return {{"clock", tickOf(1)},
+            {"apl.entries", sim.config.aplEntries},
+            {"skybridge.slots", sim.config.eptpSlots}};
+}
+
 void
 AddOn::serialize(gem5::CheckpointOut &cp) const
 {
@@ -224,6 +236,8 @@ AddOn::serialize(gem5::CheckpointOut &cp) const
     Archive archive;
     self.transfer(archive);
     gem5::paramOut(cp, "version", Archive::Version);
+    for (const auto &[name, value] : fixedValues())
+        gem5::paramOut(cp, name, value);
     gem5::arrayParamOut(cp, "state", archive.bytes());
 }
 
@@ -235,6 +249,13 @@ AddOn::unserialize(gem5::CheckpointIn &cp)
     fatal_if(version != Archive::Version,
              "xpc: the checkpoint has version %d, and this xpc reads %d",
              version, Archive::Version);
+    for (const auto &[name, value] : fixedValues()) {
+        Word saved = value;
+        gem5::optParamIn(cp, name, saved);
+        fatal_if(saved != value,
+                 "xpc: the checkpoint was made with another value of %s",
+                 name);
+    }
     Archive::Bytes bytes;
     gem5::arrayParamIn(cp, "state", bytes);
     checkpoint.emplace(std::move(bytes));

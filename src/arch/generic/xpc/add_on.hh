@@ -1,6 +1,8 @@
 #ifndef XPC_ARCH_GENERIC_ADD_ON_HH
 #define XPC_ARCH_GENERIC_ADD_ON_HH
 
+#include <map>
+
 #include "arch/generic/xpc/core.hh"
 #include "arch/generic/xpc/linux_host.hh"
 #include "arch/generic/xpc/stats.hh"
@@ -72,6 +74,8 @@ class AddOn : public gem5::SimObject, public Machine
     void loadProcesses();
     void shareOutputFiles();
     void transfer(Archive &archive);
+    /** By parameter: what a restored run must keep, beyond checkShape's. */
+    std::map<std::string, Word> fixedValues() const;
 
     gem5::System *_system = nullptr;
     gem5::RequestorID _requestor = 0;
