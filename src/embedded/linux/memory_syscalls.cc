@@ -99,9 +99,9 @@ const std::vector<Syscall::Handler> &
 memorySyscalls()
 {
     static const std::vector<Syscall::Handler> table{
-        {{222, 9}, map},
-        {{215, 11}, unmap},
-        {{216, 25}, remap},
+        {MmapCall, map},
+        {MunmapCall, unmap},
+        {MremapCall, remap},
         {{214, 12}, setBreak},
     };
     return table;

@@ -134,7 +134,7 @@ systemSyscalls()
         {{176, 104}, always<0>},       // getgid
         {{177, 108}, always<0>},       // getegid
         {{166, 95}, always<022>},      // umask
-        {{226, 10}, always<0>},        // mprotect
+        {MprotectCall, always<0>},     // mprotect
         {{233, 28}, always<0>},        // madvise
         {{132, 131}, always<0>},       // sigaltstack
         {{134, 13}, always<0>},        // rt_sigaction

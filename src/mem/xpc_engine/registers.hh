@@ -32,9 +32,8 @@ enum class Reg : std::uint8_t
      */
     EptGuest = XPC_REG_EPT_GUEST,
     EptHost = XPC_REG_EPT_HOST,
-    /** It maps the guest-physical page IdentityPage to this frame. */
+    /** The frame that it gives the identity page. */
     EptIdentity = XPC_REG_EPT_IDENTITY,
-    IdentityPage = XPC_REG_IDENTITY_PAGE,
     /** Names the page attributes in use. With 0, CODOMs is off. */
     Space = XPC_REG_SPACE,
     /** A target that control has reached from the domain From, and may not yet

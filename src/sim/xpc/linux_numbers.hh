@@ -19,6 +19,10 @@ struct SyscallNumbers
     }
 };
 
+/** Those that change a memory map, which the engines serve and dIPC checks. */
+constexpr SyscallNumbers MmapCall{222, 9}, MunmapCall{215, 11},
+    MremapCall{216, 25}, MprotectCall{226, 10};
+
 } // namespace xpc
 
 #endif // XPC_SIM_LINUX_NUMBERS_HH

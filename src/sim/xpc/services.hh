@@ -21,6 +21,8 @@ struct Services
     Scheduler &scheduler;
     CallChains &chains;
 
+    /** CODOMs' page attributes, which all cores share. */
+    PageAttributes &pages() const { return harts.front().shared->pages; }
     bool dead(ProcessId process) const
     {
         return processes[indexOf(process)].dead;

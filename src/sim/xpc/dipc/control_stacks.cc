@@ -9,9 +9,8 @@ VirtAddr
 ControlStacks::newVisit(Tag tag, Word thread_pointer, Word stack_low,
                         Word stack_top)
 {
-    const Tag pages = services.harts.front()
-                          .shared->pages.at(GlobalSpace, stack_top - 1)
-                          .attributes.tag();
+    const Tag pages =
+        services.pages().at(GlobalSpace, stack_top - 1).attributes.tag();
     const Word control = Capability::controlOf(CODOMS_RIGHT(CODOMS_WRITE),
                                                pages, Domains::Kernel);
     const VirtAddr record = domains.allocate(visit::Bytes);
@@ -43,9 +42,7 @@ ControlStacks::provision(Thread &thread)
         thread.registers.gprs[services.convention.stackPointer];
     const bool first = own.holds(pointer, 1) && pointer > own.mapEnd();
     const Word top = first ? own.stackTop() : pointer;
-    const Word mapped = services.harts.front()
-                            .shared->pages.at(GlobalSpace, pointer - 1)
-                            .start;
+    const Word mapped = services.pages().at(GlobalSpace, pointer - 1).start;
     // A new thread's stack is the caller's to name, so it must not reach
     // beyond its process.
     const Word low = own.holds(pointer, 1)

@@ -20,7 +20,7 @@ class Domains final : public Apl
     static constexpr Tag Stacks{2};
 
     explicit Domains(const Services &services)
-        : services(services), pages(services.harts.front().shared->pages)
+        : services(services), pages(services.pages())
     {}
 
     /** Before a job that uses domains. Every core must be parked, as for any

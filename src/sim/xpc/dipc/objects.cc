@@ -105,9 +105,8 @@ Objects::admitCaller(Tag caller, Tag proxy_domain)
     domains.grant(proxy_domain, caller, Right::Read);
     admitted->second = caller;
     for (const auto &[entry, proxy] : proxies) {
-        if (services.harts.front()
-                .shared->pages.at(GlobalSpace, entry)
-                .attributes.tag() == proxy_domain)
+        if (services.pages().at(GlobalSpace, entry).attributes.tag() ==
+            proxy_domain)
             domains.write(VirtAddr{proxy.callerTag}, raw(caller));
     }
     return XPC_OK;
@@ -165,9 +164,7 @@ Objects::registerEntries(ProcessId by, Word domain, Word count,
         return XPC_EINVAL;
     for (const Descriptor &descriptor : *descriptors) {
         const Attributes page =
-            services.harts.front()
-                .shared->pages.at(GlobalSpace, descriptor.address)
-                .attributes;
+            services.pages().at(GlobalSpace, descriptor.address).attributes;
         if (page.tag() != tag || !page.has(CODOMS_PAGE_EXECUTE))
             return XPC_EPERM;
     }
@@ -208,10 +205,10 @@ Objects::requestEntries(ProcessId by, Word entries, Word count,
     }
     if (const Word rest = alignUp(next, PageBytes) - next)
         domains.writeCode(VirtAddr{next}, generateTraps(services.isa, rest));
-    services.harts.front().shared->pages.set(
-        GlobalSpace, first, alignUp(next, PageBytes),
-        Attributes::of(tag, CODOMS_PAGE_READ | CODOMS_PAGE_EXECUTE |
-                                CODOMS_PAGE_PRIVILEGED));
+    services.pages().set(GlobalSpace, first, alignUp(next, PageBytes),
+                         Attributes::of(tag, CODOMS_PAGE_READ |
+                                                 CODOMS_PAGE_EXECUTE |
+                                                 CODOMS_PAGE_PRIVILEGED));
     domains.grant(tag, Domains::Kernel, Right::Write);
     domains.grant(tag, handle->tag, Right::Read);
     callers[tag] = {};

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "sim/xpc/elf_segments.hh"
+#include "sim/xpc/linux_numbers.hh"
 
 namespace xpc::dipc
 {
@@ -46,12 +47,13 @@ Pages::before(ProcessId process, Word number, const Arguments &args)
 {
     const bool own =
         Block::of(process).holds(args[0], args[1]) && args[0] % PageBytes == 0;
-    const bool protects = isCall(number, 226, 10);
-    if (isCall(number, 216,
-               25)) // mremap would move pages from under their attributes
+    const bool protects = MprotectCall.matches(services.isa, number);
+    // It would move pages from under their attributes.
+    if (MremapCall.matches(services.isa, number))
         return -ENOMEM;
-    if (!own && (protects || isCall(number, 215, 11) ||
-                 (isCall(number, 222, 9) && args[3] & MAP_FIXED)))
+    if (!own &&
+        (protects || MunmapCall.matches(services.isa, number) ||
+         (MmapCall.matches(services.isa, number) && args[3] & MAP_FIXED)))
         return -EINVAL;
     if (!protects)
         return {};
@@ -68,8 +70,8 @@ Answer
 Pages::after(ProcessId process, Tag tag, Word number, const Arguments &args,
              Answer result)
 {
-    const bool maps = isCall(number, 222, 9);
-    if (result < 0 || !(maps || isCall(number, 215, 11)))
+    const bool maps = MmapCall.matches(services.isa, number);
+    if (result < 0 || !(maps || MunmapCall.matches(services.isa, number)))
         return result;
     const Word start = maps ? result : args[0];
     if (!Block::of(process).holds(start, args[1]))

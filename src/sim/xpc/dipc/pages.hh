@@ -17,7 +17,7 @@ class Pages
 {
   public:
     explicit Pages(const Services &services)
-        : services(services), attributes(services.harts.front().shared->pages)
+        : services(services), attributes(services.pages())
     {}
 
     void load(const Process &process, Tag tag);
@@ -35,11 +35,6 @@ class Pages
     void stopExecution(ProcessId dead);
 
   private:
-    bool isCall(Word number, Word arm, Word x86) const
-    {
-        return number == (services.isa == Isa::Arm ? arm : x86);
-    }
-
     const Services &services;
     PageAttributes &attributes;
 };
