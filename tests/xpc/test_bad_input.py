@@ -41,6 +41,7 @@ from xpc import gem5, products
         ("run ./absent", "No such file"),
         ("run xcall --mechanism call", "cannot run over call"),
         ("run xcall --size 64", "no message"),
+        ("run fs --mode fs --size 64MiB", "fs takes sizes from"),
         ("rnu", "'run'"),
         ("cc --isa mips a.c", "'mips'"),
         ("setup --gem5 /bin/true", "does not run as a gem5"),

@@ -212,9 +212,9 @@ def make_plan(options: Options) -> Plan:
         iterations = min(iterations or 1, 3)
     if options.iterations is not None:
         iterations = count("--iterations", options.iterations)
-    if benchmark and iterations:
+    if benchmark:
         for values in points:
-            benchmark.check(values, iterations)
+            benchmark.check(values, iterations or benchmark.iterations)
     max_instructions = count("--max-instructions", options.max_instructions)
     stdin = workload.check_input(options.stdin or Path(os.devnull))
     cpu = pick_cpu(isa, "gem5", options.cpu, mode)
