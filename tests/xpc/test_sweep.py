@@ -186,3 +186,15 @@ def test_a_folder_that_is_no_sweeps_is_left_alone():
     Path("out/sweep.json").write_text('{"version": 2, "points": []}')
     assert "has version 2" in refusal("sweep", "s.toml", "--out=out")
     assert Path("out/work").exists()
+
+
+def test_points_that_differ_in_no_parameter_are_told_apart():
+    program = compile_guest("arm", "programs/ordinary.c")
+    for out, words in (("both", '"a", "bbbb"'), ("second", '"bbbb", "cc"')):
+        write(f'[run]\nbenchmark = "{program}"\n[sweep]\narguments = [{words}]')
+        rows = sweep(out=out)["rows"]
+    assert [row["variant"] for row in rows] == ["arguments=bbbb", "arguments=cc"]
+    stats = json.loads(xpc("compare", "both", "second", "--json").stdout)["stats"]
+    assert stats["variant=arguments=bbbb/cycles"] == [rows[0]["cycles"]] * 2
+    assert stats["variant=arguments=cc/cycles"] == [None, rows[1]["cycles"]]
+    assert "arguments=cc" in Path(xpc("report", "second").stdout.strip()).read_text()

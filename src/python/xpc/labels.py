@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from xpc.params import PARAMS, Value
 from xpc.results import Row
 
-FIELDS = ("benchmark", "engine", "isa", "cpu", "mode", "mechanism", "region")
+FIELDS = ("benchmark", "engine", "isa", "cpu", "mode", "mechanism", "region", "variant")
 Labels = dict[str, Value]
 
 
 def of(row: Row) -> Labels:
     fields = dict(row)
-    return {name: str(fields[name]) for name in FIELDS} | row["params"]
+    return {name: str(fields[name]) for name in FIELDS if name in fields} | row["params"]
 
 
 def differing(labels: Sequence[Labels]) -> list[str]:

@@ -15,7 +15,10 @@ SCHEMA = 1
 
 
 class Row(TypedDict):
-    """One region of one job. The counts are totals over the iterations."""
+    """One region of one job. The counts are totals over the iterations.
+
+    A sweep's rows may also have a `variant`; see sweeps.spec.variant.
+    """
 
     benchmark: str
     mechanism: str

@@ -15,7 +15,7 @@ from xpc.plan import Plan
 from xpc.results import Result
 from xpc.sweeps import workers
 from xpc.sweeps.points import Planner, Point
-from xpc.sweeps.spec import Choices, Spec, describe
+from xpc.sweeps.spec import Choices, Spec, describe, variant
 from xpc.sweeps.store import Store
 
 
@@ -74,7 +74,7 @@ class _Sweep:
         provenance |= {"sweep": spec.axes, "engines": distinct("engine"), "gem5": distinct("gem5")}
         provenance |= {key: distinct(key, lists=True) for key in ("guests", "traces", "extensions")}
         points = [
-            {"key": p.key, "label": p.label}
+            {"key": p.key, "label": p.label, "variant": variant(p.choices)}
             | ({"lost": self._lost[p.key]} if p.key in self._lost else {})
             for p in self._points
         ]

@@ -15,6 +15,7 @@ from xpc.traces import format as trace_format
 
 VERSION = 1
 MAX_POINTS = 100_000
+_IN_NO_ROW = ("arguments", "stdin", "iterations", "extension", "gem5")
 
 Choices = dict[str, Any]
 """Values by the name of an option or a parameter."""
@@ -185,6 +186,18 @@ def describe(choices: Choices) -> str:
         return params.PARAMS[name].show(value) if name in params.PARAMS else str(value)
 
     return ", ".join(f"{name}={show(name, value)}" for name, value in choices.items()) or "the run"
+
+
+def variant(choices: Choices) -> str:
+    """Those of a point's choices that its rows would not show, such as the guest's arguments."""
+
+    def hidden(name: str, value: Any) -> bool:
+        if name in ("benchmark", "trace"):  # a row has only the first file's name
+            return any("/" in item for item in _several(value))
+        return name in _IN_NO_ROW
+
+    unseen = {name: value for name, value in choices.items() if hidden(name, value)}
+    return describe(unseen) if unseen else ""
 
 
 def to_options(choices: Choices) -> Options:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from xpc import digests, folders, memo, results
 from xpc.errors import InputError
@@ -109,7 +109,8 @@ class Store:
         for point in manifest["points"]:
             key = point["key"]
             if found := self.result(key):
-                whole.rows.extend(found.rows)
+                more = {"variant": point["variant"]} if point.get("variant") else {}
+                whole.rows.extend(cast(results.Row, {**row, **more}) for row in found.rows)
             elif found := self.result(key, passed=False):
                 log = self.place(key, False) / folders.LOG
                 whole.failures.append(f"{point['label']}: {found.failures[0]} (see {log})")
