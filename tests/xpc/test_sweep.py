@@ -182,6 +182,7 @@ def test_bad_sweep_files(text, said):
 
 def test_a_folder_that_is_no_sweeps_is_left_alone():
     Path("out/work").mkdir(parents=True)
+    Path("out/.lock").touch()
     assert "not an empty folder" in refusal("sweep", write(QUICK), "--out=out")
     Path("out/sweep.json").write_text('{"version": 2, "points": []}')
     assert "has version 2" in refusal("sweep", "s.toml", "--out=out")

@@ -36,6 +36,13 @@ class Store:
     def exists(self) -> bool:
         return (self.root / MANIFEST).is_file()
 
+    def _only_begun(self) -> bool:
+        """Whether it holds just what a sweep leaves that ends before its first manifest."""
+        return (self.root / _LOCK).exists() and all(
+            path.name == _LOCK or path.name.startswith(f".{MANIFEST}.")
+            for path in self.root.iterdir()
+        )
+
     @contextmanager
     def opened(self) -> Iterator[None]:
         """For one command at a time."""
@@ -43,7 +50,7 @@ class Store:
 
         if self.exists():
             self.manifest()
-        elif not (self.root / _LOCK).exists():
+        elif not self._only_begun():
             folders.check_unused(self.root)
         self.root.mkdir(parents=True, exist_ok=True)
         try:
@@ -107,6 +114,8 @@ class Store:
         whole = Result(manifest.get("provenance", {}), [], [], {}, self.root)
         waiting = 0
         for point in manifest["points"]:
+            if not isinstance(point, dict) or not {"key", "label"} <= point.keys():
+                raise InputError(f"{self.root / MANIFEST} is damaged; run the sweep again")
             key = point["key"]
             if found := self.result(key):
                 more = {"variant": point["variant"]} if point.get("variant") else {}
