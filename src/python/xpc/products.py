@@ -1,6 +1,7 @@
 """What SConstruct builds, and where each build is kept. A build goes by its inputs' content."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,13 +49,24 @@ def _package(name: str) -> str:
     return version(name)
 
 
+def _with_headers(path: Path) -> list[Path]:
+    """A file, and all that it includes by a quoted name that counts from the including file."""
+    files = [path.resolve()]
+    for file in files:
+        for name in re.findall(rb'^\s*#\s*include\s*"([^"\0]+)"', file.read_bytes(), re.MULTILINE):
+            header = (file.parent / os.fsdecode(name)).resolve()
+            if header.is_file() and header not in files:
+                files.append(header)
+    return files
+
+
 def _extended(extensions: Sequence[Path]) -> tuple[list[str], tuple[str, ...]]:
     """The digests of files that add instructions, and the variables that name them."""
     for path in extensions:
         if not path.is_file() or path.suffix not in (".cc", ".cpp"):
             raise InputError(f"--extension: {path} is not a C++ source file")
     return (
-        [digests.of_file(path) for path in extensions],
+        [digests.of_file(file) for path in extensions for file in _with_headers(path)],
         tuple(f"EXTENSION={path.absolute()}" for path in extensions),
     )
 
