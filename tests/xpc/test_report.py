@@ -100,10 +100,11 @@ def test_api_runs_sweeps_loads_and_compares():
     assert api.load("s").select("l1d.latency", "counters.xcalls").rows() == [(9, 5)]
     cycles = [result.rows[0]["cycles"] for result in (fast, slow)]
     assert api.compare(fast.folder, "s").stats["cycles"] == tuple(cycles)
+    assert list(api.compare(fast.folder, "s", filters="assumed_").stats) == ["assumed_cycles"]
     with pytest.raises(api.InputError, match="nearest is 'cores'"):
         api.run(params={"cors": 2})
     with pytest.raises(api.SimulationError, match="invalid store"):
-        api.run(compile_guest("arm", "programs/misbehave.c"), arguments=["store"])
+        api.run(compile_guest("arm", "programs/misbehave.c"), arguments="store")
 
 
 def timeline(*arguments, status=0):

@@ -1,6 +1,6 @@
 """The Python API. `xpc.run`, `xpc.sweep`, `xpc.load` and `xpc.compare` are these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,10 +25,15 @@ def _path(place: Place | None) -> Path | None:
     return None if place is None else Path(place)
 
 
+def _several(given: object) -> list[Any]:
+    """One item may stand for a list of it. A string is never taken for its letters."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def _items(given: object) -> list[Any]:
-    if isinstance(given, str):
-        return list(given.split(","))
-    return list(given) if isinstance(given, Sequence) else [given]
+    return list(given.split(",")) if isinstance(given, str) else _several(given)
 
 
 def run(
@@ -48,8 +53,8 @@ def run(
     debug_flags: str | None = None,
     timeline: bool = False,
     gem5: Place | None = None,
-    extensions: Sequence[Place] = (),
-    arguments: Sequence[str] = (),
+    extensions: Place | Sequence[Place] = (),
+    arguments: str | Sequence[object] = (),
     out: Place | None = None,
 ) -> Result:
     """As `xpc run`, or with `trace` as `xpc trace replay`.
@@ -73,9 +78,11 @@ def run(
         debug_flags=debug_flags,
         timeline=timeline,
         gem5=_path(gem5),
-        extensions=[Path(path) for path in extensions],
-        arguments=arguments,
+        extensions=[Path(path) for path in _several(extensions)],
+        arguments=[str(word) for word in _several(arguments)],
     )
+    if out is not None:
+        folders.check_unused(Path(out))
     prepared = runner.prepare(make_plan(options))
     folder = folders.claim_next(prepared.plan.name) if out is None else folders.claim(Path(out))
     result = runner.execute(prepared, folder)
@@ -110,6 +117,7 @@ def load(folder: Place) -> "pl.DataFrame":
     return loading.load(Path(folder)).frame()
 
 
-def compare(*places: Place, filters: Sequence[str] = (), dump: int | str = "last") -> Comparison:
+def compare(*places: Place, filters: str | Sequence[str] = (), dump: int | str = "last") -> Comparison:
     """As `xpc compare`. The first is the baseline."""
-    return Comparison([open_source(Path(place), filters, str(dump)) for place in places])
+    wanted = _several(filters)
+    return Comparison([open_source(Path(place), wanted, str(dump)) for place in places])
