@@ -36,6 +36,11 @@ def test_spellings_of_a_size(text):
     assert params.PARAMS["l1d.size"].parse(text) == 32768
 
 
+@pytest.mark.parametrize("text", ["50000", "50000ns", "50 us", "0.05ms"])
+def test_spellings_of_a_time(text):
+    assert params.PARAMS["linux.preempt"].parse(text) == 50_000
+
+
 @pytest.mark.parametrize("text", ["32,768", "32 kHz", "1.0001KiB", "nan", ""])
 def test_what_is_no_size(text):
     assert units.parse(text, "bytes") is None

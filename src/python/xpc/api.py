@@ -117,7 +117,9 @@ def load(folder: Place) -> "pl.DataFrame":
     return loading.load(Path(folder)).frame()
 
 
-def compare(*places: Place, filters: str | Sequence[str] = (), dump: int | str = "last") -> Comparison:
+def compare(
+    *places: Place, filters: str | Sequence[str] = (), dump: int | str = "last"
+) -> Comparison:
     """As `xpc compare`. The first is the baseline."""
     wanted = _several(filters)
     return Comparison([open_source(Path(place), wanted, str(dump)) for place in places])

@@ -9,9 +9,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from xpc import children, progress
+from xpc import children, locks, progress
 from xpc.errors import BuildError
 from xpc.packages import store
 from xpc.packages.pins import PACKAGES
@@ -68,19 +66,10 @@ def ensure(*products: Product) -> None:
     if all(product.path.exists() for product in products):
         return
     last_edit = _last_edit(products)
-    cache_dir().mkdir(parents=True, exist_ok=True)
-    lock = FileLock(cache_dir() / "build.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        progress.say("waiting for another command's build")
-        lock.acquire()
-    try:
+    with locks.held(cache_dir() / "build.lock", "build"):
         if missing := [product for product in products if not product.path.exists()]:
             for product in missing:
                 needs_compiler(product)
                 for name in product.packages:
                     store.ensure(PACKAGES[name])
             _scons(missing, last_edit)
-    finally:
-        lock.release()

@@ -15,6 +15,10 @@ from xpc.traces import format as trace_format
 
 NO_MECHANISM = "none"
 """For a program that does not use ipc.h, and so makes its calls in its own way."""
+NO_GEM5 = (
+    "no gem5 is known; name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`, "
+    "or use --engine embedded"
+)
 
 
 @dataclass(frozen=True)
@@ -117,10 +121,7 @@ def _pick_gem5(options: Options, mode: str) -> gem5.Gem5 | None:
         return gem5.for_linux(options.gem5)
     binary = None if engine == "embedded" else gem5.locate(options.gem5)
     if engine == "gem5" and not binary:
-        raise InputError(
-            "no gem5 is known; name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`, "
-            "or use --engine embedded"
-        )
+        raise InputError(NO_GEM5)
     if options.debug_flags and not binary:
         raise UnfitError("--debug-flags is for gem5, and the engine is embedded; use --engine gem5")
     return gem5.inspect(binary) if binary else None

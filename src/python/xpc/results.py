@@ -36,6 +36,19 @@ class Row(TypedDict):
     counters: dict[str, int]
 
 
+def figures(row: Row) -> dict[str, int | float]:
+    """A row's numbers, by the names that data frames and comparisons give them."""
+    return {
+        "iterations": row["iterations"],
+        "instructions": row["instructions"],
+        "cycles": row["cycles"],
+        "assumed_cycles": row["assumed_cycles"],
+        "cycles_per_iteration": row["cycles"] / row["iterations"],
+        **{f"breakdown.{part}": cycles for part, cycles in row["breakdown"].items()},
+        **{f"counters.{name}": count for name, count in row["counters"].items()},
+    }
+
+
 @dataclass(frozen=True)
 class Result:
     provenance: dict[str, Any]
@@ -95,4 +108,6 @@ def read(path: Path) -> Result:
         key: document[key] for key in ("left_out", "confirmed") if key in document
     }
     failures = document.get("failures", [])
+    if not isinstance(failures, list) or not all(isinstance(text, str) for text in failures):
+        raise InputError(f"{path}: its list of failures is damaged")
     return Result(document.get("provenance", {}), document["rows"], failures, more, path.parent)

@@ -5,16 +5,26 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from xpc import labels
 from xpc.benchmarks import all_benchmarks
 from xpc.progress import printable
 from xpc.results import Row
+
+
+def _show_wrapped(lines: list[list[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in lines[0]:
+        table.add_column(Text(heading), overflow="fold")
+    for line in lines[1:]:
+        table.add_row(*map(Text, line))
+    Console(width=shutil.get_terminal_size().columns).print(table)
 
 
 def show(
@@ -23,12 +33,7 @@ def show(
     """Cells are plain text, never markup. Only prose on a terminal is wrapped, and none is cut."""
     lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
     if numeric_from is None and sys.stdout.isatty():
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for heading in lines[0]:
-            table.add_column(Text(heading), overflow="fold")
-        for line in lines[1:]:
-            table.add_row(*map(Text, line))
-        Console(width=shutil.get_terminal_size().columns).print(table)
+        _show_wrapped(lines)
         return
     # Rich would take seconds over a large sweep.
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]

@@ -13,6 +13,7 @@ _SCALES = {
     "bytes": _BYTES,
     "Hz": {"hz": 1, "khz": 10**3, "mhz": 10**6, "ghz": 10**9},
     "cycles": {"cycle": 1, "cycles": 1},
+    "ns": {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9},
 }
 _STEPS = {"bytes": (1024, ("B", "KiB", "MiB", "GiB")), "Hz": (1000, ("Hz", "kHz", "MHz", "GHz"))}
 _NUMBER = re.compile(r"([+-]?\d[\d_]{0,40}(?:\.\d{1,40})?(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)

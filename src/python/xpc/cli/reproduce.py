@@ -12,6 +12,7 @@ from xpc import gem5 as gem5_builds
 from xpc.cli import options as shared
 from xpc.errors import InputError, choose
 from xpc.paths import write_atomically
+from xpc.plan import NO_GEM5
 from xpc.targets import ENGINES
 
 if TYPE_CHECKING:
@@ -27,10 +28,7 @@ def _engines(engine: str | None, for_apps: str | None, gem5: Path | None) -> tup
     engine = engine or ("gem5" if binary else "embedded")
     if "gem5" in (engine, for_apps):
         if not binary:
-            raise InputError(
-                "no gem5 is known; name one with --gem5, $GEM5 or `xpc setup --gem5 PATH`, "
-                "or use --engine embedded"
-            )
+            raise InputError(NO_GEM5)
         gem5_builds.inspect(binary)
     return engine, for_apps
 

@@ -14,7 +14,7 @@ from xpc import labels, loading
 from xpc.comparison import stats_file
 from xpc.comparison.stats_file import Stats
 from xpc.errors import InputError
-from xpc.results import Row
+from xpc.results import Row, figures
 
 
 @dataclass
@@ -41,16 +41,7 @@ class Source:
             prefix = "".join(f"{key}={labels.show(key, label.get(key))}/" for key in keys)
             seen[prefix] += 1
             prefix += f"{seen[prefix]}/" if seen[prefix] > 1 else ""
-            counts = {
-                "cycles": row["cycles"],
-                "cycles_per_iteration": row["cycles"] / row["iterations"],
-                "assumed_cycles": row["assumed_cycles"],
-                "instructions": row["instructions"],
-                "iterations": row["iterations"],
-                **{f"breakdown.{part}": n for part, n in row["breakdown"].items()},
-                **{f"counters.{name}": n for name, n in row["counters"].items()},
-            }
-            stats |= {prefix + name: value for name, value in counts.items()}
+            stats |= {prefix + name: value for name, value in figures(row).items()}
         return {name: v for name, v in stats.items() if not self.wanted or self.wanted(name)}
 
 

@@ -6,9 +6,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from filelock import FileLock
-
-from xpc import children, digests, progress
+from xpc import children, digests, locks, progress
 from xpc.errors import BuildError, InputError
 from xpc.packages import apt
 from xpc.packages.pins import Package
@@ -57,8 +55,7 @@ def ensure(package: Package) -> Path:
     if missing := [tool for tool in package.tools if not shutil.which(tool)]:
         raise InputError(f"preparing {package.title} needs {' and '.join(missing)}; install it")
     parent = package.folder.parent
-    parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(parent / "lock"), tempfile.TemporaryDirectory(dir=parent) as work:
+    with locks.held(parent / "lock", "download"), tempfile.TemporaryDirectory(dir=parent) as work:
         if not package.folder.exists():
             tree = _unpack(package, _archive(package, Path(work)), Path(work))
             if package.generate:

@@ -1,0 +1,25 @@
+"""Locks between commands that share a cache."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xpc import progress
+
+
+@contextmanager
+def held(path: Path, what: str) -> Iterator[None]:
+    """Waits, and says so, while another command is at `what`."""
+    from filelock import FileLock, Timeout  # gem5's interpreter imports this module, and has none
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        progress.say(f"waiting for another command's {what}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
