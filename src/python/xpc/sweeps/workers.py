@@ -129,7 +129,8 @@ def connect(scheduler: str | None, jobs: int | None, slurm: dict[str, Any]) -> I
             client = stack.enter_context(Client(**where, timeout=_CONNECT_SECONDS))
         except ImportError:
             raise InputError(
-                "--scheduler needs Dask; install it with `scripts/environment cluster`"
+                "--scheduler needs Dask; install xpc's extra `cluster`, "
+                "in a checkout with `scripts/environment cluster`"
             ) from None
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from None
