@@ -47,15 +47,31 @@ def test_every_mechanism_gives_the_same_results(target, name):
         assert cost["call"] < cost["xpc"] < cost["sel4"], region
 
 
-@pytest.mark.full
+def check_against_a_plain_call(target, name, *arguments):
+    options = [
+        "--iterations=2",
+        *one_point(name),
+        *["--set=sqlite.workload=a"] * (name == "sqlite"),
+    ]
+    _, (expected,) = digests_of(ARM, name, "--mechanism=call", *options)
+    rows, found = digests_of(target, name, *arguments, *options)
+    mechanisms = {row["mechanism"] for row in rows}
+    assert found == [expected] * len(mechanisms)
+    return mechanisms
+
+
 @pytest.mark.parametrize("name", APPLICATIONS)
-@on([t for t in (*USUAL, *support.UNDER_LINUX) if t != ARM])
+@on([], full=[t for t in USUAL if t != ARM])
 def test_every_target_gives_the_same_results(target, name):
-    mechanism = "unix" if target in support.UNDER_LINUX else "xpc"
-    options = ["--iterations=2", *one_point(name)]
-    _, expected = digests_of(ARM, name, "--mechanism=call", *options)
-    _, found = digests_of(target, name, f"--mechanism={mechanism}", *options)
-    assert found == expected != []
+    check_against_a_plain_call(target, name, "--mechanism=xpc")
+
+
+@pytest.mark.parametrize("name", APPLICATIONS)
+@on([], full=[support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")])
+def test_linux_gives_the_same_results(target, name):
+    """x86 is slower to simulate, and shares the code of the other mechanisms."""
+    chosen = ["--mechanism=xpc,skybridge,binder"] * (target.isa == "x86")
+    assert {"xpc", "binder"} < check_against_a_plain_call(target, name, "--mode=fs", *chosen)
 
 
 @pytest.mark.parametrize("name", ["fs", "http"])
