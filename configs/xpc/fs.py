@@ -19,6 +19,7 @@ from m5 import objects
 import xpc_addon
 import xpc_board_arm
 import xpc_board_x86
+import xpc_exits
 import xpc_options
 import xpc_system
 from xpc import events, folders, products, workload
@@ -28,9 +29,6 @@ from xpc.linux.launch import Launch, Outcome
 from xpc_watch import StoppedError, Watch
 
 _BOARDS: dict[str, Any] = {"arm": xpc_board_arm, "x86": xpc_board_x86}
-_LIMIT = "a thread reached the max instruction count"
-_EXITS = ("m5_exit instruction encountered", "m5_fail instruction encountered")
-_IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
 
 
 def describe(options: argparse.Namespace, scratch: Path) -> Launch:
@@ -111,11 +109,11 @@ def simulate(system: Any, add_on: Any, told: Launch) -> int:
     while True:
         event = watch.next_event()
         cause = event.getCause()
-        if cause in _EXITS:
+        if cause in xpc_exits.BY_GUEST:
             return int(event.getCode())
-        if cause == _LIMIT:
+        if cause == xpc_exits.LIMIT:
             raise StoppedError(workload.limit_message(told.max_instructions))
-        if cause not in _IGNORED:
+        if cause not in xpc_exits.IGNORED:
             raise StoppedError(f"gem5 stopped: {cause}")
 
 

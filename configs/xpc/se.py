@@ -15,17 +15,15 @@ import m5
 from m5 import objects
 
 import xpc_addon
+import xpc_exits
 import xpc_options
 import xpc_system
 from xpc import folders, placement, workload
 from xpc.errors import InputError
 
 _FINISHED = "exiting with last active thread context"
-_LIMIT = "a thread reached the max instruction count"
 _TIME_UP = "simulate() limit reached"
 _PATIENCE = 5.0
-_EXITS = ("m5_exit instruction encountered", "m5_fail instruction encountered")
-_IGNORED = ("checkpoint", "switchcpu", "workbegin", "workend")
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
@@ -76,18 +74,20 @@ def simulate(system: Any, add_on: Any, work: workload.Workload) -> int:
             if before < sum(cpu.totalInsts() for cpu in system.cpu):
                 continue
             cause = f"no instruction retired in {_PATIENCE:g} simulated seconds"
-        if cause == _FINISHED or (cause in _EXITS and not add_on):
+        if cause == _FINISHED or (cause in xpc_exits.BY_GUEST and not add_on):
             print(f"Exiting @ tick {m5.curTick()} because {cause}")
             return 1 if event.getCode() else 0
-        if cause in _IGNORED:
+        if cause in xpc_exits.IGNORED:
             continue
         if not add_on:
             print(f"Stopped @ tick {m5.curTick()} because {cause}")
             return 1
-        if cause in _EXITS:
+        if cause in xpc_exits.BY_GUEST:
             add_on.exit_job(event.getCode())
         else:
-            add_on.abandon(work.limit_message if cause == _LIMIT else f"gem5 stopped: {cause}")
+            add_on.abandon(
+                work.limit_message if cause == xpc_exits.LIMIT else f"gem5 stopped: {cause}"
+            )
 
 
 def main() -> int:

@@ -36,8 +36,10 @@ Decoder::~Decoder()
 const Op &
 Decoder::decode(const std::string &bytes)
 {
-    const Op op = describe(bytes);
-    return ops.try_emplace(bytes.substr(0, op.length), op).first->second;
+    const auto known = ops.find(bytes);
+    return known != ops.end()
+               ? known->second
+               : ops.emplace(bytes, describe(bytes)).first->second;
 }
 
 Op

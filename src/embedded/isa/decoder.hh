@@ -27,6 +27,8 @@ class Decoder
     csh capstone = 0;
     cs_insn *insn = nullptr;
     std::vector<int> slots; // by Capstone's register; -1 for none
+    /** By all the bytes that `decode` was given. Processes repeat the same
+     * code. */
     std::unordered_map<std::string, Op> ops;
 };
 

@@ -81,7 +81,6 @@
 #define XPC_REG_EPT_GUEST 16
 #define XPC_REG_EPT_HOST 17
 #define XPC_REG_EPT_IDENTITY 18
-#define XPC_REG_IDENTITY_PAGE 19
 #define XPC_REG_SPACE 20
 #define XPC_REG_ARRIVING 21
 #define XPC_REG_FROM 22
@@ -171,9 +170,8 @@
 #define SKY_IN_CLIENT_ROW 40
 #define SKY_IN_THREAD_POINTER 48
 #define SKY_OUT_KEY 0
-#define SKY_OUT_SERVER                                   \
-    8 /* its process, and in the high half its row there \
-       */
+/* Its process, and in the high half its row there. */
+#define SKY_OUT_SERVER 8
 #define SKY_OUT_SLOT 16
 #define SKY_OUT_BUFFER 24
 #define SKY_OUT_CALL_KEY 32
@@ -361,7 +359,6 @@
 #define XPC_M5_FAIL 0x22
 #define XPC_M5_RESET_STATS 0x40
 #define XPC_M5_DUMP_STATS 0x41
-#define XPC_M5_DUMP_RESET_STATS 0x42
 #define XPC_M5_CHECKPOINT 0x43
 #define XPC_M5_SWITCH_CPU 0x52
 #define XPC_M5_WORK_BEGIN 0x5a

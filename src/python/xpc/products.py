@@ -13,6 +13,7 @@ from xpc.errors import InputError
 from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
 
+_RULES = ("SConstruct", "src/python/xpc/toolchain.py")
 _CORE = ("src/mem/xpc_engine", "src/sim/xpc", "guest/lib/x86/skybridge.inc")
 _HEADERS = ("guest/lib/include", "src/mem/xpc_engine/abi.h")
 _GUEST = ("guest/lib", "src/mem/xpc_engine/abi.h")
@@ -40,7 +41,7 @@ def compiler() -> str:
 
 
 def _digest(sources: Sequence[str], *more: object) -> str:
-    return digests.of_value([digests.of_sources(["SConstruct", *sources]), more])
+    return digests.of_value([digests.of_sources([*_RULES, *sources]), more])
 
 
 def _package(name: str) -> str:

@@ -5,6 +5,7 @@
 #include "arch/arm/regs/misc.hh"
 #include "arch/arm/tlb.hh"
 #include "arch/generic/xpc/system_port.hh"
+#include "arch/generic/xpc/versions.hh"
 
 namespace xpc::arm
 {
@@ -52,12 +53,8 @@ class System : public SystemPort
     {
         stock::MMU &mmu = mmuOf(tc);
         for (const auto *level : {&mmu.instruction, &mmu.data, &mmu.unified}) {
-            for (gem5::BaseTLB *base : *level) {
-                auto *tlb = static_cast<stock::TLB *>(base);
-                for (int i = 0; i < tlb->size; ++i)
-                    // NOLINTNEXTLINE(bugprone-pointer-arithmetic-on-polymorphic-object)
-                    tlb->table[i].valid &= tlb->table[i].global;
-            }
+            for (gem5::BaseTLB *tlb : *level)
+                dropArmEntriesUnlessGlobal(*static_cast<stock::TLB *>(tlb));
         }
     }
 

@@ -77,4 +77,5 @@ def _key(prepared: runner.Prepared) -> str:
     inputs["gem5"] = inputs["gem5"] and {**inputs["gem5"], "path": None}
     jobs = [[job.mechanism, job.values] for job in plan.jobs]
     labels = [plan.name, plan.isa, plan.cpu, plan.mode, plan.iterations, plan.debug_flags]
-    return digests.of_value([inputs, jobs, labels])[:32]
+    default = plan.benchmark and plan.benchmark.iterations
+    return digests.of_value([inputs, jobs, labels, default])[:32]

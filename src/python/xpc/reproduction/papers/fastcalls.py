@@ -101,7 +101,15 @@ def _figure_6() -> Figure:
         "The parent's cost. Each fastcall has two private pages. The paper's text states no value, "
         "and we build no kernel without Fastcalls.",
         [Claim("With no fastcalls", None, none), Claim("With 100", None, many)],
-        [Check("trend", "registered fastcalls make fork dearer", lambda e: many(e) > none(e))],
+        [
+            Check(
+                "trend",
+                "registered fastcalls make fork dearer, by over a tenth",
+                lambda e: many(e) > 1.1 * none(e),
+                "Our fastcalls are not in Linux's memory areas, so `fork` has none to reset. Its "
+                "cycles vary by some percent with the physical pages that it gets.",
+            )
+        ],
     )
 
 
