@@ -115,6 +115,14 @@ def test_checkpoint_restore_and_switch_in_mid_chain(target):
         assert (counters["xcalls"], counters["xrets"], counters["engine_cache_hits"]) == (6, 6, 3)
 
 
+def test_a_checkpoint_is_refused_at_another_clock(monkeypatch):
+    program = compile_guest("arm", "programs/paused_chain.c")
+    script = [support.HERE / "gem5_scripts/classic.py", "arm", "atomic", "timing", program]
+    run_script("first", *script)
+    monkeypatch.setenv("CLOCK", "1GHz")
+    assert "another value of clock" in run_script("again", *script, "first/checkpoint", status=1)
+
+
 @pytest.mark.parametrize(
     ("isa", "first", "second", "mechanism"),
     [

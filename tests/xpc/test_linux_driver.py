@@ -102,7 +102,16 @@ def test_case(machine, case):
         assert record.regions[0]["counters"][name] == int(count), name
 
 
-@support.on(ATOMIC)
+@pytest.mark.gem5
+@pytest.mark.parametrize(
+    "target",
+    [
+        # A large group starts early, so that this is not left running alone at the end.
+        pytest.param(m.target, id=str(m.target), marks=pytest.mark.xdist_group(f"linux-{m}"))
+        for m in MACHINES
+        if m.preempt and m.target in ATOMIC
+    ],
+)
 def test_100000_calls_survive_preemption_and_kills(target):
     """init makes any warning of the kernel's a panic, which fails the job."""
     values = params.resolve({"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8})

@@ -18,7 +18,7 @@ from xpc.traces import image
 
 # The Python that has a part in what a run's rows are.
 _SCRIPTS = [
-    *(f"configs/xpc/{name}.py" for name in ("se", "fs", "xpc_addon", "xpc_system")),
+    *(f"configs/xpc/{name}.py" for name in ("se", "fs", "xpc_addon", "xpc_exits", "xpc_system")),
     *(f"src/python/xpc/{name}.py" for name in ("events", "placement", "runner", "workload")),
     *(f"src/python/xpc/{name}" for name in ("engines", "traces/image.py", "traces/micro_ops.py")),
     *(f"src/python/xpc/{name}.py" for name in ("benchmarks", "linux/payload")),

@@ -1,7 +1,7 @@
 """A user's classic System: gem5.opt classic.py ISA FIRST_CPU SECOND_CPU ELF [CHECKPOINT]
 
-It runs the ELF as three processes, under $MECHANISM if that is set,
- takes a checkpoint and switches CPUs as the guest asks.
+It runs the ELF as three processes, takes a checkpoint and switches CPUs as the guest asks.
+$MECHANISM and $CLOCK change the defaults.
 """
 
 import os
@@ -17,7 +17,8 @@ import xpc_system
 from xpc import params
 
 isa, first, second, program, *checkpoint = sys.argv[1:]
-system = xpc_system.make_system(isa, first, params.resolve({"memory.size": 16 << 20}))
+values = params.resolve({"memory.size": 16 << 20, "clock": os.environ.get("CLOCK", "2GHz")})
+system = xpc_system.make_system(isa, first, values)
 system.workload = objects.SEWorkload.init_compatible(program)
 mechanism = [f"xpc:mechanism={os.environ.get('MECHANISM', 'none')}"]
 system.process = objects.Process(cmd=[program], env=mechanism)
