@@ -85,7 +85,8 @@ def inspect_kernel(path: Path) -> Program:
     if path.is_file() and not is_elf(path):
         raise InputError(f"{path} is not an ELF file; gem5 boots vmlinux, not Image or bzImage")
     kernel = inspect(path)
-    if b"\0start_kernel\0" not in path.read_bytes():
+    data = path.read_bytes()  # a linker may store a name as the tail of a longer one
+    if b".symtab\0" not in data or b"start_kernel\0" not in data:
         raise InputError(f"{path} is not Linux, or is stripped; gem5 needs its symbols")
     return kernel
 
