@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "xpc/fastcall.h"
@@ -45,10 +46,22 @@ reap(uint64_t count)
     }
 }
 
+/* A tick costs as much as a fork. Init starts a job after one, but the second
+ * region comes much later. */
+static void
+pass_next_tick(void)
+{
+    struct timespec period, now;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &period);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    usleep((period.tv_nsec - now.tv_nsec % period.tv_nsec) / 1000 + 1);
+}
+
 /* The warm-up is as long as the region, to fill the kernel's free lists. */
 static void
 measure(const char *region, uint64_t iterations)
 {
+    pass_next_tick();
     fork_children(iterations);
     reap(iterations);
     xpc_region_begin(region, iterations);

@@ -68,7 +68,7 @@ def test_mitigations_slow_a_system_call_and_not_a_fastcall(target: support.Targe
     assert mitigated["syscall"] > 1.1 * plain["syscall"]
 
 
-@support.on(support.UNDER_LINUX[:1])
+@support.on(support.UNDER_LINUX)
 def test_fork_copies_nothing_of_the_fastcalls(target: support.Target) -> None:
     rows = support.run(target, "fork", "--mode=fs", "--iterations=3")
     instructions = {row["region"]: row["instructions"] for row in rows}
