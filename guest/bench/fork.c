@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -57,10 +58,30 @@ pass_next_tick(void)
     usleep((period.tv_nsec - now.tv_nsec % period.tv_nsec) / 1000 + 1);
 }
 
+/* A job starts with an empty L2, where a miss has nothing to write back. That
+ * would favour the first region. */
+static void
+dirty_the_l2(void)
+{
+    static volatile char *lines;
+    const size_t bytes = xpc_param("l2.size", 0),
+                 step = xpc_param("line_size", 64);
+    if (!lines) {
+        void *const pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (pages == MAP_FAILED || madvise(pages, bytes, MADV_DONTFORK))
+            xpc_fail("fork: no memory: %s", strerror(errno));
+        lines = pages;
+    }
+    for (size_t at = 0; at < bytes; at += step)
+        lines[at] = 1;
+}
+
 /* The warm-up is as long as the region, to fill the kernel's free lists. */
 static void
 measure(const char *region, uint64_t iterations)
 {
+    dirty_the_l2();
     pass_next_tick();
     fork_children(iterations);
     reap(iterations);
