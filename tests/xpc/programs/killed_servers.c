@@ -36,11 +36,12 @@ HANDLER(back)
 HANDLER(front)
 {
     static atomic_int next;
-    if (!next)
-        next = acquire("back");
+    int id = next; /* another caller may clear it at any time */
+    if (!id)
+        next = id = acquire("back");
     uint64_t *const words = xpc_relay_base();
     xpc_set_mask(sizeof(*words), (WORDS - 1) * sizeof(*words));
-    const struct xpc_reply reply = xpc_invoke(next, a0, 0, 0);
+    const struct xpc_reply reply = xpc_invoke(id, a0, 0, 0);
     if (reply.status) {
         next = 0;
         return reply.status;
@@ -110,6 +111,7 @@ client(void)
     CHECK_EQ(pthread_setschedparam(pthread_self(), SCHED_FIFO, &urgent), 0);
     long kills = 0;
     for (uint64_t random = 1; made < calls; nap(50)) {
+        CHECK_EQ(waitpid(-1, NULL, WNOHANG), 0); /* none dies by itself */
         if (made / CALLS_PER_KILL <= kills)
             continue;
         random = scramble(random);

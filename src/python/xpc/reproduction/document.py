@@ -94,7 +94,7 @@ def summary(verdicts: Sequence[Verdict]) -> str:
     left = sum(bool(v["not_run"]) for v in values) + len(checks) - len(answers)
     return (
         f"{close} of {len(ratios)} ratios are within {LARGE_GAP:.0%} of 1, and {sum(answers)} of "
-        f"{len(answers)} orderings and trends agree." + f" {left} lines were not run." * bool(left)
+        f"{len(answers)} orderings and trends agree." + f" Lines not run: {left}." * bool(left)
     )
 
 

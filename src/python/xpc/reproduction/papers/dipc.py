@@ -107,6 +107,7 @@ def _figure_6() -> Figure:
         "calls by the argument's size",
         _XEON,
         "What each mechanism adds to `call`, when both ends touch every byte. Ours go both ways. "
+        "At 32 KiB, which fills the L1, physical pages move a figure by some hundred cycles. "
         "The paper's text states no value.",
         [
             Claim(f"`{mechanism}`, {name}", None, added(mechanism, size))
