@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import statistics
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -56,44 +57,40 @@ def _swaps(groups: list[list[tuple[float, float]]]) -> str:
     return f"{len(gaps)} of {len(pairs)}" + (f", at most {max(gaps):.1%} apart" if gaps else "")
 
 
-def _show_errors(found: dict[str, dict[str, Figures]]) -> None:
+def _show_errors(names: list[str], measure: Callable[[str, str], Figures]) -> list[list[Figures]]:
+    """Print each program's line as it is measured. The result has a list for each ISA."""
     heading("Program", *ISAS)
-    for name in found[ISAS[0]]:
-        errors = [_errors(found[isa][name]) for isa in ISAS]
-        line(
-            name,
-            *(
-                f"{statistics.mean(e):+.1%}" + f", worst {max(e, key=abs):+.1%}" * (len(e) > 1)
-                for e in errors
-            ),
-        )
-    sizes = [[[abs(e) for e in _errors(f)] for f in found[isa].values()] for isa in ISAS]
+    found: list[list[Figures]] = [[] for _ in ISAS]
+    for name in names:
+        cells = []
+        for isa, so_far in zip(ISAS, found, strict=True):
+            so_far.append(measure(isa, name))
+            errors = _errors(so_far[-1])
+            worst = f", worst {max(errors, key=abs):+.1%}" * (len(errors) > 1)
+            cells.append(f"{statistics.mean(errors):+.1%}{worst}")
+        line(name, *cells)
+    sizes = [[[abs(e) for e in _errors(f)] for f in of_isa] for of_isa in found]
     line("Mean, unsigned", *(f"{statistics.mean(map(statistics.mean, s)):.1%}" for s in sizes))
     line("Worst", *(f"{max(map(max, s)):.1%}" for s in sizes))
+    return found
 
 
 def accuracy() -> None:
     programs = {isa: _ordinary(isa) for isa in ISAS}
-    _show_errors(
-        {
-            isa: {name: _both(program, iterations=3, arguments=[name]) for name in ORDINARY}
-            for isa, program in programs.items()
-        }
-    )
+    _show_errors(ORDINARY, lambda isa, name: _both(programs[isa], iterations=3, arguments=[name]))
 
 
 def application_accuracy() -> None:
-    found = {isa: {name: _both(name, isa=isa) for name in APPLICATIONS} for isa in ISAS}
-    _show_errors(found)
+    found = _show_errors(APPLICATIONS, lambda isa, name: _both(name, isa=isa))
     print()
     heading("Pairs in another order than gem5's", *ISAS)
     by_mechanism = [
         [
             [figures[point] for point in points]
-            for figures in (found[isa][name] for name in APPLICATIONS)
+            for figures in of_isa
             for _, points in itertools.groupby(sorted(figures), lambda point: point[:-1])
         ]
-        for isa in ISAS
+        for of_isa in found
     ]
     line("Mechanisms, in each application", *map(_swaps, by_mechanism))
     grid = [dict(zip(SWEPT, values, strict=True)) for values in itertools.product(*SWEPT.values())]  # type: ignore[call-overload]
