@@ -135,13 +135,17 @@ def test_kv_shows_its_misses_beside_its_cycles():
 
 
 @pytest.mark.full
-def test_trust_makes_dipc_cheaper():
+def test_a_trusting_script_tier_runs_on_its_callers_stack():
+    """Lending a stack and taking it back is six capability instructions, and switching to another
+    is two. Guarding the capability stack takes one read more than hiding it."""
     support.need_packages("oltp")
-    rows = [
-        run(ARM, "oltp", "--mechanism=dipc-high", settings={"oltp.policy": policy})[0]
+    asymmetric, mutual = (
+        run(ARM, "oltp", "--mechanism=dipc-high", settings={"oltp.policy": policy})[0]["counters"]
         for policy in ("asymmetric", "mutual")
-    ]
-    assert rows[0]["instructions"] < rows[1]["instructions"]
+    )
+    pages = 5
+    assert asymmetric["crossings"] == mutual["crossings"]
+    assert asymmetric["capability_ops"] - mutual["capability_ops"] == pages * (6 - 2 + 1)
 
 
 def test_the_papers_size_can_still_be_overridden():

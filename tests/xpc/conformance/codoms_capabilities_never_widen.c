@@ -37,6 +37,9 @@ client(void)
         CHECK_EQ(codoms_read(2).base, data + 9);
         CHECK_EQ(codoms_read(2).length, 4 + i);
     }
+    codoms_narrow(2, 1, CODOMS_READ, data + 9, 6);
+    CHECK_EQ(codoms_read(2).base, data + 9);
+    CHECK_EQ(codoms_read(2).length, 6);
     EXPECT_MAKE(XPC_FAULT_CAPABILITY, actor,
                 2 | FOR_READING | CODOMS_SHARED(0), data + 8, 1);
 
