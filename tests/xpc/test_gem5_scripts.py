@@ -119,7 +119,7 @@ def test_a_checkpoint_is_refused_at_another_clock(monkeypatch):
     program = compile_guest("arm", "programs/paused_chain.c")
     script = [support.HERE / "gem5_scripts/classic.py", "arm", "atomic", "timing", program]
     run_script("first", *script)
-    monkeypatch.setenv("CLOCK", "1GHz")
+    monkeypatch.setenv("CLOCK", str(10**9))
     assert "another value of clock" in run_script("again", *script, "first/checkpoint", status=1)
 
 

@@ -1,7 +1,7 @@
 """A user's classic System: gem5.opt classic.py ISA FIRST_CPU SECOND_CPU ELF [CHECKPOINT]
 
 It runs the ELF as three processes, takes a checkpoint and switches CPUs as the guest asks.
-$MECHANISM and $CLOCK change the defaults.
+$MECHANISM and $CLOCK, in hertz, change the defaults.
 """
 
 import os
@@ -17,7 +17,7 @@ import xpc_system
 from xpc import params
 
 isa, first, second, program, *checkpoint = sys.argv[1:]
-values = params.resolve({"memory.size": 16 << 20, "clock": os.environ.get("CLOCK", "2GHz")})
+values = params.resolve({"memory.size": 16 << 20, "clock": int(os.environ.get("CLOCK", 2e9))})
 system = xpc_system.make_system(isa, first, values)
 system.workload = objects.SEWorkload.init_compatible(program)
 mechanism = [f"xpc:mechanism={os.environ.get('MECHANISM', 'none')}"]
