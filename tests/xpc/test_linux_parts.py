@@ -68,13 +68,17 @@ def test_only_what_linux_sees_at_boot_leads_to_another_boot():
     for name in ("vmlinux", "init/init"):
         Path(name).write_text(name)
 
-    def digest(isa="arm", **chosen):
+    def digest(isa="arm", stock=False, **chosen):
         values = params.resolve({name.replace("__", "."): v for name, v in chosen.items()})
-        return Machine(isa, values, "vmlinux", "init").digest(SimpleNamespace(sha256=""))
+        return Machine(isa, values, "vmlinux", "init", stock=stock).digest(
+            SimpleNamespace(sha256="")
+        )
 
     assert digest() == digest(clock=10**9, l1d__latency=9, tlb__entries=16, xpc__engine_cache=1)
     others = [digest(cores=2), digest(memory__size=1 << 30), digest(linux__mitigations=True)]
-    assert len({digest(), *others, digest("x86"), digest("x86", clock=10**9)}) == 6
+    assert len({digest(), *others, digest("x86")}) == 5
+    assert digest("x86") == digest("x86", clock=10**9)
+    assert digest("x86", stock=True) != digest("x86", stock=True, clock=10**9)
 
 
 def test_a_users_initramfs_comes_first_and_inflated():
