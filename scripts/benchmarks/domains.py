@@ -71,7 +71,10 @@ def checking() -> None:
     for isa, cpu, iterations in [("arm", "atomic", 21), ("arm", "hpi", 9), ("x86", "o3", 9)]:
         for checked in (0, 1):
             command("cc", "--isa", isa, f"-DCHECKED={checked}", source, "-o", f"checked-{checked}")
-        off, on = (host_instructions(iterations, "--cpu", cpu, f"checked-{n}") for n in (0, 1))
+        off, on = (
+            host_instructions(iterations, *run) - host_instructions(1, *run)
+            for run in (("--cpu", cpu, f"checked-{checked}") for checked in (0, 1))
+        )
         line(f"{isa} {cpu}", round(off / 1e6), f"{on / off - 1:+.1%}")
 
 

@@ -152,11 +152,11 @@ def memory() -> None:
 
 
 def unused() -> None:
-    heading("CPU", "Stock: host instructions an iteration", "With the add-on")
-    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "o3")]:
+    heading("CPU", "Stock: million host instructions", "With the add-on")
+    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]:
         program = _ordinary(isa)
         stock, added = (
-            host_instructions(2, how, "--cpu", cpu, "--set=tlb.model=false", program, "--", "qsort")
+            host_instructions(4, how, "--cpu", cpu, "--set=tlb.model=false", program, "--", "qsort")
             for how in ("--stock", "--no-regions")
         )
-        line(f"{isa} {cpu}", stock, f"{added / stock - 1:+.1%}")
+        line(f"{isa} {cpu}", round(stock / 1e6), f"{added / stock - 1:+.1%}")

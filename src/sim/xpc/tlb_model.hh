@@ -123,6 +123,8 @@ class TlbModel
                low >> (PageShift + level * ShadowTables::LevelBits);
     }
 
+    const bool enabled;
+
   private:
     static constexpr Word AddressBits = 48;
     /** The one tag of dIPC's global address space. */
@@ -133,7 +135,6 @@ class TlbModel
         return access == Access::Fetch ? itlb : dtlb;
     }
 
-    bool enabled;
     bool tagged;
     ShadowTables &tables;
     const EngineRegisters &regs;

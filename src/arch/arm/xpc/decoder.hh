@@ -22,35 +22,56 @@ class Decoder : public gem5::ArmISA::Decoder
 
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
     {
-        const gem5::StaticInstPtr stock = gem5::ArmISA::Decoder::decode(pc);
-        if (!stock)
-            return nullptr;
-        if (auto barred =
-                substitutes.barred(isa.context(), pc.instAddr(),
-                                   XPC_INSTRUCTION_BYTES, stock->isSyscall()))
-            return barred;
-        const gem5::ArmISA::ExtMachInst bits = stock->getEMI();
-        if (bits.decoderFault)
-            return substitutes.of(stock, isa.context(), pc.instAddr(), 0,
-                                  Cause::Fetch);
-        const auto word = static_cast<std::uint32_t>(bits);
-        return substitutes.of(stock, isa.context(), pc.instAddr(), word,
-                              risk(*stock, word));
+        // The stock decoder clears `emi`.
+        const auto word = static_cast<std::uint32_t>(emi);
+        const bool suspect = emi.decoderFault || isSystem(word) ||
+                             !substitutes.ignores(Isa::Arm, word);
+        gem5::StaticInstPtr inst = gem5::ArmISA::Decoder::decode(pc);
+        if (inst && (suspect || isUndefined(*inst)))
+            substitute(inst, pc.instAddr());
+        return inst;
     }
 
   private:
-    /** Undefined encodings, and the exception and system groups. */
+    /** Out of line, so that a stock instruction does not pay for its frame. */
+    [[gnu::noinline]] void substitute(gem5::StaticInstPtr &inst, Word pc)
+    {
+        gem5::ThreadContext *tc = isa.context();
+        const gem5::ArmISA::ExtMachInst bits = inst->getEMI();
+        const auto word = static_cast<std::uint32_t>(bits);
+        if (auto barred = substitutes.barred(tc, pc, XPC_INSTRUCTION_BYTES,
+                                             inst->isSyscall()))
+            inst = barred;
+        else if (bits.decoderFault)
+            inst = substitutes.of(inst, tc, pc, 0, Cause::Fetch);
+        else
+            inst = substitutes.of(inst, tc, pc, word, risk(*inst, word));
+    }
+
+    /** The exception and system groups. */
+    static bool isSystem(std::uint32_t word)
+    {
+        return word >> 25 == 0xd4 >> 1;
+    }
+
+    static bool isUndefined(const gem5::StaticInst &inst)
+    {
+        return (inst.isInvalid() || inst.opClass() == gem5::No_OpClass) &&
+               canWrap(inst);
+    }
+
+    static bool canWrap(const gem5::StaticInst &inst)
+    {
+        return !inst.isMacroop() && !inst.isMemRef() && !inst.isNop() &&
+               !inst.isSyscall();
+    }
+
     static std::optional<Cause> risk(const gem5::StaticInst &inst,
                                      std::uint32_t word)
     {
-        const bool suspect = inst.isInvalid() ||
-                             inst.opClass() == gem5::No_OpClass ||
-                             word >> 25 == 0xd4 >> 1;
-        if (!suspect || inst.isMacroop() || inst.isMemRef() || inst.isNop() ||
-            inst.isSyscall()) {
-            return {};
-        }
-        return Cause::Illegal;
+        if (isUndefined(inst) || (isSystem(word) && canWrap(inst)))
+            return Cause::Illegal;
+        return {};
     }
 
     OurIsa &isa;

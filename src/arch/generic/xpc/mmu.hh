@@ -30,20 +30,8 @@ class Mmu : public Stock
     gem5::Fault translateAtomic(const gem5::RequestPtr &request,
                                 gem5::ThreadContext *tc, Mode mode) override
     {
-        Core &core = addOn.core(tc);
-        if (const auto own = translateOwn(core, request, mode))
-            return *own;
-        if (core.paging) {
-            const auto denial = deny(core, request, mode, nullptr);
-            return denial ? denial
-                          : Paging::adapt(
-                                Stock::translateAtomic(request, tc, mode),
-                                request, mode);
-        }
-        if (auto fault = translatePage(core, request, tc, mode, nullptr))
-            return fault;
-        core.walker.translateAtomic(request, mode, core.process());
-        return gem5::NoFault;
+        return isPlain(*request) ? translateStock(request, tc, mode)
+                                 : fullAtomic(request, tc, mode);
     }
 
     void translateTiming(const gem5::RequestPtr &request,
@@ -51,20 +39,10 @@ class Mmu : public Stock
                          gem5::BaseMMU::Translation *translation,
                          Mode mode) override
     {
-        Core &core = addOn.core(tc);
-        if (const auto own = translateOwn(core, request, mode))
-            return translation->finish(*own, request, tc, mode);
-        if (core.paging) {
-            if (const auto denial = deny(core, request, mode, translation))
-                return translation->finish(denial, request, tc, mode);
-            return Stock::translateTiming(
-                request, tc, core.paging->follow(translation, mode), mode);
-        }
-        if (const auto fault =
-                translatePage(core, request, tc, mode, translation))
-            return translation->finish(fault, request, tc, mode);
-        core.walker.translateTiming(
-            {request, tc, translation, mode, core.process()});
+        if (!isPlain(*request))
+            return fullTiming(request, tc, translation, mode);
+        translation->finish(translateStock(request, tc, mode), request, tc,
+                            mode);
     }
 
     gem5::Fault translateFunctional(const gem5::RequestPtr &request,
@@ -84,6 +62,66 @@ class Mmu : public Stock
     }
 
   private:
+    /** Whether translateStock() is all that there is to do. */
+    bool isPlain(gem5::Request &request) const
+    {
+        return plain && !plain->hasDomains() && !plain->regs[Reg::SegLength] &&
+               !request.getFlags().isSet(gem5::Request::PHYSICAL);
+    }
+
+    Core &coreOf(gem5::ThreadContext *tc)
+    {
+        if (!ours) {
+            ours = &addOn.core(tc);
+            if (!ours->paging && !addOn.sim.tlbs[ours->id].enabled &&
+                addOn.sim.traces.traces.empty())
+                plain = &ours->hart;
+        }
+        return *ours;
+    }
+
+    // Out of line, so that a plain access does not pay for their frames.
+    [[gnu::noinline]] gem5::Fault fullAtomic(const gem5::RequestPtr &request,
+                                             gem5::ThreadContext *tc,
+                                             Mode mode)
+    {
+        Core &core = coreOf(tc);
+        if (const auto own = translateOwn(core, request, mode))
+            return *own;
+        if (core.paging) {
+            const auto denial = deny(core, request, mode, nullptr);
+            return denial ? denial
+                          : Paging::adapt(
+                                Stock::translateAtomic(request, tc, mode),
+                                request, mode);
+        }
+        if (auto fault = translatePage(core, request, tc, mode, nullptr))
+            return fault;
+        core.walker.translateAtomic(request, mode, core.process());
+        return gem5::NoFault;
+    }
+
+    [[gnu::noinline]] void fullTiming(const gem5::RequestPtr &request,
+                                      gem5::ThreadContext *tc,
+                                      gem5::BaseMMU::Translation *translation,
+                                      Mode mode)
+    {
+        Core &core = coreOf(tc);
+        if (const auto own = translateOwn(core, request, mode))
+            return translation->finish(*own, request, tc, mode);
+        if (core.paging) {
+            if (const auto denial = deny(core, request, mode, translation))
+                return translation->finish(denial, request, tc, mode);
+            return Stock::translateTiming(
+                request, tc, core.paging->follow(translation, mode), mode);
+        }
+        if (const auto fault =
+                translatePage(core, request, tc, mode, translation))
+            return translation->finish(fault, request, tc, mode);
+        core.walker.translateTiming(
+            {request, tc, translation, mode, core.process()});
+    }
+
     /** In a full system, what comes before the page table's own checks. */
     static gem5::Fault deny(Core &core, const gem5::RequestPtr &request,
                             Mode mode, gem5::BaseMMU::Translation *translation)
@@ -102,17 +140,30 @@ class Mmu : public Stock
                               gem5::ThreadContext *tc, Mode mode,
                               gem5::BaseMMU::Translation *translation)
     {
+        if (!core.hart.hasDomains())
+            return translateStock(request, tc, mode);
         const Access access = accessOf(mode);
-        if (core.hart.hasDomains()) {
-            const auto denial =
-                core.domains.check(request, access, translation);
-            return denial ? accessFault(core, request, *denial)
-                          : translateGlobal(core, request, access);
-        }
-        // In syscall emulation, the stock MMU never has anything to wait for.
-        if (Stock::translateAtomic(request, tc, mode))
-            return pageFault(core, *tc->getProcessPtr(), request, access);
-        return gem5::NoFault;
+        const auto denial = core.domains.check(request, access, translation);
+        return denial ? accessFault(core, request, *denial)
+                      : translateGlobal(core, request, access);
+    }
+
+    /** In syscall emulation, the stock MMU never has anything to wait for. */
+    gem5::Fault translateStock(const gem5::RequestPtr &request,
+                               gem5::ThreadContext *tc, Mode mode)
+    {
+        gem5::Fault fault = Stock::translateAtomic(request, tc, mode);
+        if (fault)
+            replaceFault(fault, request, mode);
+        return fault;
+    }
+
+    [[gnu::cold, gnu::noinline]] void
+    replaceFault(gem5::Fault &fault, const gem5::RequestPtr &request,
+                 Mode mode)
+    {
+        fault = pageFault(*ours, *ours->tc()->getProcessPtr(), request,
+                          accessOf(mode));
     }
 
     /** Nothing, if the access is for the page table to decide. */
@@ -145,6 +196,10 @@ class Mmu : public Stock
     }
 
     AddOn &addOn;
+    /** Found at the first access, since a context has no id until it runs. */
+    Core *ours = nullptr;
+    /** Its hart, in syscall emulation with no TLB model and no trace. */
+    const Hart *plain = nullptr;
 };
 
 } // namespace xpc

@@ -186,6 +186,8 @@ Substitutes::barred(gem5::ThreadContext *tc, Word pc, Word length,
                     bool syscall)
 {
     const Core &core = addOn.core(tc);
+    if (addOn.sim.traces.traces.empty())
+        seen = &core;
     if (!core.hart.hasDomains() || core.interruptPending || inLinuxKernel(pc))
         return nullptr;
     if (pc == core.hart.regs[Reg::Arriving]) {

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "arch/generic/xpc/cpu_internals.hh"
+#include "arch/generic/xpc/core.hh"
 #include "cpu/static_inst.hh"
 #include "mem/xpc_engine/encoding.hh"
 #include "mem/xpc_engine/faults.hh"
@@ -11,13 +11,18 @@
 namespace xpc
 {
 
-class AddOn;
-
 /** What one decoder gives the CPU in place of stock instructions. */
 class Substitutes
 {
   public:
     explicit Substitutes(AddOn &add_on) : addOn(add_on) {}
+
+    /** Whether barred() and of() would both leave a riskless one alone. */
+    bool ignores(Isa isa, std::uint32_t word) const
+    {
+        return seen && !seen->hart.hasDomains() && !seen->interruptPending &&
+               !decode(isa, word) && !decodeM5op(isa, word);
+    }
 
     /**
      * `word` is the instruction's bytes, or 0 if it cannot be one of ours.
@@ -43,6 +48,9 @@ class Substitutes
 
   private:
     AddOn &addOn;
+    /** Set by barred(), as a context has no id until it runs, unless there are
+     * traces. */
+    const Core *seen = nullptr;
     gem5::StaticInstPtr interrupt, _illegal, arrival, straddler;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;

@@ -6,14 +6,6 @@
 namespace xpc
 {
 
-Access
-accessOf(gem5::BaseMMU::Mode mode)
-{
-    if (mode == gem5::BaseMMU::Execute)
-        return Access::Fetch;
-    return mode == gem5::BaseMMU::Read ? Access::Load : Access::Store;
-}
-
 Walker::Walker(AddOn &add_on, CoreId core, TlbModel &tlb)
     : RequestPort(add_on.name() + ".walker" + std::to_string(core)),
       addOn(add_on), core(core), tlb(tlb)

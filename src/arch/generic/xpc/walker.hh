@@ -12,7 +12,13 @@ namespace xpc
 
 class AddOn;
 
-Access accessOf(gem5::BaseMMU::Mode mode);
+constexpr Access
+accessOf(gem5::BaseMMU::Mode mode)
+{
+    if (mode == gem5::BaseMMU::Execute)
+        return Access::Fetch;
+    return mode == gem5::BaseMMU::Read ? Access::Load : Access::Store;
+}
 
 /**
  * Holds back a translation that misses in the TLB model, for as long as its
