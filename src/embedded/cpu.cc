@@ -165,7 +165,7 @@ Cpu::goTo(Word next)
     pc = next;
 }
 
-bool
+[[gnu::noinline]] bool
 Cpu::arrives()
 {
     if (pc == hart.regs[Reg::Arriving]) {
@@ -190,21 +190,20 @@ Cpu::retireOrdinary()
 
 // An instruction is timed when the next begins, since only then are its
 // accesses and its branch's outcome known.
-bool
+[[gnu::flatten]] bool
 Cpu::instruction(Word next)
 {
     if (stop || special)
         return false;
-    const bool repeating = current && current->repeats && next == pc;
     if (current) {
-        if (current->repeats || current->quotient)
-            timeLoop(repeating);
-        else
+        if (__builtin_expect(current->repeats || current->quotient, 0)) {
+            finishLoop(next);
+        } else {
             pipeline.execute(pc, codeFrame + pc % PageBytes, *current, next,
                              accesses);
-        accesses.clear();
-        if (!repeating)
             retireOrdinary();
+        }
+        accesses.clear();
         current = nullptr;
         goTo(next);
     }
@@ -221,6 +220,15 @@ Cpu::instruction(Word next)
     else
         (op->kind == Op::Kind::Native ? current : special) = op;
     return current != nullptr;
+}
+
+[[gnu::noinline]] void
+Cpu::finishLoop(Word next)
+{
+    const bool repeating = current->repeats && next == pc;
+    timeLoop(repeating);
+    if (!repeating)
+        retireOrdinary();
 }
 
 // gem5's x86 finds one set bit of a quotient in each step, and takes four
@@ -279,7 +287,7 @@ Cpu::replay(const TraceInst &inst)
     pc = outcome.last ? replayer.after(id).pc : outcome.nextPc;
 }
 
-const Op *
+[[gnu::noinline]] const Op *
 Cpu::findOp()
 {
     const Word offset = pc % PageBytes;
@@ -319,7 +327,7 @@ Cpu::findOp()
     return op;
 }
 
-void
+[[gnu::noinline]] void
 Cpu::retire(Retirement::Kind kind, ProcessId in)
 {
     flushRetirements();
@@ -336,7 +344,7 @@ Cpu::flushRetirements()
     stretch = {};
 }
 
-void
+[[gnu::noinline]] void
 Cpu::deny(Access access, VirtAddr address)
 {
     deny({causeOf(access), raw(address)});

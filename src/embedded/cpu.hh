@@ -82,6 +82,7 @@ class Cpu final : private Unicorn::Hooks
     AddressSpace &space() { return board.processes[indexOf(process())].space; }
     const Op *findOp();
     /** A string instruction's element, or a division. */
+    void finishLoop(Word next);
     void timeLoop(bool repeating);
     void deny(Access access, VirtAddr address);
     void deny(const Exception &exception);

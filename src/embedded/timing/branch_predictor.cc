@@ -21,10 +21,7 @@ at(Table &table, Word index)
 void
 train(std::uint8_t &counter, bool up)
 {
-    if (up && counter < 3)
-        ++counter;
-    else if (!up && counter > 0)
-        --counter;
+    counter += (up & (counter < 3)) - (!up & (counter > 0));
 }
 
 } // anonymous namespace

@@ -33,9 +33,11 @@ class Cache
         if (first->number == number)
             return first;
         Line *line = find(number);
-        if (line)
-            std::rotate(first, line, line + 1);
-        return line ? first : nullptr;
+        if (!line)
+            return nullptr;
+        for (; line != first; --line)
+            std::swap(line[0], line[-1]);
+        return first;
     }
 
     Line *find(Word number)

@@ -12,20 +12,24 @@ FrontEnd::fetchLine(Word address, PhysAddr physical, Cycle start)
         port.fetch(VirtAddr{address}, physical, start) + 1;
 }
 
-void
-FrontEnd::enterLines(Word pc, PhysAddr physical, unsigned length)
+inline void
+FrontEnd::enterLine(Word address, PhysAddr physical)
 {
-    for (const Word byte : {pc, pc + length - 1}) {
-        if (byte - line < lineBytes)
-            continue;
-        const Word address = byte & -lineBytes;
-        const Cycle start = std::max(fetchFree, roomAt);
-        roomAt = line == NoLine ? 0 : fetched.time;
-        fetchLine(address, physical + (address - pc), start);
-    }
+    const Cycle start = std::max(fetchFree, roomAt);
+    roomAt = line == NoLine ? 0 : fetched.time;
+    fetchLine(address, physical, start);
 }
 
-void
+[[gnu::flatten]] void
+FrontEnd::enterLines(Word pc, PhysAddr physical)
+{
+    const Word first = pc & -lineBytes, last = (next - 1) & -lineBytes;
+    if (first != last && first != line)
+        enterLine(first, physical + (first - pc));
+    enterLine(last, physical + (last - pc));
+}
+
+[[gnu::flatten]] void
 FrontEnd::changeStream(Cycle heard, Cycle consumed)
 {
     for (const Cycle room : {roomAt, consumed}) {

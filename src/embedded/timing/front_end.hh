@@ -22,29 +22,23 @@ class FrontEnd
     /** An instruction goes through Fetch2. */
     void fetch(Word pc, PhysAddr physical, unsigned length)
     {
-        if (pc + length - 1 - line >= lineBytes)
-            enterLines(pc, physical, length);
         next = pc + length;
-        if (fetched.full || lineArrival > fetched.time)
-            fetched.begin(std::max(
-                lineArrival,
-                decodedAt[(fetched.count + 1 - CoreDescription::DecodeBuffer) %
-                          Kept]));
-        else
-            fetched.full = true;
+        if (next - 1 - line >= lineBytes)
+            enterLines(pc, physical);
+        fetched.add(
+            lineArrival,
+            decodedAt[(fetched.count + 1 - CoreDescription::DecodeBuffer) %
+                      Kept]);
     }
 
     /** One of its micro-ops goes through Decode. Returns when it could issue.
      */
     Cycle decode()
     {
-        if (decoded.full || fetched.time >= decoded.time)
-            decoded.begin(std::max(
-                fetched.time + 1,
-                issuedAt[(decoded.count + 1 - CoreDescription::ExecuteBuffer) %
-                         Kept]));
-        else
-            decoded.full = true;
+        decoded.add(
+            fetched.time + 1,
+            issuedAt[(decoded.count + 1 - CoreDescription::ExecuteBuffer) %
+                     Kept]);
         decodedAt[fetched.count % Kept] = decoded.time;
         return decoded.time + 1;
     }
@@ -66,8 +60,17 @@ class FrontEnd
     struct Packet
     {
         Cycle time = 0;
-        unsigned count = 0;
-        bool full = true;
+        Word count = 0;
+        Word full = true;
+
+        /** To this packet, or else to a new one once there is room. */
+        void add(Cycle arrival, Cycle room)
+        {
+            if (full || arrival > time)
+                begin(std::max(arrival, room));
+            else
+                full = true;
+        }
 
         void begin(Cycle earliest)
         {
@@ -77,7 +80,8 @@ class FrontEnd
         }
     };
 
-    void enterLines(Word pc, PhysAddr physical, unsigned length);
+    void enterLines(Word pc, PhysAddr physical);
+    void enterLine(Word address, PhysAddr physical);
     void fetchLine(Word address, PhysAddr physical, Cycle start);
     /** Fetch1 hears of it at `heard`. Until then it goes on to the next lines,
      * of which the second needs the current one's place. */

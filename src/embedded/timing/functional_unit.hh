@@ -15,7 +15,9 @@ class FunctionalUnit
     Cycle accepts(Cycle time) const
     {
         time = std::max(time, free);
-        for (unsigned at = recentStalls(time); at != count; ++at) {
+        if (time >= stalledUntil)
+            return time;
+        for (Word at = first; at != count; ++at) {
             const Stall &stall = stalls[at % stalls.size()];
             if (stall.begin <= time)
                 time = std::max(time, stall.end);
@@ -27,39 +29,41 @@ class FunctionalUnit
     Cycle take(Cycle time, Cycle latency, Cycle occupancy)
     {
         free = time + occupancy;
-        Cycle end = time + latency;
-        for (unsigned at = recentStalls(time); at != count; ++at)
-            end += stalls[at % stalls.size()].end -
-                   stalls[at % stalls.size()].begin;
-        return end;
+        if (time >= stalledUntil) {
+            first = count;
+            stalled = 0;
+        } else {
+            for (; stalls[first % stalls.size()].end <= time; ++first)
+                stalled -= stalls[first % stalls.size()].length();
+        }
+        return time + latency + stalled;
     }
 
+    /** Micro-ops leave in order. */
     void release(Cycle reached, Cycle left)
     {
-        if (left > reached)
+        if (left > reached) {
             stalls[count++ % stalls.size()] = {reached, left};
+            stalled += left - reached;
+            stalledUntil = left;
+        }
     }
 
   private:
     struct Stall
     {
         Cycle begin, end;
+
+        Cycle length() const { return end - begin; }
     };
 
-    /** The first of those that are not over by then. No more than its depth
-     * can be ahead. */
-    unsigned recentStalls(Cycle time) const
-    {
-        unsigned first = count;
-        while (count - first < stalls.size() &&
-               stalls[(first - 1) % stalls.size()].end > time)
-            --first;
-        return first;
-    }
-
     Cycle free = 0;
+    /** Those from `first` on were not over when it last took a micro-op, so
+     * there are no more than its depth. */
     std::array<Stall, 16> stalls{};
-    unsigned count = 0;
+    Word first = 0, count = 0;
+    /** Their total length, and the end of the last. */
+    Cycle stalled = 0, stalledUntil = 0;
 };
 
 } // namespace xpc

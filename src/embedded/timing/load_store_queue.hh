@@ -52,7 +52,7 @@ class LoadStoreQueue
             return ordered(op, address, after(time, oldest));
         if (store) {
             buffering = {address, address + op.size};
-            return std::max(time, buffer[stores % buffer.size()].done);
+            return std::max(time, buffer[oldestStore].done);
         }
         if (const Buffered *older =
                 time < drained ? overlap(address, op.size, time) : nullptr) {
@@ -74,7 +74,9 @@ class LoadStoreQueue
         buffering.done = send(buffering.begin, op.size, true,
                               std::max(time + 1, storeSent), storeSent);
         drained = std::max(drained, buffering.done);
-        buffer[stores++ % buffer.size()] = std::exchange(buffering, {});
+        buffer[oldestStore] = buffering;
+        buffering.end = 0;
+        oldestStore = oldestStore + 1 == buffer.size() ? 0 : oldestStore + 1;
     }
 
     /** No later access starts until the stores before it are done. */
@@ -103,8 +105,9 @@ class LoadStoreQueue
 
     const Buffered *overlap(Word address, Word size, Cycle time) const
     {
-        for (Word age = 1; age <= buffer.size(); ++age) {
-            const Buffered &store = buffer[(stores - age) % buffer.size()];
+        for (Word age = 0, at = oldestStore; age < buffer.size(); ++age) {
+            at = (at ? at : buffer.size()) - 1;
+            const Buffered &store = buffer[at];
             if (store.done > time && address < store.end &&
                 store.begin < address + size)
                 return &store;
@@ -112,7 +115,8 @@ class LoadStoreQueue
         return nullptr;
     }
 
-    Cycle ordered(const MicroOp &op, Word address, Cycle time)
+    [[gnu::noinline]] Cycle ordered(const MicroOp &op, Word address,
+                                    Cycle time)
     {
         if (op.order == MicroOp::Order::OldestAndDrained)
             time = std::max(time, drained);
@@ -124,13 +128,18 @@ class LoadStoreQueue
 
     Cycle send(Word address, Word size, bool store, Cycle time, Cycle &sent)
     {
+        const Cycle done = sendToLine(address, store, time, sent);
+        const Word rest = (address + size - 1) & -lineBytes;
+        return __builtin_expect(rest > address, 0)
+                   ? std::max(done, sendToLine(rest, store, sent + 1, sent))
+                   : done;
+    }
+
+    Cycle sendToLine(Word address, bool store, Cycle time, Cycle &sent)
+    {
         Cycle &place = inMemory[inMemory[1] < inMemory[0]];
         sent = std::max(time, place);
-        const Cycle done = place = port.access(PhysAddr{address}, store, sent);
-        const Word rest = (address + size - 1) & -lineBytes;
-        return rest > address
-                   ? std::max(done, send(rest, 1, store, sent + 1, sent))
-                   : done;
+        return place = port.access(PhysAddr{address}, store, sent);
     }
 
     MemoryPort &port;
@@ -141,7 +150,7 @@ class LoadStoreQueue
     std::array<Transfer, 2> transfers{};
     std::array<Cycle, 2> inMemory{};
     std::array<Buffered, CoreDescription::StoreBuffer> buffer{};
-    Word stores = CoreDescription::StoreBuffer;
+    Word oldestStore = 0;
     Buffered buffering;
 };
 

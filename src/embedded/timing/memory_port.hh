@@ -39,7 +39,7 @@ class MemoryPort
     }
 
   private:
-    Cycle walk(VirtAddr address, Access access, Cycle start)
+    [[gnu::noinline]] Cycle walk(VirtAddr address, Access access, Cycle start)
     {
         const TlbModel::Walk walk =
             tlb.beginWalk(ProcessId{root}, address, access);

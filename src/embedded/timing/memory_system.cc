@@ -117,7 +117,7 @@ MemorySystem::fromL2(Word line, Cycle start)
 }
 
 // A miss pays the L1's latency twice: for the tags, and for the response.
-Cycle
+[[gnu::noinline]] Cycle
 MemorySystem::fetchMiss(CoreId core, Word number, Cycle start)
 {
     ++l1iMisses;
@@ -141,7 +141,7 @@ MemorySystem::snoop(CoreId core, Word line, bool store)
     return shared;
 }
 
-Cycle
+[[gnu::noinline]] Cycle
 MemorySystem::accessMiss(CoreId core, Word number, Cache::Line *line,
                          bool store, Cycle start)
 {

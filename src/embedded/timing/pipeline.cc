@@ -3,18 +3,39 @@
 namespace xpc
 {
 
+Pipeline::Pipeline(const CoreDescription &description,
+                   const MemoryPort &memory, Word &mispredictions)
+    : predictsBranches(description.predictsBranches), port(memory),
+      front(port), queue(port), predictor(description),
+      mispredictions(mispredictions)
+{
+    for (std::size_t work = 0; work < NumWorks; ++work) {
+        const CoreDescription::Timing &timing = description.timings[work];
+        Rule &rule = rules[work];
+        for (std::size_t from = 0; from < NumUnits; ++from)
+            rule.early[from] = timing.notFrom >> from & 1 ? 0 : timing.early;
+        rule.unitNumber = raw(timing.unit);
+        rule.unit = &units[rule.unitNumber];
+        rule.latency = timing.latency;
+        rule.occupancy = timing.occupancy;
+        rule.extraCommit = timing.extraCommit;
+        rule.due = timing.latency + timing.extraCommit + timing.assumed;
+    }
+}
+
 // A micro-op issues when the scoreboard expects its sources, even if a load is
 // late. It then waits at the end of its unit, since Minor computes only as it
 // commits.
-inline __attribute__((always_inline)) void
+template <bool Memory>
+inline void
 Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
 {
-    const CoreDescription::Timing &timing = description.timings[raw(op.work)];
-    Cycle issue = std::max(front.decode(), nextIssue), sourcesFree = 0;
+    const Rule &rule = rules[raw(op.work)];
+    Cycle ready = std::max(front.decode(), nextIssue), sourcesFree = 0;
     const auto await = [&](unsigned source) {
         const Score &score = scores[source];
-        const Cycle early = score.unit & timing.notFrom ? 0 : timing.early;
-        issue = std::max(issue, std::min(score.committed, score.due - early));
+        ready = std::max(ready, std::min(score.committed,
+                                         score.due - rule.early[score.unit]));
         sourcesFree = std::max(sourcesFree, score.free);
     };
     await(op.reads[0]);
@@ -22,62 +43,69 @@ Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
     for (unsigned i = 2; i < op.reads.size(); ++i)
         await(op.reads[i]);
 
-    Word index = raw(timing.unit);
-    const Cycle ready = std::exchange(issue, units[index].accepts(issue));
-    if (timing.unit == Unit::Alu && issue != ready) {
-        if (const Cycle other = units[raw(Unit::SecondAlu)].accepts(ready);
-            other < issue) {
+    Word number = rule.unitNumber;
+    FunctionalUnit *unit = rule.unit;
+    Cycle issue = unit->accepts(ready);
+    if (!Memory && issue != ready && number == raw(Unit::Alu)) {
+        FunctionalUnit &second = units[raw(Unit::SecondAlu)];
+        if (const Cycle other = second.accepts(ready); other < issue) {
             issue = other;
-            index = raw(Unit::SecondAlu);
+            number = raw(Unit::SecondAlu);
+            unit = &second;
         }
     }
-    FunctionalUnit &unit = units[index];
-    const Cycle reached = unit.take(issue, timing.latency, timing.occupancy);
+    const Cycle reached = unit->take(issue, rule.latency, rule.occupancy);
     front.issued(issue);
-    nextIssue = issue + (issue == lastIssue || op.accessesMemory());
+    nextIssue = issue + (Memory || issue == lastIssue);
     lastIssue = issue;
 
     Cycle commit = 0;
-    if (op.accessesMemory()) {
+    if constexpr (Memory) {
         const Cycle entered = queue.enter(std::max(reached, sourcesFree));
-        unit.release(reached, entered);
+        unit->release(reached, entered);
         const Cycle done = queue.transfer(op, access, entered, lastCommit);
         commit = accessCommit = std::max({done, nextCommit, accessCommit + 1});
         queue.committed(op, std::max(entered, lastCommit), commit);
     } else {
-        commit = std::max(reached, nextCommit) + timing.extraCommit + extra;
-        unit.release(reached, commit);
+        commit = std::max(reached, nextCommit) + rule.extraCommit + extra;
+        unit->release(reached, commit);
         if (op.work == Work::Barrier)
             queue.barrier(commit);
     }
     nextCommit = commit + (commit == lastCommit);
     lastCommit = commit;
 
-    const Score score{
-        issue + timing.latency + timing.extraCommit + timing.assumed, commit,
-        nextCommit, static_cast<std::uint8_t>(1 << index)};
+    const Score score{issue + rule.due, commit, nextCommit, number};
     scores[op.writes[0]] = score;
     for (unsigned i = 1; i < op.writes.size(); ++i)
         scores[op.writes[i]] = score;
 }
 
-void
+[[gnu::flatten]] void
 Pipeline::run(const MicroOp &op, const DataAccess *access, Cycle extra)
 {
-    time(op, access, extra);
+    if (op.accessesMemory())
+        time<true>(op, access, extra);
+    else
+        time<false>(op, access, extra);
 }
 
-inline __attribute__((always_inline)) void
+inline void
 Pipeline::runRange(const MicroOp *op, const MicroOp *end,
                    const Accesses &accesses)
 {
     for (; op != end; ++op) {
         const bool store = op->work == Work::Store;
-        time(*op, accesses.made[store] ? &accesses.first[store] : nullptr, 0);
+        if (op->accessesMemory())
+            time<true>(*op,
+                       accesses.made[store] ? &accesses.first[store] : nullptr,
+                       0);
+        else
+            time<false>(*op, nullptr, 0);
     }
 }
 
-void
+[[gnu::flatten]] void
 Pipeline::execute(Word address, PhysAddr physical, const Op &op, Word next_pc,
                   const Accesses &accesses)
 {
@@ -116,11 +144,11 @@ Pipeline::branch(Branch kind, bool indirect, unsigned length, Word next_pc)
 {
     const Word fall_through = pc + length;
     const Word predicted =
-        description.predictsBranches
+        predictsBranches
             ? predictor.resolve(kind, indirect, pc, fall_through, next_pc)
             : fall_through;
     if (predicted != next_pc) {
-        mispredictions += description.predictsBranches;
+        mispredictions += predictsBranches;
         if (predicted != fall_through)
             front.stray(predicted);
         redirect();

@@ -18,10 +18,7 @@ class Pipeline
 {
   public:
     Pipeline(const CoreDescription &description, const MemoryPort &memory,
-             Word &mispredictions)
-        : description(description), port(memory), front(port), queue(port),
-          predictor(description), mispredictions(mispredictions)
-    {}
+             Word &mispredictions);
 
     /** When the latest micro-op committed. */
     Cycle now() const { return lastCommit; }
@@ -30,7 +27,6 @@ class Pipeline
     void fetch(Word address, PhysAddr physical, unsigned length)
     {
         pc = address;
-
         front.fetch(address, physical, length);
     }
 
@@ -62,14 +58,25 @@ class Pipeline
         /** When the scoreboard expects the value, when it commits, and the
          * first cycle with a commit to spare after that. */
         Cycle due = 0, committed = 0, free = 0;
-        std::uint8_t unit = 0;
+        Word unit = 0;
     };
 
+    /** A Timing of the description's, worked out for quick use. */
+    struct Rule
+    {
+        /** By the unit that makes a source. */
+        std::array<Cycle, NumUnits> early;
+        FunctionalUnit *unit;
+        Word unitNumber;
+        Cycle latency, occupancy, extraCommit, due;
+    };
+
+    template <bool Memory>
     void time(const MicroOp &op, const DataAccess *access, Cycle extra);
     void runRange(const MicroOp *op, const MicroOp *end,
                   const Accesses &accesses);
 
-    const CoreDescription description;
+    const bool predictsBranches;
     MemoryPort port;
     FrontEnd front;
     LoadStoreQueue queue;
@@ -82,6 +89,7 @@ class Pipeline
     Cycle lastIssue = 0, nextIssue = 0, lastCommit = 0, nextCommit = 0;
     Cycle accessCommit = 0;
     std::array<FunctionalUnit, NumUnits> units{};
+    std::array<Rule, NumWorks> rules{};
     std::array<Score, slot::Count> scores{};
 };
 

@@ -69,6 +69,7 @@ TlbModel::finishWalk(const Walk &walk, Cycle took)
     counters[Counter::WalkCycles] += took;
     if (walk.flushesBefore != counters[Counter::TlbFlushes])
         return;
+    lastHit.fill(NoPage);
     tlb(walk.access).insert(key(walk.process, walk.address, 0));
     walkCache.insert(key(walk.process, walk.address, 1));
 }
@@ -79,6 +80,7 @@ TlbModel::switchSpace()
     ++counters[Counter::SpaceSwitches];
     if (tagged || !enabled)
         return;
+    lastHit.fill(NoPage);
     for (LruSet *set : {&itlb, &dtlb, &walkCache})
         set->eraseIf([](Word key) { return key >> AddressBits != 0; });
     ++counters[Counter::TlbFlushes];

@@ -98,7 +98,14 @@ class TlbModel
 
     bool hits(ProcessId process, VirtAddr address, Access access)
     {
-        return !enabled || tlb(access).touch(key(process, address, 0));
+        const Page page{raw(address) >> PageShift, process};
+        Page &last = lastHit[access == Access::Fetch];
+        if (page == last)
+            return true;
+        if (enabled && !tlb(access).touch(key(process, address, 0)))
+            return false;
+        last = page;
+        return true;
     }
 
     Walk beginWalk(ProcessId process, VirtAddr address, Access access);
@@ -130,6 +137,9 @@ class TlbModel
     /** The one tag of dIPC's global address space. */
     static constexpr Word Shared = 0xffff;
 
+    using Page = std::pair<Word, ProcessId>;
+    static constexpr Page NoPage{~Word{0}, {}};
+
     LruSet &tlb(Access access)
     {
         return access == Access::Fetch ? itlb : dtlb;
@@ -140,6 +150,9 @@ class TlbModel
     const EngineRegisters &regs;
     Counters &counters;
     LruSet itlb, dtlb, walkCache;
+    /** Of data and of code. It is already the most recent, so to hit again
+     * changes nothing. */
+    std::array<Page, 2> lastHit{NoPage, NoPage};
 };
 
 } // namespace xpc
