@@ -22,56 +22,43 @@ class Decoder : public gem5::ArmISA::Decoder
 
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
     {
-        // The stock decoder clears `emi`.
-        const auto word = static_cast<std::uint32_t>(emi);
-        const bool suspect = emi.decoderFault || isSystem(word) ||
-                             !substitutes.ignores(Isa::Arm, word);
         gem5::StaticInstPtr inst = gem5::ArmISA::Decoder::decode(pc);
-        if (inst && (suspect || isUndefined(*inst)))
+        if (inst && !substitutes.passes(*inst, Length))
             substitute(inst, pc.instAddr());
         return inst;
     }
 
   private:
+    static constexpr Word Length = XPC_INSTRUCTION_BYTES;
+
     /** Out of line, so that a stock instruction does not pay for its frame. */
     [[gnu::noinline]] void substitute(gem5::StaticInstPtr &inst, Word pc)
     {
         gem5::ThreadContext *tc = isa.context();
         const gem5::ArmISA::ExtMachInst bits = inst->getEMI();
         const auto word = static_cast<std::uint32_t>(bits);
-        if (auto barred = substitutes.barred(tc, pc, XPC_INSTRUCTION_BYTES,
-                                             inst->isSyscall()))
+        if (auto barred =
+                substitutes.barred(tc, pc, Length, inst->isSyscall()))
             inst = barred;
         else if (bits.decoderFault)
-            inst = substitutes.of(inst, tc, pc, 0, Cause::Fetch);
+            inst = substitutes.of(inst, tc, pc, Length, 0, Cause::Fetch);
         else
-            inst = substitutes.of(inst, tc, pc, word, risk(*inst, word));
+            inst =
+                substitutes.of(inst, tc, pc, Length, word, risk(*inst, word));
     }
 
-    /** The exception and system groups. */
-    static bool isSystem(std::uint32_t word)
-    {
-        return word >> 25 == 0xd4 >> 1;
-    }
-
-    static bool isUndefined(const gem5::StaticInst &inst)
-    {
-        return (inst.isInvalid() || inst.opClass() == gem5::No_OpClass) &&
-               canWrap(inst);
-    }
-
-    static bool canWrap(const gem5::StaticInst &inst)
-    {
-        return !inst.isMacroop() && !inst.isMemRef() && !inst.isNop() &&
-               !inst.isSyscall();
-    }
-
+    /** Undefined encodings, and the exception and system groups. */
     static std::optional<Cause> risk(const gem5::StaticInst &inst,
                                      std::uint32_t word)
     {
-        if (isUndefined(inst) || (isSystem(word) && canWrap(inst)))
-            return Cause::Illegal;
-        return {};
+        const bool suspect = inst.isInvalid() ||
+                             inst.opClass() == gem5::No_OpClass ||
+                             word >> 25 == 0xd4 >> 1;
+        if (!suspect || inst.isMacroop() || inst.isMemRef() || inst.isNop() ||
+            inst.isSyscall()) {
+            return {};
+        }
+        return Cause::Illegal;
     }
 
     OurIsa &isa;

@@ -186,8 +186,6 @@ Substitutes::barred(gem5::ThreadContext *tc, Word pc, Word length,
                     bool syscall)
 {
     const Core &core = addOn.core(tc);
-    if (addOn.sim.traces.traces.empty())
-        seen = &core;
     if (!core.hart.hasDomains() || core.interruptPending || inLinuxKernel(pc))
         return nullptr;
     if (pc == core.hart.regs[Reg::Arriving]) {
@@ -211,7 +209,8 @@ Substitutes::barred(gem5::ThreadContext *tc, Word pc, Word length,
 
 gem5::StaticInstPtr
 Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
-                Word pc, std::uint32_t word, std::optional<Cause> risk)
+                Word pc, Word length, std::uint32_t word,
+                std::optional<Cause> risk)
 {
     if (addOn.core(tc).interruptPending) {
         if (!interrupt)
@@ -234,8 +233,15 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
     const auto m5op = decodeM5op(addOn.sim.isa, word);
     const bool work = m5op == XPC_M5_WORK_BEGIN || m5op == XPC_M5_WORK_END;
     // In a full system, the guest's kernel takes the stock faults.
-    if (!encoding && !work && (!risk || addOn.host))
+    if (!encoding && !work && (!risk || addOn.host)) {
+        // A trace's instructions go by their address.
+        if (addOn.sim.traces.traces.empty()) {
+            const Word key = keyOf(*stock, length);
+            passed[placeOf(key)] = key;
+            passer = &addOn.core(tc);
+        }
         return stock;
+    }
 
     if (encoding)
         addOn.core(tc).domains.decoded(

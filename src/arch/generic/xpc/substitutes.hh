@@ -17,11 +17,12 @@ class Substitutes
   public:
     explicit Substitutes(AddOn &add_on) : addOn(add_on) {}
 
-    /** Whether barred() and of() would both leave a riskless one alone. */
-    bool ignores(Isa isa, std::uint32_t word) const
+    /** Whether it is known that nothing needs to stand in for this. */
+    bool passes(const gem5::StaticInst &stock, Word length) const
     {
-        return seen && !seen->hart.hasDomains() && !seen->interruptPending &&
-               !decode(isa, word) && !decodeM5op(isa, word);
+        const Word key = keyOf(stock, length);
+        return passed[placeOf(key)] == key && !passer->hart.hasDomains() &&
+               !passer->interruptPending;
     }
 
     /**
@@ -29,7 +30,7 @@ class Substitutes
      * `risk` is the cause to report if it faults, where gem5 would panic.
      */
     gem5::StaticInstPtr of(const gem5::StaticInstPtr &stock,
-                           gem5::ThreadContext *tc, Word pc,
+                           gem5::ThreadContext *tc, Word pc, Word length,
                            std::uint32_t word, std::optional<Cause> risk);
 
     /** What must stand in for an instruction of any kind that CODOMs will not
@@ -47,14 +48,24 @@ class Substitutes
     gem5::StaticInstPtr wakeful(const gem5::StaticInstPtr &halt);
 
   private:
+    static constexpr std::size_t Remembered = 8192;
+
+    /** An x86 instruction of ours is not one with a prefix repeated. */
+    static Word keyOf(const gem5::StaticInst &stock, Word length)
+    {
+        return reinterpret_cast<std::uintptr_t>(&stock) + length;
+    }
+    static std::size_t placeOf(Word key) { return key / 64 % Remembered; }
+
     AddOn &addOn;
-    /** Set by barred(), as a context has no id until it runs, unless there are
-     * traces. */
-    const Core *seen = nullptr;
     gem5::StaticInstPtr interrupt, _illegal, arrival, straddler;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
     std::unordered_map<Word, gem5::StaticInstPtr> replayed; // by address
+    /** Those that of() has lately left alone, and its core. They only save the
+     * host's time. */
+    std::array<Word, Remembered> passed{};
+    const Core *passer = nullptr;
 };
 
 } // namespace xpc

@@ -20,13 +20,9 @@ class Decoder : public gem5::X86ISA::Decoder
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
     {
         gem5::StaticInstPtr inst = gem5::X86ISA::Decoder::decode(pc);
-        if (!inst)
-            return inst;
         const auto length = pc.as<gem5::X86ISA::PCState>().size();
-        if (isSoftwareInterrupt() || isOneByte(Sti) || risk(*inst) ||
-            !substitutes.ignores(Isa::X86, word(length))) {
-            inst = substitute(inst, pc.instAddr(), length);
-        }
+        if (inst && !substitutes.passes(*inst, length))
+            substitute(inst, pc.instAddr(), length);
         return inst;
     }
 
@@ -34,34 +30,36 @@ class Decoder : public gem5::X86ISA::Decoder
     static constexpr unsigned Hlt = 0xf4, Sti = 0xfb;
 
     /** Out of line, so that a stock instruction does not pay for its frame. */
-    [[gnu::noinline]] gem5::StaticInstPtr
-    substitute(const gem5::StaticInstPtr &stock, Word pc, unsigned length)
+    [[gnu::noinline]] void substitute(gem5::StaticInstPtr &inst, Word pc,
+                                      unsigned length)
     {
-        if (auto barred =
-                substitutes.barred(isa.context(), pc, length, isTwoByte(0x05)))
-            return barred;
-        // Their microcode has no last micro-op, and Minor decodes it for ever,
-        // even on a mispredicted path. Linkers pad with int3.
-        if (isSoftwareInterrupt() &&
-            pipelineOf(isa.context()->getCpuPtr()) == Pipeline::Minor)
-            return substitutes.illegal();
+        gem5::ThreadContext *tc = isa.context();
         // Linux idles with `sti; hlt`. gem5 takes an interrupt between the
         // two, and halts with one pending, so either way it sleeps through its
         // wake-up.
-        if (gem5::FullSystem && isOneByte(Sti))
-            return substitutes.holdingInterrupts(stock);
-        if (gem5::FullSystem && isOneByte(Hlt))
-            return substitutes.wakeful(stock);
-        return substitutes.of(stock, isa.context(), pc, word(length),
-                              risk(*stock));
+        if (auto barred = substitutes.barred(tc, pc, length, isTwoByte(0x05)))
+            inst = barred;
+        else if (hangsMinor())
+            inst = substitutes.illegal();
+        else if (gem5::FullSystem && isOneByte(Sti))
+            inst = substitutes.holdingInterrupts(inst);
+        else if (gem5::FullSystem && isOneByte(Hlt))
+            inst = substitutes.wakeful(inst);
+        else
+            inst = substitutes.of(inst, tc, pc, length, word(length),
+                                  risk(*inst));
     }
 
-    /** int3, int or into. */
-    bool isSoftwareInterrupt() const
+    /**
+     * The microcode of int3, int and into has no last micro-op, and Minor
+     * decodes it for ever, even on a mispredicted path. Linkers pad with int3.
+     */
+    bool hangsMinor() const
     {
         constexpr unsigned Int3 = 0xcc, Into = 0xce;
         return emi.opcode.type == gem5::X86ISA::OneByteOpcode &&
-               emi.opcode.op >= Int3 && emi.opcode.op <= Into;
+               emi.opcode.op >= Int3 && emi.opcode.op <= Into &&
+               pipelineOf(isa.context()->getCpuPtr()) == Pipeline::Minor;
     }
 
     bool isOneByte(unsigned opcode) const
@@ -97,8 +95,7 @@ class Decoder : public gem5::X86ISA::Decoder
 
     static bool onlyFaults(gem5::StaticInst &first)
     {
-        return first.opClass() == gem5::No_OpClass && first.isLastMicroop() &&
-               first.getName() == "fault";
+        return first.isLastMicroop() && first.getName() == "fault";
     }
 
     std::optional<Cause> risk(const gem5::StaticInst &inst) const
