@@ -10,16 +10,15 @@ from xpc import build, gem5, products
 from xpc.paths import ROOT
 
 
-def host_instructions(iterations: int, *arguments: object) -> int:
-    """For se.py with these arguments. Python's part is left out, as it varies by millions."""
+def host_instructions(iterations: int, *arguments: object, mode: str = "se") -> int:
+    """For se.py or fs.py with these arguments. Python's part is left out, as it varies by millions."""
     binary = gem5.locate()
     if not binary or not shutil.which("valgrind"):
         sys.exit("benchmark: this part needs a gem5, and valgrind")
-    add_on = products.add_on(gem5.inspect(binary))
-    build.ensure(add_on)
+    build.ensure(products.add_on(gem5.inspect(binary)))
     counter = ["valgrind", "--tool=callgrind", "--callgrind-out-file=counts"]
     counter.append("--toggle-collect=gem5::simulate(*")
-    script = [ROOT / "configs/xpc/se.py", f"--add-on={add_on.path}", f"--iterations={iterations}"]
+    script = [ROOT / f"configs/xpc/{mode}.py", f"--iterations={iterations}"]
     words = [*counter, *gem5.command(binary, Path("m5out")), *script, *arguments]
     subprocess.run(list(map(str, words)), env=gem5.environment(), check=True, capture_output=True)
     if count := int(re.findall(r"summary: (\d+)", Path("counts").read_text())[0]):

@@ -106,14 +106,15 @@ def application_accuracy() -> None:
 
 
 def _rate(engine: str, instructions: float, *arguments: str) -> float:
-    """Instructions in a second, from a long run less a short one."""
+    """Instructions in a second, from a long run less a short one, each the best of three."""
     words = ["run", *arguments[:-2], f"--engine={engine}"]
     command(*words, "--iterations=20", "--out=probe", *arguments[-2:])
     each = xpc.load("probe")["instructions"][0] / 20
     shutil.rmtree("probe")
     more = max(round(instructions / each), 1)
     short, long = (
-        processor_seconds(*words, f"--iterations={n}", *arguments[-2:]) for n in (1, 1 + more)
+        min(processor_seconds(*words, f"--iterations={n}", *arguments[-2:]) for _ in range(3))
+        for n in (1, 1 + more)
     )
     return float(more * each / (long - short))
 
@@ -160,3 +161,17 @@ def unused() -> None:
             for how in ("--stock", "--no-regions")
         )
         line(f"{isa} {cpu}", round(stock / 1e6), f"{added / stock - 1:+.1%}")
+
+
+def unused_under_linux() -> None:
+    """There it also keeps the run's accounts, which a stock gem5 does not."""
+    heading("CPU", "Stock: million host instructions", "With the add-on")
+    command("cc", "-DCHECKED=0", Path(__file__).with_name("checked.c"), "-o", "loop")
+    choices = (["--stock"], [])
+    for how in choices:
+        command("boot", *how, "--", "true")
+    for cpu in ("atomic", "hpi"):
+        stock, added = (
+            host_instructions(50, *how, "--cpu", cpu, "loop", mode="fs") for how in choices
+        )
+        line(f"arm {cpu}", round(stock / 1e6), f"{added / stock - 1:+.1%}")

@@ -34,6 +34,7 @@ PARTS = {
     "speed": engines.speed,
     "memory": engines.memory,
     "unused": engines.unused,
+    "unused-linux": engines.unused_under_linux,
     "scaling": tooling.replay_scaling,
     "sweep": tooling.sweeps,
     "compare": tooling.compare,

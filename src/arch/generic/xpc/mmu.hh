@@ -30,8 +30,9 @@ class Mmu : public Stock
     gem5::Fault translateAtomic(const gem5::RequestPtr &request,
                                 gem5::ThreadContext *tc, Mode mode) override
     {
-        return isPlain(*request) ? translateStock(request, tc, mode)
-                                 : fullAtomic(request, tc, mode);
+        return isPlain(*request) || isPaged(*request)
+                   ? translateStock(request, tc, mode)
+                   : fullAtomic(request, tc, mode);
     }
 
     void translateTiming(const gem5::RequestPtr &request,
@@ -39,10 +40,14 @@ class Mmu : public Stock
                          gem5::BaseMMU::Translation *translation,
                          Mode mode) override
     {
-        if (!isPlain(*request))
-            return fullTiming(request, tc, translation, mode);
-        translation->finish(translateStock(request, tc, mode), request, tc,
-                            mode);
+        if (isPlain(*request))
+            translation->finish(translateStock(request, tc, mode), request, tc,
+                                mode);
+        else if (isPaged(*request))
+            Stock::translateTiming(
+                request, tc, ours->paging->follow(translation, mode), mode);
+        else
+            fullTiming(request, tc, translation, mode);
     }
 
     gem5::Fault translateFunctional(const gem5::RequestPtr &request,
@@ -62,19 +67,32 @@ class Mmu : public Stock
     }
 
   private:
-    /** Whether translateStock() is all that there is to do. */
+    static bool concerns(const Hart &hart, gem5::Request &request)
+    {
+        return hart.hasDomains() || hart.regs[Reg::SegLength] ||
+               request.getFlags().isSet(gem5::Request::PHYSICAL);
+    }
+
+    /** Whether the stock MMU is all that it needs: in syscall emulation, and
+     * in a full system. */
     bool isPlain(gem5::Request &request) const
     {
-        return plain && !plain->hasDomains() && !plain->regs[Reg::SegLength] &&
-               !request.getFlags().isSet(gem5::Request::PHYSICAL);
+        return plain && !concerns(*plain, request);
+    }
+    bool isPaged(gem5::Request &request) const
+    {
+        return paged && !concerns(*paged, request) &&
+               Paging::isCanonical(VirtAddr{request.getVaddr()});
     }
 
     Core &coreOf(gem5::ThreadContext *tc)
     {
         if (!ours) {
             ours = &addOn.core(tc);
-            if (!ours->paging && !addOn.sim.tlbs[ours->id].enabled &&
-                addOn.sim.traces.traces.empty())
+            if (ours->paging)
+                paged = &ours->hart;
+            else if (!addOn.sim.tlbs[ours->id].enabled &&
+                     addOn.sim.traces.traces.empty())
                 plain = &ours->hart;
         }
         return *ours;
@@ -90,10 +108,7 @@ class Mmu : public Stock
             return *own;
         if (core.paging) {
             const auto denial = deny(core, request, mode, nullptr);
-            return denial ? denial
-                          : Paging::adapt(
-                                Stock::translateAtomic(request, tc, mode),
-                                request, mode);
+            return denial ? denial : translateStock(request, tc, mode);
         }
         if (auto fault = translatePage(core, request, tc, mode, nullptr))
             return fault;
@@ -148,7 +163,7 @@ class Mmu : public Stock
                       : translateGlobal(core, request, access);
     }
 
-    /** In syscall emulation, the stock MMU never has anything to wait for. */
+    /** Syscall emulation times with this too, as it never has to wait. */
     gem5::Fault translateStock(const gem5::RequestPtr &request,
                                gem5::ThreadContext *tc, Mode mode)
     {
@@ -162,8 +177,9 @@ class Mmu : public Stock
     replaceFault(gem5::Fault &fault, const gem5::RequestPtr &request,
                  Mode mode)
     {
-        fault = pageFault(*ours, *ours->tc()->getProcessPtr(), request,
-                          accessOf(mode));
+        fault = ours->paging ? Paging::adapt(fault, request, mode)
+                             : pageFault(*ours, *ours->tc()->getProcessPtr(),
+                                         request, accessOf(mode));
     }
 
     /** Nothing, if the access is for the page table to decide. */
@@ -200,6 +216,8 @@ class Mmu : public Stock
     Core *ours = nullptr;
     /** Its hart, in syscall emulation with no TLB model and no trace. */
     const Hart *plain = nullptr;
+    /** The same in a full system. */
+    const Hart *paged = nullptr;
 };
 
 } // namespace xpc

@@ -153,9 +153,7 @@ Paging::engineSwitched()
 bool
 Paging::unmappable(VirtAddr address) const
 {
-    constexpr unsigned LowestTopBit = 47;
-    return raw(address) >> LowestTopBit != 0 &&
-           _port->unmappable(core.tc(), address);
+    return !isCanonical(address) && _port->unmappable(core.tc(), address);
 }
 
 gem5::BaseMMU::Translation *

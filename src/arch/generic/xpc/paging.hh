@@ -30,6 +30,11 @@ class Paging
     void kernelSwitched();
     void engineSwitched();
 
+    /** Its top 17 bits are alike, so either ISA could map it. */
+    static bool isCanonical(VirtAddr address)
+    {
+        return (raw(address) + (Word{1} << 47)) >> 48 == 0;
+    }
     bool unmappable(VirtAddr address) const;
     /** What to give the stock MMU in place of a CPU's translation. */
     gem5::BaseMMU::Translation *follow(gem5::BaseMMU::Translation *translation,
