@@ -22,6 +22,8 @@ LINK_DEPTH = 4
 MAX_INSTRUCTIONS = 5_000_000
 HARDWARE = {
     "plain": {"xpc.entries": 1024},
+    # With no TLB model, gem5's accesses take a shorter way.
+    "walkless": {"xpc.entries": 1024, "tlb.model": False},
     "optimised": {
         "xpc.entries": 40_000,
         "xpc.cap_table": "radix",
@@ -36,6 +38,7 @@ HARDWARE = {
 # Hardware, cores, and whether it is left to --full.
 MACHINES = [
     ("plain", 1, False),
+    ("walkless", 1, False),
     ("optimised", 1, False),
     ("optimised", 2, False),
     ("plain", 4, True),
@@ -117,7 +120,7 @@ def _combinations():
     for target in support.EVERY:
         for hardware, cores, long in MACHINES:
             machine = f"{target}-{hardware}-{cores}"
-            later = long or (hardware == "plain" and target not in PRINCIPAL)
+            later = long or (hardware != "optimised" and target not in PRINCIPAL)
             marks = [*target.marks, pytest.mark.xdist_group(machine), *[pytest.mark.full] * later]
             for case in CASES:
                 if case.suits(target.isa, hardware, cores):
