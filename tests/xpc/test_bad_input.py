@@ -1,6 +1,7 @@
 """Bad input exits 2, with one line that names the cause."""
 
 import json
+import os
 import struct
 import sys
 from pathlib import Path
@@ -162,6 +163,15 @@ def test_a_rebuilt_gem5_gets_another_add_on():
     before = products.add_on(gem5.inspect(fake_gem5()))
     assert products.add_on(gem5.inspect(fake_gem5())) == before
     assert products.add_on(gem5.inspect(fake_gem5(source="moved"))).digest != before.digest
+
+
+def test_only_other_bytes_are_a_change_to_a_gem5_in_use():
+    found = gem5.inspect(fake_gem5())
+    os.link(found.binary, "backup")
+    os.utime(found.binary, (0, 0))
+    assert not found.changed()
+    fake_gem5(source="moved")
+    assert found.changed()
 
 
 def test_the_option_wins_over_the_variable_and_that_over_setup(monkeypatch):

@@ -38,6 +38,11 @@ class Gem5:
                 f"{self.binary} was built without the ISA {isa}; it has {', '.join(self.isas)}"
             )
 
+    def changed(self) -> bool:
+        """Since it was inspected. A backup's hard link, or a chmod, is no change."""
+        touched = _identity(self.binary) != self.identity
+        return touched and digests.of_file(self.binary) != self.sha256
+
 
 def command(binary: Path, outdir: Path) -> list[str]:
     """The start of every gem5 command line of ours."""
@@ -94,7 +99,7 @@ def _probe(binary: Path) -> dict[str, Any]:
         raise InputError(f"{binary} does not run as a gem5; name a gem5.opt")
 
 
-def identity(binary: Path) -> tuple[int, ...]:
+def _identity(binary: Path) -> tuple[int, ...]:
     """Changes whenever the file is touched."""
     stat = binary.stat()
     return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
@@ -102,7 +107,7 @@ def identity(binary: Path) -> tuple[int, ...]:
 
 def _facts(binary: Path) -> dict[str, Any]:
     """What the binary says of itself. Remembered for as long as the file is untouched."""
-    key = digests.of_value([str(binary), identity(binary), digests.of_sources([_PROBE])])
+    key = digests.of_value([str(binary), _identity(binary), digests.of_sources([_PROBE])])
     note = cache_dir() / "gem5" / f"{key[:24]}.json"
     if not note.exists():
         write_atomically(note, json.dumps(_probe(binary)))
@@ -154,7 +159,7 @@ def inspect(path: Path) -> Gem5:
         raise InputError(f"{binary} uses a Python whose headers are not in {include}")
     _warn_if_untested(version)
     return Gem5(
-        binary, identity(binary), facts["sha256"], version, tuple(facts["isas"]), source, include
+        binary, _identity(binary), facts["sha256"], version, tuple(facts["isas"]), source, include
     )
 
 

@@ -44,7 +44,7 @@ class Gem5Engine:
         ]
 
     def doubt(self, folder: Path) -> str | None:
-        if gem5.identity(self.gem5.binary) != self.gem5.identity:
+        if self.gem5.changed():
             return f"{self.gem5.binary} changed while it was in use"
         # gem5 does not notice when a write fails.
         with (folder / "stats.txt").open("rb") as stats:
