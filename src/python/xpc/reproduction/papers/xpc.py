@@ -360,6 +360,7 @@ def _figure_9() -> Figure:
                 "Binder-XPC is faster, up to 16 KiB",
                 lambda e: all(ours(e) > 1 for _, _, ours in stated[:3]),
             ),
+            Check("ordering", "Binder-XPC is faster at 32 MiB", lambda e: stated[3][2](e) > 1),
             Check(
                 "trend",
                 "its lead falls as the buffer grows",
