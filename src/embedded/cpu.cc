@@ -189,7 +189,8 @@ Cpu::retireOrdinary()
 }
 
 // An instruction is timed when the next begins, since only then are its
-// accesses and its branch's outcome known.
+// accesses and its branch's outcome known. This is the inner loop: all that it
+// calls is inlined, but for the rare paths marked noinline.
 [[gnu::flatten]] bool
 Cpu::instruction(Word next)
 {

@@ -61,7 +61,7 @@ class FrontEnd
     {
         Cycle time = 0;
         Word count = 0;
-        Word full = true;
+        bool full = true;
 
         /** To this packet, or else to a new one once there is room. */
         void add(Cycle arrival, Cycle room)

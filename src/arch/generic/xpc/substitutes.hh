@@ -50,7 +50,7 @@ class Substitutes
   private:
     static constexpr std::size_t Remembered = 8192;
 
-    /** An x86 instruction of ours is not one with a prefix repeated. */
+    /** gem5 decodes x86 alike with a prefix repeated, and we do not. */
     static Word keyOf(const gem5::StaticInst &stock, Word length)
     {
         return reinterpret_cast<std::uintptr_t>(&stock) + length;
