@@ -11,7 +11,7 @@ from xpc.paths import ROOT
 
 
 def host_instructions(iterations: int, *arguments: object, mode: str = "se") -> int:
-    """For se.py or fs.py with these arguments. Python's part is left out, as it varies by millions."""
+    """For se.py or fs.py. Their Python is left out, as its count varies by millions."""
     binary = gem5.locate()
     if not binary or not shutil.which("valgrind"):
         sys.exit("benchmark: this part needs a gem5, and valgrind")

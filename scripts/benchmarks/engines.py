@@ -167,7 +167,7 @@ def unused_under_linux() -> None:
     """There it also keeps the run's accounts, which a stock gem5 does not."""
     heading("CPU", "Stock: million host instructions", "With the add-on")
     command("cc", "-DCHECKED=0", Path(__file__).with_name("checked.c"), "-o", "loop")
-    choices = (["--stock"], [])
+    choices: list[list[str]] = [["--stock"], []]
     for how in choices:
         command("boot", *how, "--", "true")
     for cpu in ("atomic", "hpi"):
