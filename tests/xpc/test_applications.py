@@ -69,9 +69,10 @@ def test_every_target_gives_the_same_results(target, name):
 @pytest.mark.parametrize("name", APPLICATIONS)
 @on([], full=[support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")])
 def test_linux_gives_the_same_results(target, name):
-    """x86 is slower to simulate, and shares the code of the other mechanisms."""
-    chosen = ["--mechanism=xpc,skybridge,binder"] * (target.isa == "x86")
-    assert {"xpc", "binder"} < check_against_a_plain_call(target, name, "--mode=fs", *chosen)
+    expected = {"call", "xpc", "pipe", "unix", "futex", "rpc", "binder", "binder-xpc"}
+    if target.isa == "x86":
+        expected.add("skybridge")
+    assert check_against_a_plain_call(target, name, "--mode=fs") == expected
 
 
 @pytest.mark.parametrize("name", ["fs", "http"])
