@@ -49,7 +49,9 @@ def _import(path: Path) -> Any:
     spec = importlib.util.spec_from_file_location("_xpc_gem5", path)
     assert spec and spec.loader
     try:
-        return importlib.util.module_from_spec(spec)
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
     except ImportError as error:
         raise InputError(
             f"this gem5 cannot load the add-on ({error}); "
@@ -91,7 +93,8 @@ def _clock_hz(cpu: Any) -> int:
 
 def _walker_bus(cpu: Any) -> Any:
     """The crossbar that the CPU's own data page walker reaches, past any cache."""
-    part, _, port = cpu.ArchMMU.walkerPorts()[1].rpartition(".")
+    # The second port, or the only one where a single walker serves both TLBs.
+    part, _, port = cpu.ArchMMU.walkerPorts()[:2][-1].rpartition(".")
     owner = cpu
     for name in part.split("."):
         owner = getattr(owner, name)

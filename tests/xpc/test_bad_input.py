@@ -144,7 +144,7 @@ def test_a_gem5_that_does_not_fit(changes, said):
     assert said in refusal("run", "--gem5", fake_gem5(**changes))
 
 
-@pytest.mark.parametrize(("version", "warned"), [("24.1.0.2", 0), ("25.0.0.0", 1), ("24.10.0", 1)])
+@pytest.mark.parametrize(("version", "warned"), [("25.1.0.0", 0), ("26.0.0.0", 1), ("24.10.0", 1)])
 def test_an_untested_version_is_tried_with_one_warning(version, warned, capsys):
     binary = fake_gem5(version=version)
     Path("g/src/base/version.cc").write_text(f'"{version}"')

@@ -56,7 +56,9 @@ nextPc()
 Expr
 threadPointer()
 {
-    return {[](const Frame &f) { return f.threadPointer; }, {}};
+    Uses uses;
+    uses.threadPointer = true;
+    return {[](const Frame &f) { return f.threadPointer; }, uses};
 }
 
 Expr

@@ -34,6 +34,7 @@ struct Uses
     std::bitset<NumGprs> gprs;
     std::bitset<MaxValues> values;
     std::bitset<XPC_ALL_REGS> regs;
+    bool threadPointer = false;
 
     bool renamed() const { return (regs >> raw(FirstRenamed)).any(); }
 
@@ -42,6 +43,7 @@ struct Uses
         gprs |= other.gprs;
         values |= other.values;
         regs |= other.regs;
+        threadPointer |= other.threadPointer;
         return *this;
     }
 };

@@ -16,7 +16,7 @@ from xpc import digests, memo, progress
 from xpc.errors import InputError, UnfitError
 from xpc.paths import ROOT, cache_dir, config_dir, write_atomically
 
-TESTED = ("24.0", "24.1")
+TESTED = ("24.0", "24.1", "25.0", "25.1")
 CONFIG_VERSION = 1
 _PROBE = "configs/xpc/probe.py"
 _PROBE_SECONDS = 120
@@ -126,7 +126,7 @@ def _source_tree(binary: Path, built_from: str) -> Path:
 def _warn_if_untested(version: str) -> None:
     if ".".join(version.split(".")[:2]) not in TESTED:
         progress.say(
-            f"warning: gem5 {version} is untested; xpc is tested with v{' and v'.join(TESTED)}. "
+            f"warning: gem5 {version} is untested; xpc is tested with v{TESTED[0]} to v{TESTED[-1]}. "
             "If the add-on builds, run scripts/test before you trust a result"
         )
 

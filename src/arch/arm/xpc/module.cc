@@ -6,6 +6,7 @@
 #include "arch/arm/xpc/port.hh"
 #include "arch/generic/xpc/mmu.hh"
 #include "params/ArmISA.hh"
+#include "params/ArmMMU.hh"
 
 namespace xpc::arm
 {

@@ -7,6 +7,7 @@
 #include "arch/arm/regs/misc.hh"
 #include "arch/arm/regs/vec.hh"
 #include "arch/generic/xpc/isa_port.hh"
+#include "arch/generic/xpc/versions.hh"
 #include "mem/xpc_engine/registers.hh"
 
 namespace xpc::arm
@@ -51,14 +52,20 @@ class Port : public IsaPort
 
     std::vector<gem5::RegId> otherRegisters() const override
     {
-        std::vector<gem5::RegId> all{
-            stock::miscRegClass[stock::MISCREG_FPSCR]};
+        std::vector<gem5::RegId> all;
+        for (const auto index : ArmFloatControl)
+            all.push_back(stock::miscRegClass[index]);
         for (const auto *kind : {&stock::ccRegClass, &stock::vecRegClass,
                                  &stock::vecPredRegClass}) {
             for (const gem5::RegId &reg : *kind)
                 all.push_back(reg);
         }
         return all;
+    }
+
+    gem5::RegId threadPointerRegister() const override
+    {
+        return stock::miscRegClass[stock::MISCREG_TPIDR_EL0];
     }
 
     Word threadPointer(gem5::ThreadContext *tc) const override

@@ -74,4 +74,23 @@ instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline)
     return count;
 }
 
+bool
+minorHasYetToWrite(gem5::ExecContext *xc, const gem5::RegId &reg)
+{
+    const auto *self = static_cast<gem5::minor::ExecContext *>(xc);
+    for (const auto &queued :
+         self->execute.executeInfo[0].inFlightInsts->queue) {
+        if (queued.inst == self->inst)
+            break;
+        if (queued.inst->isFault())
+            continue;
+        const gem5::StaticInst &other = *queued.inst->staticInst;
+        for (int i = 0; i < other.numDestRegs(); ++i) {
+            if (other.destRegIdx(i) == reg)
+                return true;
+        }
+    }
+    return false;
+}
+
 } // namespace xpc

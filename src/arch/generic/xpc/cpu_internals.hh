@@ -7,6 +7,7 @@ namespace gem5
 {
 class BaseCPU;
 class ExecContext;
+class RegId;
 } // namespace gem5
 
 namespace xpc
@@ -43,6 +44,10 @@ bool storesVisible(gem5::BaseCPU *cpu);
 /** The instructions that are older than the one executing, and yet to retire.
  */
 unsigned instructionsAhead(gem5::ExecContext *xc, Pipeline pipeline);
+
+/** Whether one of those writes a misc register, which Minor's scoreboard does
+ * not follow. */
+bool minorHasYetToWrite(gem5::ExecContext *xc, const gem5::RegId &reg);
 
 } // namespace xpc
 

@@ -33,6 +33,7 @@ class IsaPort
     /** The rest of a thread's user state: flags, vectors, FP control. */
     virtual std::vector<gem5::RegId> otherRegisters() const = 0;
 
+    virtual gem5::RegId threadPointerRegister() const = 0;
     virtual Word threadPointer(gem5::ThreadContext *tc) const = 0;
     virtual void setThreadPointer(gem5::ThreadContext *tc, Word) const = 0;
 

@@ -3,18 +3,18 @@
 
 #include <memory>
 
-#include "sim/probe/probe.hh"
+#include "arch/generic/xpc/versions.hh"
 #include "sim/sim_object.hh"
 
 namespace xpc
 {
 
 template <typename Arg, typename Action>
-class Listener : public gem5::ProbeListenerArgBase<Arg>
+class Listener : public AttachedListener<Arg>
 {
   public:
     Listener(gem5::SimObject *source, const std::string &point, Action action)
-        : gem5::ProbeListenerArgBase<Arg>(source->getProbeManager(), point),
+        : AttachedListener<Arg>(source->getProbeManager(), point),
           action(std::move(action))
     {}
 

@@ -6,6 +6,7 @@
 #include "arch/generic/xpc/static_inst.hh"
 #include "base/amo.hh"
 #include "mem/packet.hh"
+#include "sim/faults.hh"
 #include "sim/insttracer.hh"
 
 namespace xpc
@@ -65,6 +66,9 @@ class MicroOp : public StaticInst
         }
         if (uses.renamed())
             addSource(addOn.port.ticket());
+        // A write of the thread pointer need not serialise.
+        if (uses.threadPointer && pipeline == Pipeline::O3)
+            addSource(addOn.port.threadPointerRegister());
     }
 
     Frame gather(ExecContext *xc) const
@@ -184,6 +188,10 @@ class MemoryOp : public MicroOp
 
     gem5::Fault initiateAcc(ExecContext *xc, InstRecord *trace) const override
     {
+        // Minor answers a fault in an early access by trying again in order.
+        if (step.uses.threadPointer && pipeline == Pipeline::Minor &&
+            minorHasYetToWrite(xc, addOn.port.threadPointerRegister()))
+            return std::make_shared<gem5::ReExec>();
         const Frame frame = gather(xc);
         Words words = step.evaluateData(frame);
         if (step.enabled(frame)) {

@@ -113,11 +113,11 @@ class Replayed : public StaticInst
     const TraceInst &inst;
 };
 
-class MicroOp : public Replayed
+class ReplayedMicroOp : public Replayed
 {
   public:
-    MicroOp(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
-            const TraceOp &op, std::uint64_t emi)
+    ReplayedMicroOp(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
+                    const TraceOp &op, std::uint64_t emi)
         : Replayed(add_on, std::string("replay.") + treatmentOf(op.kind).name,
                    treatmentOf(op.kind).opClass, inst,
                    treatmentOf(op.kind).bits(emi)),
@@ -200,18 +200,18 @@ class MicroOp : public Replayed
     const std::vector<bool> allBytes;
 };
 
-class MacroOp : public Replayed
+class ReplayedMacroOp : public Replayed
 {
   public:
-    MacroOp(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
-            std::uint64_t emi)
+    ReplayedMacroOp(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
+                    std::uint64_t emi)
         : Replayed(add_on, "replay", gem5::No_OpClass, inst, emi)
     {
         flags[IsMacroop] = true;
         markControl();
         for (const TraceOp &op : inst.ops) {
             microOps.emplace_back(
-                new MicroOp(add_on, pipeline, inst, op, emi));
+                new ReplayedMicroOp(add_on, pipeline, inst, op, emi));
             if (&op != &inst.ops.back())
                 microOps.back()->setDelayedCommit();
         }
@@ -241,8 +241,9 @@ makeTraceInst(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
 {
     // Minor never trains its predictor on a branch that is a macro-op.
     if (inst.ops.size() == 1)
-        return new MicroOp(add_on, pipeline, inst, inst.ops.front(), emi);
-    return new MacroOp(add_on, pipeline, inst, emi);
+        return new ReplayedMicroOp(add_on, pipeline, inst, inst.ops.front(),
+                                   emi);
+    return new ReplayedMacroOp(add_on, pipeline, inst, emi);
 }
 
 } // namespace xpc

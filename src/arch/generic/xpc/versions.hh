@@ -2,12 +2,66 @@
 #define XPC_ARCH_GENERIC_VERSIONS_HH
 
 // All that differs between the versions of gem5. It has no macro for its
-// version, so each difference is told by the types.
+// version, so each difference is told by the types and headers that it has.
 
+#include <array>
+#include <string>
 #include <type_traits>
+
+#include "sim/probe/probe.hh"
+
+#if __has_include("params/ArmISA.hh")
+#define XPC_WITH_ARM 1
+#include "arch/arm/regs/misc.hh"
+#if __has_include("arch/arm/regs/misc_info.hh")
+#include "arch/arm/regs/misc_info.hh"
+#define XPC_ARM_MISC_INFO 1
+#endif
+#endif
 
 namespace xpc
 {
+
+/** A probe listener that is attached while it lasts. From v25.0, gem5's own
+ * takes only a name and attaches nothing. */
+template <typename Arg,
+          bool ByName =
+              std::is_constructible_v<gem5::ProbeListener, std::string>>
+class AttachedListener : public gem5::ProbeListenerArgBase<Arg>
+{
+  public:
+    using gem5::ProbeListenerArgBase<Arg>::ProbeListenerArgBase;
+};
+
+template <typename Arg>
+class AttachedListener<Arg, true> : public gem5::ProbeListenerArgBase<Arg>
+{
+  public:
+    AttachedListener(gem5::ProbeManager *manager, const std::string &point)
+        : gem5::ProbeListenerArgBase<Arg>(point), manager(manager)
+    {
+        manager->addListener(point, *this);
+    }
+
+    ~AttachedListener() override
+    {
+        manager->removeListener(this->name, *this);
+    }
+
+  private:
+    gem5::ProbeManager *const manager;
+};
+
+#ifdef XPC_WITH_ARM
+
+/** Where the floating-point modes and flags are stored. Up to v25.0, FPCR and
+ * FPSR are only views of FPSCR. From v25.1 it is a view of them. */
+#ifdef XPC_ARM_MISC_INFO
+constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPCR,
+                                     gem5::ArmISA::MISCREG_FPSR};
+#else
+constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPSCR};
+#endif
 
 /** An Arm TLB is an array in v24.0. From v24.1 it is a container that
  * remembers its last match. */
@@ -27,6 +81,8 @@ dropArmEntriesUnlessGlobal(Tlb &tlb)
         tlb.table.invalidatePrev();
     }
 }
+
+#endif // XPC_WITH_ARM
 
 } // namespace xpc
 

@@ -6,6 +6,7 @@
 #include "arch/x86/xpc/decoder.hh"
 #include "arch/x86/xpc/port.hh"
 #include "params/X86ISA.hh"
+#include "params/X86MMU.hh"
 
 namespace xpc::x86
 {

@@ -56,6 +56,11 @@ class Port : public IsaPort
         return all;
     }
 
+    gem5::RegId threadPointerRegister() const override
+    {
+        return stock::miscRegClass[stock::misc_reg::FsBase];
+    }
+
     Word threadPointer(gem5::ThreadContext *tc) const override
     {
         return tc->readMiscRegNoEffect(stock::misc_reg::FsBase);
