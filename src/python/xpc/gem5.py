@@ -126,7 +126,7 @@ def _source_tree(binary: Path, built_from: str) -> Path:
 def _warn_if_untested(version: str) -> None:
     if ".".join(version.split(".")[:2]) not in TESTED:
         progress.say(
-            f"warning: gem5 {version} is untested; xpc is tested with v{TESTED[0]} to v{TESTED[-1]}. "
+            f"warning: gem5 {version} is untested; xpc knows v{TESTED[0]} to v{TESTED[-1]}. "
             "If the add-on builds, run scripts/test before you trust a result"
         )
 
