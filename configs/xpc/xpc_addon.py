@@ -6,11 +6,13 @@ import xpc_addon
 xpc_addon.attach(board, servers=["server.elf"])
 """
 
+from __future__ import annotations
+
 import importlib.util
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +46,7 @@ def this_gem5() -> gem5.Gem5:
     return gem5.inspect(Path("/proc/self/exe"))
 
 
-@cache
+@lru_cache(maxsize=None)
 def _import(path: Path) -> Any:
     spec = importlib.util.spec_from_file_location("_xpc_gem5", path)
     assert spec and spec.loader
@@ -134,7 +136,7 @@ class XpcAddOn(SimObject):
         self._settings = params.parse_all(
             {p.name: getattr(self, name) for name, p in OWN_PARAMS.items()}
         )
-        self._settings |= {"cores": len(self._cores), "clock": _clock_hz(self._cores[0])}
+        self._settings.update(cores=len(self._cores), clock=_clock_hz(self._cores[0]))
         self._factories = getattr(self._module, _ISAS[self._cpus[0].isa[0].type])
         for cpu in self._cpus:
             for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
@@ -216,7 +218,7 @@ class XpcAddOn(SimObject):
     def getCCObject(self) -> Any:
         if not self._ccObject:
             self._ccObject = self._factories.add_on(
-                self.getCCParams(), params.as_text(self._settings) | self._paths
+                self.getCCParams(), {**params.as_text(self._settings), **self._paths}
             )
         return self._ccObject
 

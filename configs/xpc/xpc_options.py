@@ -1,5 +1,7 @@
 """The options that se.py and fs.py share."""
 
+from __future__ import annotations
+
 import argparse
 import os
 from pathlib import Path
@@ -46,7 +48,7 @@ def describe(options: argparse.Namespace, mode: str) -> workload.Workload:
     values = params.resolve(machines.load(options.machine), chosen)
     mechanism = choose("mechanism", options.mechanism, targets.MECHANISMS)
     targets.MECHANISMS[mechanism].require(isa, mode)
-    guest = values | {"mechanism": mechanism}
+    guest = {**values, "mechanism": mechanism}
     if options.iterations:
         guest["iterations"] = plan.count("--iterations", options.iterations)
     return workload.Workload(

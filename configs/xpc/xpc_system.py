@@ -1,8 +1,10 @@
 """The simulated machine that xpc's parameters describe, made of stock gem5 parts."""
 
+from __future__ import annotations
+
 import importlib.util
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from m5 import objects
@@ -20,7 +22,7 @@ _MODELS = {
 }
 
 
-@cache
+@lru_cache(maxsize=None)
 def _hpi() -> Any:
     """HPI is one of gem5's scripts, and not part of its binary."""
     path = xpc_addon.this_gem5().source / "configs/common/cores/arm/HPI.py"

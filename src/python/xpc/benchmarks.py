@@ -1,7 +1,9 @@
 """The benchmarks and the applications, each described by a manifest beside its source."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,7 @@ class Benchmark:
             return self.iterations
         return max(self.iterations // 10, min(self.iterations, 4))
 
-    def at_scale(self, chosen: Values) -> "Benchmark":
+    def at_scale(self, chosen: Values) -> Benchmark:
         if self.application and chosen.get("app.scale") == "paper":
             return replace(self, **self.application.paper)
         return self
@@ -94,11 +96,11 @@ def _application(path: Path, manifest: dict[str, Any]) -> Application:
         packages=tuple(manifest.get("packages", ())),
         sizes=(low, high),
         counters=tuple(manifest.get("counters", ())),
-        paper=_amounts(manifest | manifest["paper"]),
+        paper=_amounts({**manifest, **manifest["paper"]}),
     )
 
 
-@cache
+@lru_cache(maxsize=None)
 def all_benchmarks() -> dict[str, Benchmark]:
     found = {}
     applications = sorted(ROOT.glob("guest/apps/*.toml"))
@@ -108,7 +110,7 @@ def all_benchmarks() -> dict[str, Benchmark]:
         found[path.stem] = Benchmark(
             name=path.stem,
             summary=manifest["summary"],
-            program=manifest.get("source", path.stem).removesuffix(".c"),
+            program=Path(manifest.get("source", path.name)).stem,
             mechanisms=tuple(manifest.get("mechanisms", usual)),
             instances=manifest.get("instances"),
             modes=tuple(manifest.get("modes", MODES)),

@@ -13,7 +13,7 @@ from xpc import children, locks, progress
 from xpc.errors import BuildError
 from xpc.packages import store
 from xpc.packages.pins import PACKAGES
-from xpc.paths import ROOT, cache_dir
+from xpc.paths import ROOT, cache_dir, link_own_python
 from xpc.products import Product, needs_compiler
 
 _STEP = re.compile(r"\[(?:CC|CXX|AR|LINK)\] (.*)")
@@ -63,6 +63,8 @@ def _scons(products: Sequence[Product], last_edit: int) -> None:
 
 def ensure(*products: Product) -> None:
     """Afterwards each product's `path` exists. Safe beside any other command."""
+    if any(product.target == "add-on" for product in products):
+        link_own_python()
     if all(product.path.exists() for product in products):
         return
     last_edit = _last_edit(products)

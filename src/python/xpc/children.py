@@ -1,5 +1,7 @@
 """Child processes that never outlive the command that started them."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 import resource
@@ -18,7 +20,7 @@ _prctl = ctypes.CDLL(None).prctl
 
 _group: ContextVar[str] = ContextVar("group", default="")
 _lock = threading.Lock()
-_running: dict["subprocess.Popen[bytes]", str] = {}
+_running: dict[subprocess.Popen[bytes], str] = {}
 _stopped: set[str] = set()
 
 
@@ -30,7 +32,7 @@ def _in_child() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def kill(child: "subprocess.Popen[bytes]") -> None:
+def kill(child: subprocess.Popen[bytes]) -> None:
     """With its own children."""
     if child.returncode is None:
         with suppress(ProcessLookupError):
@@ -38,7 +40,7 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
 
 
 @contextmanager
-def start(command: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
+def start(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     """Leaving the block kills the child, if it is still running."""
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, start_new_session=True, preexec_fn=_in_child, **options
@@ -78,7 +80,7 @@ def stopped(group: str) -> bool:
     return group in _stopped
 
 
-def wait(child: "subprocess.Popen[bytes]", seconds: float | None) -> int | None:
+def wait(child: subprocess.Popen[bytes], seconds: float | None) -> int | None:
     """Its exit status, or None if time ran out. Unlike Popen.wait, it does not poll."""
     if seconds is None:
         return child.wait()

@@ -1,5 +1,7 @@
 """SHA-256 of files and of values."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from collections.abc import Iterable

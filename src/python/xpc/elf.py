@@ -3,6 +3,8 @@
 gem5's interpreter uses this module, so it cannot use an ELF library.
 """
 
+from __future__ import annotations
+
 import struct
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,5 +1,7 @@
 """The ways in which a command fails, and help with misspelt names."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 

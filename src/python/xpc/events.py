@@ -1,5 +1,7 @@
 """Reads what src/sim/xpc/recorder.cc writes as a simulation goes."""
 
+from __future__ import annotations
+
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field

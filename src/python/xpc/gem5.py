@@ -1,5 +1,7 @@
 """Finds the user's gem5, and checks that the add-on can be built against it."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
@@ -8,7 +10,7 @@ import tempfile
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -95,7 +97,7 @@ def _probe(binary: Path) -> dict[str, Any]:
                 timeout=_PROBE_SECONDS,
             )
             facts: dict[str, Any] = json.loads((Path(folder) / "probe.json").read_text())
-            return facts | {"sha256": digests.of_file(binary)}
+            return {**facts, "sha256": digests.of_file(binary)}
         raise InputError(f"{binary} does not run as a gem5; name a gem5.opt")
 
 
@@ -122,7 +124,7 @@ def _source_tree(binary: Path, built_from: str) -> Path:
     raise InputError(f"{binary}: the source tree that it was built from ({built_from}) is gone")
 
 
-@cache
+@lru_cache(maxsize=None)
 def _warn_if_untested(version: str) -> None:
     if ".".join(version.split(".")[:2]) not in TESTED:
         progress.say(

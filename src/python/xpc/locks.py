@@ -1,5 +1,7 @@
 """Locks between commands that share a cache."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

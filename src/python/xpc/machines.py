@@ -1,5 +1,7 @@
 """Machine files: named sets of parameter values."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from xpc import memo, params, tomlfile

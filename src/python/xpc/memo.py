@@ -1,12 +1,17 @@
 """Answers that may be remembered while a sweep plans its points, and at no other time."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-_P = ParamSpec("_P")
+if TYPE_CHECKING:
+    from typing import ParamSpec
+
+    _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _answers: ContextVar[dict[object, Any] | None] = ContextVar("answers", default=None)
 

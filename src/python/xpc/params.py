@@ -1,18 +1,22 @@
 """Every parameter, declared once. The checks, both engines and the reference come from here."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Dict, Union
 
 from xpc import units
 from xpc.errors import InputError, UnfitError, choose
 
-Value = int | bool | str
-Values = dict[str, Value]
+Value = Union[int, bool, str]
+Values = Dict[str, Value]
 
 KiB, MiB, GiB = 1 << 10, 1 << 20, 1 << 30
-_TRUTH = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(
-    ("false", "off", "no", "0"), False
-)
+_TRUTH = {
+    **dict.fromkeys(("true", "on", "yes", "1"), True),
+    **dict.fromkeys(("false", "off", "no", "0"), False),
+}
 
 
 @dataclass(frozen=True)
@@ -187,7 +191,7 @@ def resolve(*layers: Mapping[str, Value]) -> Values:
     """A value for every parameter. Later layers win over earlier ones, and all over defaults."""
     values: Values = {param.name: param.default for param in _DECLARED}
     for layer in layers:
-        values |= layer
+        values.update(layer)
     for name in ("line_size", "memory.size"):
         _check_multiple(values, name, 1, "is not a power of two")
     for cache in ("l1i", "l1d", "l2"):

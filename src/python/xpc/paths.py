@@ -1,6 +1,9 @@
 """Where xpc keeps things, and how it writes them."""
 
+from __future__ import annotations
+
 import os
+import sys
 import uuid
 from pathlib import Path
 
@@ -21,6 +24,20 @@ def cache_dir() -> Path:
 
 def config_dir() -> Path:
     return _user_folder("XPC_CONFIG", "XDG_CONFIG_HOME", ".config")
+
+
+def own_python() -> Path:
+    """A link to the interpreter that runs xpc, for gem5's to find."""
+    return cache_dir() / "python"
+
+
+def link_own_python() -> None:
+    link, target = own_python(), Path(sys.executable).resolve()
+    if link.resolve() != target:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        partial = link.with_name(f".{link.name}.{uuid.uuid4().hex}")
+        partial.symlink_to(target)
+        partial.replace(link)
 
 
 def write_atomically(path: Path, contents: str | bytes) -> None:

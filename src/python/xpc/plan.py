@@ -1,5 +1,7 @@
 """Turns a run's options into one checked description. Nothing is built or run here."""
 
+from __future__ import annotations
+
 import itertools
 import os
 from collections.abc import Mapping, Sequence
@@ -150,7 +152,7 @@ def _fitting(
 
 
 def _chosen(options: Options) -> params.Values:
-    return machines.load(options.machine) | params.parse_all(options.settings)
+    return {**machines.load(options.machine), **params.parse_all(options.settings)}
 
 
 def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values]:
@@ -166,7 +168,7 @@ def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values
         raise UnfitError(f"{benchmark.name} sends no message, so it takes no size; see roundtrip")
     own = benchmark.params if benchmark else {}
     return [
-        params.resolve(own, chosen, dict(zip(vary, point, strict=True)))
+        params.resolve(own, chosen, dict(zip(vary, point)))
         for point in itertools.product(*vary.values())
     ]
 

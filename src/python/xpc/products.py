@@ -1,5 +1,7 @@
 """What SConstruct builds, and where each build is kept. A build goes by its inputs' content."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil

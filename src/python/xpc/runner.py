@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
 
@@ -147,7 +147,7 @@ def _label(plan: Plan, job: Job) -> str:
 def execute(prepared: Prepared, folder: Path, timeout: float | None = None) -> Result:
     """Simulate into a folder that has been claimed, and leave result.json there."""
     plan = prepared.plan
-    date, started = datetime.now(timezone.utc), time.monotonic()
+    date, started = datetime.now(UTC), time.monotonic()
     records = simulate(prepared.engine, prepared.workload, folder, timeout, prepared.directory)
     timing = {
         "date": date.isoformat(timespec="seconds"),

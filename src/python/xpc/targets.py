@@ -1,5 +1,7 @@
 """ISAs, CPU models, engines and mechanisms, and which of them go together."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from xpc.errors import UnfitError, choose

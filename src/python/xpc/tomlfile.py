@@ -1,21 +1,42 @@
 """Reads a TOML file of settings, however an editor has saved it."""
 
+from __future__ import annotations
+
 import codecs
+import json
+import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from xpc.errors import InputError
+from xpc.paths import own_python
 
 MAX_BYTES = 1 << 20
+_TO_JSON = """
+import json, sys, tomllib
+json.dump(tomllib.loads(sys.stdin.buffer.read().decode()), sys.stdout, default=str)
+"""
+
+
+def _parse(text: str) -> dict[str, Any]:
+    """A gem5 whose Python is too old to read TOML asks ours."""
+    if sys.version_info >= (3, 11):
+        import tomllib
+
+        return tomllib.loads(text)
+    if not own_python().exists():
+        raise InputError("gem5's Python needs xpc's own to read TOML; run `xpc setup --gem5 PATH`")
+    command = [str(own_python().resolve()), "-I", "-c", _TO_JSON]
+    done = subprocess.run(command, input=text.encode(), capture_output=True)
+    if done.returncode:
+        raise ValueError(done.stderr.decode(errors="replace").strip().rpartition("Error: ")[2])
+    return dict(json.loads(done.stdout))
 
 
 def read(path: Path, version: int) -> dict[str, Any]:
     """The file's tables. Its own `version`, 1 if absent, is checked and left out."""
-    try:
-        import tomllib
-    except ImportError:
-        raise InputError(f"{path}: reading TOML needs Python 3.11 or later") from None
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -28,7 +49,7 @@ def read(path: Path, version: int) -> dict[str, Any]:
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
     text = text.replace("\u00a0", " ")  # as pasted from a web page
     try:
-        tables = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        tables = _parse(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     for key in [key for key in tables if key.lower() == "version"]:

@@ -1,14 +1,17 @@
 """Numbers with units, as people write them."""
 
+from __future__ import annotations
+
 import re
 from fractions import Fraction
 
 # As in gem5, kB and KiB are both 1024 bytes.
-_BYTES = {"b": 1} | {
+_BYTES = {
     prefix + suffix: 1024**power
     for power, prefix in enumerate("kmgt", 1)
     for suffix in ("", "b", "ib")
 }
+_BYTES = {"b": 1, **_BYTES}
 _SCALES = {
     "bytes": _BYTES,
     "Hz": {"hz": 1, "khz": 10**3, "mhz": 10**6, "ghz": 10**9},

@@ -1,5 +1,7 @@
 """What one simulation runs: jobs one after another, each a client and its servers."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -73,9 +75,9 @@ class Workload:
         return json.dumps(asdict(self))
 
     @staticmethod
-    def from_json(text: str) -> "Workload":
+    def from_json(text: str) -> Workload:
         fields = json.loads(text)
-        return Workload(**fields | {"processes": [Process(**p) for p in fields["processes"]]})
+        return Workload(**{**fields, "processes": [Process(**p) for p in fields["processes"]]})
 
 
 def guest_environment(values: Mapping[str, params.Value]) -> list[str]:

@@ -1,7 +1,10 @@
 """The trace file: a JSON header, then one JSON record a line. See docs/traces.md."""
 
+from __future__ import annotations
+
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,9 +37,11 @@ _FLOAT = ("float", "float-multiply", "float-multiply-add", "float-divide")
 COMPUTES = ("nop", "alu", "multiply", "divide", *_FLOAT)
 CLASSES = (*COMPUTES, "load", "store", *BRANCHES, *PRIVILEGED)
 REGISTERS = {
-    isa: {f"r{n}": n for n in range(count)}
-    | {f"v{n}": 32 + n for n in range(count)}
-    | {"flags": 64}
+    isa: {
+        **{f"r{n}": n for n in range(count)},
+        **{f"v{n}": 32 + n for n in range(count)},
+        "flags": 64,
+    }
     for isa, count in (("arm", 32), ("x86", 16))
 }
 
@@ -192,16 +197,16 @@ def find(name_or_file: str) -> Trace:
             f"{path}: the header record has {count!r} instructions; "
             f"a trace holds from 1 to {MAX_INSTRUCTIONS}"
         )
-    return Trace(path.name.removesuffix(".gz").removesuffix(".trace"), path, header)
+    return Trace(re.sub(r"(\.trace)?(\.gz)?$", "", path.name), path, header)
 
 
 def write(path: Path, header: dict[str, Any], records: Sequence[Record]) -> None:
     known = {"format": "xpc-trace", "version": VERSION, "instructions": len(records)}
-    lines, phase = [json.dumps(known | header)], None
+    lines, phase = [json.dumps({**known, **header})], None
     for record in records:
         length, kind, *rest = record.shape
         line: dict[str, Any] = {"pc": hex(record.pc), "length": length, "class": kind}
-        line |= {key: value for key, value in zip(Shape._fields[2:], rest, strict=True) if value}
+        line.update((key, value) for key, value in zip(Shape._fields[2:], rest) if value)
         if record.memory:
             line["memory"] = [[a.kind, hex(a.address), a.size] for a in record.memory]
         if kind in BRANCHES or record.taken:

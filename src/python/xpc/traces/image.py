@@ -1,5 +1,7 @@
 """Turns traces into the image that both engines load: TraceImage in src/sim/xpc/trace.hh."""
 
+from __future__ import annotations
+
 import struct
 from array import array
 from collections.abc import Sequence

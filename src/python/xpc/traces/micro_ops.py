@@ -1,5 +1,7 @@
 """Splits a recorded instruction into micro-ops, as gem5 splits a real one of its shape."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 
