@@ -4,7 +4,9 @@
 // All that differs between the versions of gem5. It has no macro for its
 // version, so each difference is told by the types and headers that it has.
 
+#include <algorithm>
 #include <array>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 
@@ -51,6 +53,41 @@ class AttachedListener<Arg, true> : public gem5::ProbeListenerArgBase<Arg>
   private:
     gem5::ProbeManager *const manager;
 };
+
+/** Up to v24.1, syscall emulation's physical pages are never given back. From
+ * v25.0 they are a free list. The pool is private. */
+template <typename Workload, typename = void>
+constexpr bool ReusesPages = false;
+template <typename Workload>
+constexpr bool
+    ReusesPages<Workload, std::void_t<decltype(&Workload::deallocPhysPage)>> =
+        true;
+
+/** Whether allocPhysPages() would find so many pages in a row. */
+template <typename Workload>
+bool
+hasFreeRun(Workload &workload, std::uint64_t pages)
+{
+    const auto &pool = workload.memPools.pools.front();
+    if constexpr (ReusesPages<Workload>) {
+        const auto &runs = pool.freePhysPages.ranges();
+        return std::any_of(runs.begin(), runs.end(), [pages](const auto &run) {
+            return run.size >= pages;
+        });
+    } else { // it refuses to give out its last page
+        return static_cast<std::uint64_t>(pool.freePages()) > pages;
+    }
+}
+
+/** False if this gem5 cannot take the page back. */
+template <typename Workload>
+bool
+returnPage(Workload &workload, std::uint64_t address)
+{
+    if constexpr (ReusesPages<Workload>)
+        workload.deallocPhysPage(address);
+    return ReusesPages<Workload>;
+}
 
 #ifdef XPC_WITH_ARM
 

@@ -2,6 +2,8 @@
 
 #include "sim/xpc/dipc/assembler.hh"
 
+#include <cstdlib>
+
 namespace xpc::dipc
 {
 
