@@ -7,6 +7,8 @@ if there is none. It builds nothing, so run `xpc boot --isa ISA` once first. gem
 also gets guest.out, the console in system.terminal, and events.jsonl with a line for each region.
 """
 
+from __future__ import annotations
+
 import argparse
 import sys
 import tempfile
@@ -63,7 +65,7 @@ def make_system(told: Launch, scratch: Path) -> Any:
     system.cpu = xpc_system.make_cores(booted.isa, told.cpu, values)
     # Stalls make simulated time pass quickly wherever Linux waits for it in a loop.
     system.boot_cpu = xpc_system.make_cores(booted.isa, "boot", values, simulate_data_stalls=True)
-    for first, core in zip(system.boot_cpu, system.cpu, strict=True):
+    for first, core in zip(system.boot_cpu, system.cpu):
         core.switched_out = True
         core.max_insts_any_thread = told.max_instructions
         xpc_system.add_caches(system, core, first, values)
@@ -103,7 +105,7 @@ def simulate(system: Any, add_on: Any, told: Launch) -> int:
         m5.checkpoint(told.save)
         return 0
     await_request(watch, "switchcpu")
-    m5.switchCpus(system, list(zip(system.boot_cpu, system.cpu, strict=True)), verbose=False)
+    m5.switchCpus(system, list(zip(system.boot_cpu, system.cpu)), verbose=False)
     m5.stats.reset()
     watch.attach_keyboard(told.keyboard)
     while True:

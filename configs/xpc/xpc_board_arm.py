@@ -1,5 +1,7 @@
 """The least that AArch64 Linux boots on: a GIC, the generic timer and a UART."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +55,7 @@ def _cells(*numbers: int) -> list[int]:
 def _device_tree(cores: int, memory: int) -> Any:
     cpu = {"device_type": ["cpu"], "compatible": ["arm,armv8"], "enable-method": ["spin-table"]}
     cpus = [
-        _node(f"cpu@{core}", cpu | {"reg": [core], "cpu-release-addr": _cells(_SPIN_TABLE)})
+        _node(f"cpu@{core}", {**cpu, "reg": [core], "cpu-release-addr": _cells(_SPIN_TABLE)})
         for core in range(cores)
     ]
     start = MEMORY_START + _STUB_BYTES
@@ -85,19 +87,19 @@ def _device_tree(cores: int, memory: int) -> Any:
         _node("cpus", {"#address-cells": [1], "#size-cells": [0]}, cpus),
         _node(f"memory@{start:x}", ram),
         _node(f"interrupt-controller@{_DISTRIBUTOR:x}", gic),
-        _node("timer", timer | {"always-on": []}),
+        _node("timer", {**timer, "always-on": []}),
         _node("clock", clock),
         _node(f"serial@{_UART:x}", uart),
     ]
     tree = fdt.Fdt()
-    tree.add_rootnode(_node("/", root | {"interrupt-parent": [_GIC_HANDLE]}, parts))
+    tree.add_rootnode(_node("/", {**root, "interrupt-parent": [_GIC_HANDLE]}, parts))
     return tree
 
 
 def add_devices(system: Any, cores: list[Any]) -> None:
     timers = {
         f"int_{name}": objects.ArmPPI(num=number, int_type="IRQ_TYPE_LEVEL_LOW")
-        for name, number in (_TIMERS | _UNUSED_TIMERS).items()
+        for name, number in {**_TIMERS, **_UNUSED_TIMERS}.items()
     }
     board = system.board = objects.RealView()
     board.gic = objects.Gic400(dist_addr=_DISTRIBUTOR, cpu_addr=_CPU_INTERFACE)

@@ -1,5 +1,7 @@
 """A PC with no disk and no firmware. Linux finds its cores and interrupts in MP tables."""
 
+from __future__ import annotations
+
 import struct
 from pathlib import Path
 from typing import Any

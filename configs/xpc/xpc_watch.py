@@ -1,5 +1,7 @@
 """Runs a full system until its next request, and notices a panic or a hang on the way."""
 
+from __future__ import annotations
+
 import os
 import re
 import select

@@ -1,5 +1,7 @@
 """Makes the archive that Linux unpacks as its root: cpio, in the form "newc"."""
 
+from __future__ import annotations
+
 import gzip
 import stat
 import zlib

@@ -1,5 +1,7 @@
 """Builds Linux, and keeps each finished kernel under the digest of what went into it."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
@@ -66,10 +68,8 @@ def _make(isa: str, *arguments: str) -> None:
     environment = {"PATH": os.environ["PATH"], "LC_ALL": "C", **_IDENTITY}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "env": environment}
     log = []
-    with (
-        progress.task(f"building Linux for {isa} ({arguments[-1]})") as update,
-        children.start(command, cwd=tree.folder_of(isa), **options) as make,
-    ):
+    task = progress.task(f"building Linux for {isa} ({arguments[-1]})")
+    with task as update, children.start(command, cwd=tree.folder_of(isa), **options) as make:
         assert make.stdout
         for line in (raw.decode(errors="replace") for raw in make.stdout):
             if step := _STEP.match(line):

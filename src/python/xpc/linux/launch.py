@@ -1,5 +1,7 @@
 """One start of configs/xpc/fs.py, and how it ended."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -41,9 +43,9 @@ class Launch:
         ]
 
     @staticmethod
-    def read(path: Path) -> "Launch":
+    def read(path: Path) -> Launch:
         fields = json.loads(path.read_text())
-        return Launch(**fields | {"machine": Machine(**fields["machine"])})
+        return Launch(**{**fields, "machine": Machine(**fields["machine"])})
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Outcome:
         (folder / _OUTCOME).write_text(json.dumps({"version": _VERSION, **asdict(self)}) + "\n")
 
     @staticmethod
-    def read(folder: Path) -> "Outcome | None":
+    def read(folder: Path) -> Outcome | None:
         """None if gem5 itself failed."""
         try:
             fields = json.loads((folder / _OUTCOME).read_text())

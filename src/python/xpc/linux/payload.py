@@ -1,10 +1,13 @@
 """What init reads after a restore: files, then jobs or a command. See guest/linux/init."""
 
+from __future__ import annotations
+
 import itertools
 import os
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Union
 
 from xpc import units
 from xpc.errors import UnfitError
@@ -18,7 +21,7 @@ _COMMAND_ENVIRONMENT = [f"PATH={HOME}:/bin:/usr/bin:/sbin:/usr/sbin", f"HOME={HO
 _SHARE_OF_MEMORY = 4
 """For a while the guest holds each file twice, and it must still have room to run."""
 
-Field = bytes | str | int
+Field = Union[bytes, str, int]
 
 
 def _encode(fields: Iterable[Field]) -> bytes:

@@ -1,5 +1,7 @@
 """Linux's source: Debian's archive, or an archive or a tree that the user names."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil

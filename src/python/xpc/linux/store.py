@@ -1,5 +1,7 @@
 """Folders in the cache that take minutes to make. Each appears whole, or not at all."""
 
+from __future__ import annotations
+
 import shutil
 import tempfile
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """What the host needs to build Linux, and the Debian packages that hold it."""
 
+from __future__ import annotations
+
 import platform
 import shutil
 from pathlib import Path
@@ -8,7 +10,7 @@ from xpc.errors import InputError
 
 _MACHINES = {"arm": "aarch64", "x86": "x86_64"}
 _PROGRAMS = {name: name for name in ("make", "gcc", "flex", "bison", "bc", "patch", "tar", "gzip")}
-_PROGRAMS |= {"perl": "perl", "xz": "xz-utils"}
+_PROGRAMS.update(perl="perl", xz="xz-utils")
 
 
 def prefix(isa: str) -> str:

@@ -4,6 +4,8 @@ It lasts from one build to the next, and a file is written only when its content
 make compiles no more than it must.
 """
 
+from __future__ import annotations
+
 import json
 import re
 import shutil
