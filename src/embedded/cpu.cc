@@ -434,9 +434,74 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
     accesses.note(store, {virt, address, page.virt.has_value()});
 }
 
+std::variant<PhysAddr, Exception>
+Cpu::resolve(Access access, VirtAddr address, unsigned size)
+{
+    const bool store = access == Access::Store;
+    const RelaySegment segment = RelaySegment::of(hart.regs);
+    const Exception invalid{causeOf(access), raw(address)};
+    if (segment.touches(VirtAddr{raw(address) & ~(PageBytes - 1)},
+                        PageBytes)) {
+        if (!segment.allows(address, size, access))
+            return invalid;
+        accesses.note(store, {address, segment.translate(address), false});
+        return segment.translate(address);
+    }
+    const auto physical = translate(address);
+    if (!physical)
+        return invalid;
+    if (hart.hasDomains()) {
+        if (const auto denial = noted(
+                hart, Rules(hart).data({pc, raw(address), size, access})))
+            return *denial;
+    }
+    accesses.note(store, {address, *physical, true});
+    return *physical;
+}
+
+std::optional<Exception>
+Cpu::move(Access access, VirtAddr address, void *bytes, unsigned size)
+{
+    const unsigned first =
+        std::min<Word>(size, PageBytes - raw(address) % PageBytes);
+    const std::array<unsigned, 2> sizes{first, size - first};
+    std::array<std::uint8_t *, 2> places{};
+    for (unsigned i = 0; i < 2 && sizes[i]; ++i) {
+        const auto found =
+            resolve(access, address + Word{i} * first, sizes[i]);
+        if (const auto *fault = std::get_if<Exception>(&found))
+            return *fault;
+        places[i] = board.memory.host(std::get<PhysAddr>(found));
+    }
+    for (unsigned i = 0; i < 2 && sizes[i]; ++i) {
+        std::uint8_t *own =
+            static_cast<std::uint8_t *>(bytes) + Word{i} * first;
+        if (access == Access::Store)
+            std::memcpy(places[i], own, sizes[i]);
+        else
+            std::memcpy(own, places[i], sizes[i]);
+    }
+    return {};
+}
+
+std::optional<Cpu::Stop>
+Cpu::runEmulated(const Op &op)
+{
+    if (const auto fault = op.emulate(*this))
+        return Stop{Stop::Kind::Fault, fault->cause, fault->detail};
+    const Word next = pc + op.length;
+    pipeline.execute(pc, codeFrame + pc % PageBytes, op, next, accesses);
+    retireOrdinary();
+    accesses.clear();
+    goTo(next);
+    return {};
+}
+
 std::optional<Cpu::Stop>
 Cpu::runSpecial(const Op &op)
 {
+    if (op.kind == Op::Kind::Emulated)
+        return runEmulated(op);
     if (op.kind == Op::Kind::Illegal)
         return Stop{Stop::Kind::Fault, Cause::Illegal};
     pipeline.fetch(pc, codeFrame + pc % PageBytes, op.length);

@@ -1,7 +1,10 @@
 #ifndef XPC_EMBEDDED_CPU_HH
 #define XPC_EMBEDDED_CPU_HH
 
+#include <variant>
+
 #include "embedded/isa/decoder.hh"
+#include "embedded/isa/processor.hh"
 #include "embedded/linux/process.hh"
 #include "embedded/shortcuts.hh"
 #include "embedded/timing/pipeline.hh"
@@ -25,7 +28,7 @@ struct Board
 };
 
 /** One core: Unicorn runs its instructions, and the pipeline times them. */
-class Cpu final : private Unicorn::Hooks
+class Cpu final : private Unicorn::Hooks, private Processor
 {
   public:
     struct Stop
@@ -79,6 +82,14 @@ class Cpu final : private Unicorn::Hooks
     PhysAddr mapPage(VirtAddr page, bool fetch) override;
     void exception(Cause cause) override;
 
+    uc_engine *registers() override { return unicorn.engine(); }
+    Moment moment() const override { return {pc, id, pipeline.now()}; }
+    std::optional<Exception> move(Access access, VirtAddr address, void *bytes,
+                                  unsigned size) override;
+    /** Where an emulated access goes. It must lie in one page. */
+    std::variant<PhysAddr, Exception> resolve(Access access, VirtAddr address,
+                                              unsigned size);
+
     AddressSpace &space() { return board.processes[indexOf(process())].space; }
     const Op *findOp();
     /** A string instruction's element, or a division. */
@@ -103,6 +114,7 @@ class Cpu final : private Unicorn::Hooks
      */
     bool takesMiss();
     std::optional<Stop> runSpecial(const Op &op);
+    std::optional<Stop> runEmulated(const Op &op);
     std::optional<Stop> runEngine(const Op &op);
     /** Time the next instruction of a trace. Unicorn has no part in it. */
     void replay(const TraceInst &inst);

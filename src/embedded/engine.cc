@@ -33,7 +33,7 @@ Engine::Engine(const RunFile &run)
     : settings(run.settings), memory(settings.number("memory.size")),
       sim(settings.text("isa") == "arm" ? Isa::Arm : Isa::X86, settings,
           *this),
-      caches(settings, sim.recorder), decoder(sim.isa),
+      caches(settings, sim.recorder), decoder(sim.isa, settings),
       board{sim,
             memory,
             caches,

@@ -48,6 +48,7 @@ class Unicorn
         }
     }
 
+    uc_engine *engine() const { return uc; }
     Word gpr(unsigned number) const;
     void setGpr(unsigned number, Word value);
     Word threadPointer() const { return read(guest.threadPointer); }

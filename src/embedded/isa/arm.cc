@@ -56,6 +56,7 @@ armIsa()
                         configure,
                         slotOf,
                         classifyArm,
+                        emulateArm,
                         [](std::uint32_t) { return Cause::Illegal; }};
     }();
     return isa;

@@ -8,7 +8,8 @@
 namespace xpc
 {
 
-Decoder::Decoder(Isa isa) : isa(isa), guest(guestIsa(isa))
+Decoder::Decoder(Isa isa, const Settings &settings)
+    : isa(isa), guest(guestIsa(isa)), settings(settings)
 {
     if (cs_open(guest.capstoneArch, guest.capstoneMode, &capstone) !=
         CS_ERR_OK)
@@ -65,6 +66,7 @@ Decoder::describe(const std::string &bytes)
     if (!cs_disasm_iter(capstone, &code, &size, &address, insn)) {
         op.kind = Op::Kind::Illegal;
         op.length = bytes.size();
+        guest.emulate(bytes, settings, op);
         return op;
     }
     op.length = insn->size;
@@ -78,6 +80,7 @@ Decoder::describe(const std::string &bytes)
     for (unsigned i = 0; i < writes; ++i)
         from.addTo(from.writes, written[i]);
     guest.classify(from, op);
+    guest.emulate(bytes.substr(0, op.length), settings, op);
     return op;
 }
 

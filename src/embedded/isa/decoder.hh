@@ -12,7 +12,7 @@ namespace xpc
 class Decoder
 {
   public:
-    explicit Decoder(Isa isa);
+    Decoder(Isa isa, const Settings &settings);
     ~Decoder();
     Decoder(const Decoder &) = delete;
     Decoder &operator=(const Decoder &) = delete;
@@ -24,6 +24,7 @@ class Decoder
 
     const Isa isa;
     const GuestIsa &guest;
+    const Settings &settings;
     csh capstone = 0;
     cs_insn *insn = nullptr;
     std::vector<int> slots; // by Capstone's register; -1 for none

@@ -9,6 +9,7 @@
 
 #include "embedded/timing/op.hh"
 #include "mem/xpc_engine/faults.hh"
+#include "sim/xpc/settings.hh"
 
 namespace xpc
 {
@@ -66,11 +67,15 @@ struct GuestIsa
     std::optional<unsigned> (*slotOf)(const std::string &name);
     /** Fill in an Op's kind and micro-ops. */
     void (*classify)(const Disassembly &from, Op &op);
+    /** Afterwards, take over or refuse what Unicorn would get wrong. */
+    void (*emulate)(std::string_view bytes, const Settings &settings, Op &op);
     Cause (*causeOfException)(std::uint32_t number);
 };
 
 void classifyArm(const Disassembly &from, Op &op);
 void classifyX86(const Disassembly &from, Op &op);
+void emulateArm(std::string_view bytes, const Settings &settings, Op &op);
+void emulateX86(std::string_view bytes, const Settings &settings, Op &op);
 
 const GuestIsa &armIsa();
 const GuestIsa &x86Isa();

@@ -66,6 +66,7 @@ x86Isa()
         },
         slotOf,
         classifyX86,
+        emulateX86,
         [](std::uint32_t vector) {
             return vector == 0 ? Cause::Arithmetic : Cause::Illegal;
         }};

@@ -1,13 +1,17 @@
 #ifndef XPC_EMBEDDED_TIMING_OP_HH
 #define XPC_EMBEDDED_TIMING_OP_HH
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "embedded/timing/micro_op.hh"
+#include "mem/xpc_engine/faults.hh"
 
 namespace xpc
 {
+
+class Processor;
 
 enum class Branch : std::uint8_t
 {
@@ -24,6 +28,8 @@ struct Op
     enum class Kind : std::uint8_t
     {
         Native,
+        /** `emulate` runs it in Unicorn's place. It is timed as a native. */
+        Emulated,
         Syscall,
         Engine,
         M5op,
@@ -46,6 +52,14 @@ struct Op
      * each time after a refetch. */
     std::vector<MicroOp> microOps;
     std::uint8_t loopBegin = 0, loopEnd = 0;
+    /** If it raises an exception, it has changed nothing. */
+    std::function<std::optional<Exception>(Processor &)> emulate;
+
+    void refuse(std::string_view name)
+    {
+        kind = Kind::Emulated;
+        emulate = [fault = unsupported(name)](Processor &) { return fault; };
+    }
 
     MicroOp &add(Work work, const Sources &reads = {},
                  const Results &writes = {})

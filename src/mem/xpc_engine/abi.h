@@ -252,7 +252,8 @@
 #define XPC_FAULT_DCS 20
 #define XPC_FAULT_PROXY 21
 #define XPC_FAULT_VMFUNC 22
-#define XPC_FAULT_APL_MISS 23 /* only the kernel sees it */
+#define XPC_FAULT_APL_MISS 23    /* only the kernel sees it */
+#define XPC_FAULT_UNSUPPORTED 24 /* it always ends the run */
 
 /* How a call or a kernel call ended. */
 #define XPC_OK 0

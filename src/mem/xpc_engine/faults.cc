@@ -1,7 +1,18 @@
 #include "mem/xpc_engine/faults.hh"
 
+#include <cctype>
+
 namespace xpc
 {
+
+namespace
+{
+
+/** A name is a number in this base, with its first letter lowest. */
+constexpr std::string_view Digits = " abcdefghijklmnopqrstuvwxyz0123456789";
+constexpr std::size_t LongestName = 12;
+
+} // anonymous namespace
 
 const char *
 describe(Cause cause)
@@ -30,8 +41,33 @@ describe(Cause cause)
     case Cause::Proxy: return "call or return refused by a proxy";
     case Cause::Vmfunc: return "invalid VMFUNC";
     case Cause::AplMiss: return "APL cache miss";
+    case Cause::Unsupported: return "unsupported instruction";
     }
     return "unknown fault";
+}
+
+Exception
+unsupported(std::string_view name)
+{
+    Word detail = 0, weight = 1;
+    for (const char letter : name.substr(0, LongestName)) {
+        const auto digit =
+            Digits.find(static_cast<char>(std::tolower(letter)));
+        if (digit == Digits.npos || digit == 0)
+            break;
+        detail += digit * weight;
+        weight *= Digits.size();
+    }
+    return {Cause::Unsupported, detail};
+}
+
+std::string
+unsupportedName(Word detail)
+{
+    std::string name;
+    for (; detail; detail /= Digits.size())
+        name += Digits[detail % Digits.size()];
+    return name;
 }
 
 Cause

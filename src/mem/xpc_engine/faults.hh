@@ -1,6 +1,9 @@
 #ifndef XPC_ENGINE_FAULTS_HH
 #define XPC_ENGINE_FAULTS_HH
 
+#include <string>
+#include <string_view>
+
 #include "mem/xpc_engine/abi.h"
 #include "mem/xpc_engine/types.hh"
 
@@ -32,6 +35,8 @@ enum class Cause : std::uint8_t
     Proxy = XPC_FAULT_PROXY,
     Vmfunc = XPC_FAULT_VMFUNC,
     AplMiss = XPC_FAULT_APL_MISS,
+    /** A real instruction that the simulator cannot run rightly. */
+    Unsupported = XPC_FAULT_UNSUPPORTED,
 };
 
 struct Exception
@@ -43,6 +48,10 @@ struct Exception
 
 /** The cause as a report shows it, such as "invalid xcall-cap". */
 const char *describe(Cause cause);
+
+/** Its detail holds the name's first 12 letters and digits. */
+Exception unsupported(std::string_view name);
+std::string unsupportedName(Word detail);
 
 /** The cause of a denied access. */
 Cause causeOf(Access access);

@@ -8,6 +8,18 @@ namespace xpc
 {
 
 std::string
+describeUnsupported(Word detail)
+{
+    const std::string name = unsupportedName(detail);
+    if (name == "avx")
+        return "AVX, or another with a VEX or EVEX prefix; compile with "
+               "-march=x86-64-v2 or lower";
+    if (name == "sve")
+        return "SVE or SME; compile without them, or run on gem5";
+    return name;
+}
+
+std::string
 describeCrash(const FaultReport &report, const std::string &name)
 {
     const auto cause = static_cast<Cause>(report.cause);
@@ -32,6 +44,9 @@ describeCrash(const FaultReport &report, const std::string &name)
         break;
     case Cause::Signal:
     case Cause::Exit: text << ' ' << std::dec << report.detail; break;
+    case Cause::Unsupported:
+        text << ": " << describeUnsupported(report.detail);
+        break;
     default: break;
     }
     return text.str();

@@ -16,6 +16,9 @@ struct FaultReport
     Word process;
 };
 
+/** What the detail of Cause::Unsupported names. */
+std::string describeUnsupported(Word detail);
+
 /** One line, with the process, the PC and the cause. */
 std::string describeCrash(const FaultReport &report, const std::string &name);
 

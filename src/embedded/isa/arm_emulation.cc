@@ -1,0 +1,71 @@
+// AArch64's counter and ID registers, as the simulated machine has them.
+
+#include "embedded/isa/guest_isa.hh"
+#include "embedded/isa/processor.hh"
+#include "mem/xpc_engine/registers.hh"
+#include "sim/xpc/isa/arm_system_registers.hh"
+#include "sim/xpc/isa/soft_float.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+/** gem5's core, a Cortex-A57. Zeros in the others mean plain Armv8.0. */
+constexpr Word CoreIdentity = 0x410fd070;
+
+Word
+cacheType(Word line_bytes)
+{
+    const Word log_words = __builtin_ctzll(line_bytes / 4);
+    return 0x8000c000 | log_words * 0x01110001;
+}
+
+template <typename Value>
+void
+readInto(unsigned target, Op &op, Value value)
+{
+    op.kind = Op::Kind::Emulated;
+    op.emulate = [=](Processor &processor) {
+        if (target != ArmStackPointer) // here, the zero register
+            processor.write<Word>(armIsa().gprs[target],
+                                  value(processor.moment().cycle));
+        return std::optional<Exception>();
+    };
+}
+
+} // anonymous namespace
+
+void
+emulateArm(std::string_view, const Settings &settings, Op &op)
+{
+    using Kind = arm::SystemAccess::Kind;
+    if ((op.word & 0x1e000000) == 0x04000000 ||
+        (op.word & 0x9e000000) == 0x80000000)
+        return op.refuse("sve");
+
+    const arm::SystemAccess access(op.word);
+    const auto constant = [&](Word value) {
+        readInto(access.target, op, [=](Cycle) { return value; });
+    };
+    switch (access.kind) {
+    case Kind::Plain:
+        if ((op.word & 0xfff80000) == 0xd5380000 && access.name == arm::Ctr)
+            constant(cacheType(settings.number("line_size")));
+        return;
+    case Kind::Forbidden: op.kind = Op::Kind::Illegal; return;
+    case Kind::Frequency: return constant(arm::CounterHertz);
+    case Kind::Identity:
+        return constant(arm::shownToPrograms(
+            access.name, access.name == arm::Midr ? CoreIdentity : 0));
+    case Kind::Counter:
+        return readInto(access.target, op,
+                        [hertz = settings.number("clock")](Cycle now) {
+                            return static_cast<Word>(
+                                soft::Wide{now} * arm::CounterHertz / hertz);
+                        });
+    }
+}
+
+} // namespace xpc
