@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
+import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,10 +15,12 @@ from xpc import __version__, children, folders, progress, runner
 from xpc.errors import InputError
 from xpc.paths import ROOT, write_atomically
 from xpc.results import Result
+from xpc.sweeps import slurm
 from xpc.sweeps.points import Point
 from xpc.sweeps.store import Store
 
 _CONNECT_SECONDS = 10
+_RETRIES = 5
 
 
 def run_point(point: Point, store: Store, group: str, version: str) -> str | None:
@@ -65,26 +69,57 @@ class Local:
             pool.shutdown()
 
 
+class _TerminatedError(Exception):
+    """The simulator was told to end, as all of a job's processes are at its walltime."""
+
+
+def _run_on_worker(point: Point, store: Store, group: str, version: str) -> str | None:
+    said = run_point(point, store, group, version)
+    failed = store.place(point.key, passed=False) / folders.RESULT
+    with suppress(FileNotFoundError):
+        if not said and f"failed: {signal.strsignal(signal.SIGTERM)}" in failed.read_text():
+            raise _TerminatedError
+    return said
+
+
 class Dask:
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, jobs: slurm.Jobs | None) -> None:
+        self._client, self._jobs = client, jobs
+
+    def _as_completed(self, futures: Iterable[Any]) -> Iterator[Any]:
+        import distributed
+
+        ending = distributed.as_completed(futures)
+        while self._jobs and not ending.is_empty():
+            self._jobs.tend()
+            if ending.has_ready():
+                self._jobs.point_ended()
+                yield next(ending)
+            else:
+                time.sleep(0.05)
+        yield from ending
 
     def run(self, points: Sequence[Point], store: Store) -> Iterator[tuple[Point, str | None]]:
         import distributed
 
         group = uuid.uuid4().hex
+        if points and self._jobs:
+            self._jobs.tend()
         if points and not self._client.nthreads():
             progress.say("waiting for a worker")
+        options = {"pure": False, "retries": _RETRIES}
         futures = {
-            self._client.submit(run_point, p, store, group, __version__, pure=False): p
+            self._client.submit(_run_on_worker, p, store, group, __version__, **options): p
             for p in points
         }
         try:
-            for future in distributed.as_completed(futures):
+            for future in self._as_completed(futures):
                 if future.cancelled():
                     raise InputError("the scheduler dropped the sweep; run it again to resume")
                 try:
                     said = future.result()
+                except _TerminatedError:  # every time, and the store has the last
+                    said = None
                 except (distributed.KilledWorker, ImportError) as error:
                     said = f"no worker could run it: {error}"
                 yield futures[future], said
@@ -94,26 +129,12 @@ class Dask:
                 self._client.run(children.stop, group, on_error="ignore")
 
 
-def _slurm(settings: dict[str, Any], jobs: int | None) -> Any:
-    from dask_jobqueue import SLURMCluster
-
-    if not shutil.which("sbatch"):
-        raise InputError("--scheduler slurm needs sbatch, which is not on this machine")
-    options = {"cores": 1, "memory": "4GiB", **settings}
-    options["scheduler_options"] = {"dashboard_address": None} | options.get(
-        "scheduler_options", {}
-    )
-    try:
-        cluster = SLURMCluster(**options)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"[slurm]: {str(error).splitlines()[0]}") from None
-    cluster.scale(jobs=jobs or 1)
-    return cluster
-
-
 @contextmanager
-def connect(scheduler: str | None, jobs: int | None, slurm: dict[str, Any]) -> Iterator[Workers]:
-    """`scheduler` is an address, a Dask scheduler file, "slurm", or None for this machine."""
+def connect(scheduler: str | None, jobs: int | None, table: dict[str, Any]) -> Iterator[Workers]:
+    """`scheduler` is an address, a Dask scheduler file, "slurm", or None for this machine.
+
+    `table` is the sweep file's [slurm].
+    """
     if scheduler is None:
         yield Local(jobs)
         return
@@ -122,8 +143,10 @@ def connect(scheduler: str | None, jobs: int | None, slurm: dict[str, Any]) -> I
             from distributed import Client
 
             where: dict[str, Any] = {"address": scheduler}
+            kept = None
             if scheduler == "slurm":
-                where = {"address": stack.enter_context(_slurm(slurm, jobs))}
+                kept = stack.enter_context(slurm.scheduler(table, jobs or 1))
+                where = {"address": kept.cluster}
             elif Path(scheduler).is_file():
                 where = {"scheduler_file": scheduler}
             client = stack.enter_context(Client(**where, timeout=_CONNECT_SECONDS))
@@ -134,4 +157,4 @@ def connect(scheduler: str | None, jobs: int | None, slurm: dict[str, Any]) -> I
             ) from None
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from None
-        yield Dask(client)
+        yield Dask(client, kept)
