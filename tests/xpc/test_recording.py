@@ -58,6 +58,46 @@ def test_a_function_is_recorded_with_its_accesses_calls_and_phases(isa):
     assert rows[0]["instructions"] == len(records)
 
 
+def build_with(compiler, source, *flags):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    subprocess.run([compiler, "-O2", *flags, HERE / source, "-o", "program"], check=True)
+    return "program"
+
+
+def bytes_in(symbol, records, program="program"):
+    start = Symbols(Path(program)).resolve(symbol)
+    made = [a for record in records for a in record.memory if 0 <= a.address - start < 1024]
+    return [(a.kind, a.address - start, a.size) for a in made]
+
+
+@needs_qemu
+@pytest.mark.parametrize("compiler", ["aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc"])
+def test_a_program_that_qemu_moves_keeps_its_own_addresses(compiler):
+    program = build_with(compiler, "programs/recorded.c", "-static-pie", "-fno-unroll-loops")
+    records = record("--user", program, "--from=path", "--via=middle", "--skip=2")
+    assert records[0].pc == Symbols(Path(program)).resolve("path")
+    assert table_accesses(program, records) == THREE_ROUNDS
+
+
+@needs_qemu
+def test_sve_is_recorded_by_its_active_bytes_or_refused():
+    program = build_with("aarch64-linux-gnu-gcc", "programs/sve.c", "-static", "-march=armv8-a+sve")
+    records = record("--user", program, "--from=copies")
+    assert bytes_in("from", records) == [("load", 0, 24), ("load", 0, 64), ("load", 64, 6)]
+    assert bytes_in("to", records) == [("store", 0, 24), ("store", 0, 64), ("store", 64, 6)]
+    rows = json.loads(xpc("trace", "replay", "t.trace", "--json", "--iterations=1").stdout)["rows"]
+    assert rows[0]["instructions"] == len(records)
+
+    records = record("--user", program, "--from=widths", out="widths.trace")
+    assert bytes_in("from", records) == [("load", 32, 3 * 2), ("load", 40, 3 * 8)]
+    assert bytes_in("to", records) == [("store", 64, 64), ("store", 8, 8), ("store", 512, 512)]
+
+    said = xpc("trace", "record", "--out=g", "--user", program, "--from=gather", status=1).stderr
+    assert "cannot tell which bytes `ld1d" in said and not Path("g").exists()
+    assert len(record("--user", program, "--from=gather", "--skip=1", out="g")) < 9
+
+
 @needs_qemu
 def test_a_booted_image_is_recorded_from_one_place_to_another(bare_image):
     assert table_accesses(bare_image, record(bare_image, "--from=path", "--skip=3")) == THREE_ROUNDS

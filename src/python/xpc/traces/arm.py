@@ -9,7 +9,8 @@ from typing import Any
 import capstone
 from capstone import arm64_const as const
 
-from xpc.traces.decoding import WORD, Decoded, Registers, distinct
+from xpc.traces import sve
+from xpc.traces.decoding import WORD, Decoded, Registers, distinct, unmeasured
 from xpc.traces.format import COMPUTES, Access, Shape
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
@@ -38,6 +39,10 @@ _COMPARES = re.compile("cm[pn]|tst|ccm[pn]|fc?cmpe?")
 _READS_FLAGS = re.compile(r"b\..*|f?cs.*|cinc|cinv|cneg|f?ccm.*|adcs?|sbcs?|ngcs?")
 _SETS_FLAGS = re.compile("(add|sub|and|bic|adc|sbc|neg|ngc)s")
 _KEEPS_RESULT = re.compile("movk|bfi|bfc|bfxil|bfm|ins|f?ml[as]|bsl|bi[tf]|s[lr]i")
+_ATOMIC = "(cas|casp|swp|(ld|st)(add|clr|eor|set|[su]m(ax|in)))a?l?[bh]?"
+_MEASURED = re.compile(
+    f"{_ATOMIC}|(ld|st)([1-4]r?|n?p|psw|[al]?xp|(u|t|a|l|ap|apu|lu|la|ll|[al]?x)?r(s?[bh]|sw)?)"
+)
 _BYTES = {"b": 1, "h": 2, "s": 4, "w": 4, "d": 8, "x": 8, "q": 16}
 _ALIASES = {"fp": "x29", "lr": "x30", "sp": "x31", "wsp": "w31"}
 
@@ -48,6 +53,8 @@ def _plain(name: str) -> str:
 
 def _slot(name: str) -> str | None:
     name = _plain(name)
+    if name[0] == "p":  # as in sve.py
+        return "flags"
     return ("r" if name[0] in "xw" else "v") + name[1:] if name[1:].isdigit() else None
 
 
@@ -63,8 +70,11 @@ def _memory_access(insn: Any, names: list[str]) -> Decoded:
     index = insn.reg_name(operand.mem.index) if operand and operand.mem.index else None
     listed = insn.op_str.partition("[")[0].partition("}")[0].count(",") + 1
     data = names[:listed] if operand else names
-    if re.fullmatch("cas.*|swp.*|(ld|st)(add|clr|eor|set|[su]m(ax|in)).*", mnemonic):
-        kinds, reads, writes, data = ["load", "store"], data, data[-1:], data[:1]
+    if mnemonic.startswith("cas"):
+        old = data[: len(data) // 2]
+        kinds, reads, writes, data = ["load", "store"], data, old, old
+    elif re.fullmatch(_ATOMIC, mnemonic):
+        kinds, reads, writes, data = ["load", "store"], data[:1], data[1:], data[:1]
     elif mnemonic.startswith("ld"):
         kinds, reads, writes = ["load"], [], data
     else:
@@ -116,8 +126,14 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     names = [insn.reg_name(op.reg) or "" for op in insn.operands if op.type == const.ARM64_OP_REG]
     names = [name for name in names if name]
     kind = next((k for k, pattern in _CLASSES.items() if re.fullmatch(pattern, mnemonic)), None)
-    if kind is None and mnemonic.startswith(("ld", "st", "cas", "swp")):
-        return _memory_access(insn, names)
+    word = int.from_bytes(code[:4], "little")
+    # The groups of encodings that access memory: SVE's and SME's, and then all others.
+    if word & 0x9A000000 == 0x80000000 and not re.match("prf|.*mop[as]$", mnemonic):
+        return sve.memory_access(insn)
+    if kind is None and word & 0x0A000000 == 0x08000000:
+        return _memory_access(insn, names) if _MEASURED.fullmatch(mnemonic) else unmeasured(insn)
+    if mnemonic == "dc" and insn.op_str.startswith("gzva"):
+        return unmeasured(insn)
 
     slots = [_slot(name) for name in names]
     if kind is None:
@@ -138,7 +154,8 @@ def decode(code: bytes, pc: int) -> Decoded | None:
 
     def accesses(registers: Registers) -> tuple[Access, ...]:
         if insn.op_str.startswith("zva"):
-            return (Access("store", _value(registers, names[0]) & -64, 64),)
+            size = registers["zva"]
+            return (Access("store", _value(registers, names[0]) & -size, size),)
         return ()
 
     kind = "store" if insn.op_str.startswith("zva") else kind

@@ -1,12 +1,13 @@
 """What the two ISAs' decoders give the recorders."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from xpc.errors import SimulationError
 from xpc.traces.format import Access, Shape
 
 Registers = Mapping[str, int]
-"""By the names of gdb's target description."""
+"""By the names of gdb's target description. `zva` is the bytes that AArch64's DC ZVA clears."""
 
 WORD = (1 << 64) - 1
 
@@ -20,3 +21,19 @@ class Decoded(NamedTuple):
 
 def distinct(names: Iterable[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if name))
+
+
+class UnmeasuredError(SimulationError):
+    """`accesses` cannot tell."""
+
+
+def refuse(insn: Any) -> NoReturn:
+    text = f"{insn.mnemonic} {insn.op_str}".strip()
+    raise UnmeasuredError(
+        f"cannot tell which bytes `{text}` at {insn.address:#x} accesses; "
+        "choose a pass without it (see --to, --avoid and --skip)"
+    )
+
+
+def unmeasured(insn: Any) -> Decoded:
+    return Decoded(Shape(insn.size, "alu"), lambda registers: refuse(insn))

@@ -3,6 +3,7 @@
 import re
 import socket
 import time
+from functools import cached_property
 
 from xpc.errors import SimulationError
 
@@ -13,6 +14,7 @@ class Stub:
         self._deadline = deadline
         self._received = b""
         self.ask("qSupported:xmlRegisters=i386")
+        self._features = re.findall(r'href="([^"]+)"', self._document("target.xml"))
         self._layout = self._read_layout()
 
     def ask(self, request: str) -> str:
@@ -36,10 +38,9 @@ class Stub:
 
     def _read_layout(self) -> dict[str, slice]:
         """Where each 64-bit register of the core set lies in the answer to `g`."""
-        core = re.findall(r'href="([^"]+)"', self._document("target.xml"))[0]
         layout, at = {}, 0
         for name, bits in re.findall(
-            r'<reg name="(\w+)"[^>]*bitsize="(\d+)"', self._document(core)
+            r'<reg name="(\w+)"[^>]*bitsize="(\d+)"', self._document(self._features[0])
         ):
             if bits == "64":
                 layout[name] = slice(at, at + 8)
@@ -49,6 +50,25 @@ class Stub:
     def registers(self) -> dict[str, int]:
         data = bytes.fromhex(self.ask("g"))
         return {name: int.from_bytes(data[at], "little") for name, at in self._layout.items()}
+
+    @cached_property
+    def _sve_numbers(self) -> dict[str, str]:
+        documents = [self._document(name) for name in self._features if "sve" in name]
+        return dict(re.findall(r'<reg name="(\w+)"[^>]*regnum="(\d+)"', "".join(documents)))
+
+    def sve_register(self, name: str) -> int:
+        if name not in self._sve_numbers:
+            raise SimulationError(f"this QEMU does not show SVE's register {name}")
+        return int.from_bytes(
+            bytes.fromhex(self.ask(f"p{int(self._sve_numbers[name]):x}")), "little"
+        )
+
+    def load_bias(self) -> int:
+        """How far above its own addresses a Linux program was loaded."""
+        found = re.match("Text=([0-9a-fA-F]+)", self.ask("qOffsets"))
+        if not found:
+            raise SimulationError("this QEMU does not say where it has loaded the program")
+        return int(found[1], 16)
 
     def code(self, address: int) -> bytes:
         """Enough for any instruction, unless the next page is missing."""

@@ -11,7 +11,7 @@ from xpc import digests, memo
 from xpc.errors import InputError
 from xpc.paths import cache_dir, write_atomically
 from xpc.traces import micro_ops
-from xpc.traces.format import Record, Shape, Trace
+from xpc.traces.format import Access, Record, Shape, Trace
 
 _WINDOW, _WINDOW_BYTES = 0x7000_0000_0000, 0x800_0000_0000  # XPC_TRACE_WINDOW
 _CHUNK_BITS = 24
@@ -27,12 +27,25 @@ def _words(words: Sequence[int]) -> bytes:
     return _sequence(len(words), array("Q", words).tobytes())
 
 
+def _width(memory: Sequence[Access]) -> int:
+    return sum(access.size for access in memory)
+
+
+def _filled(parts: list[Access], widest: list[Access]) -> list[Access]:
+    """One part for each of the instruction's micro-ops. Spare ones repeat the last address."""
+    if any(part.kind != wide.kind for part, wide in zip(parts, widest)):
+        raise ValueError
+    if not parts:
+        return widest
+    padded = parts + parts[-1:] * len(widest)
+    return [wide._replace(address=part.address) for part, wide in zip(padded, widest)]
+
+
 @dataclass
 class _Inst:
     index: int
     pc: int
     shape: Shape
-    pattern: list[tuple[str, int]]
     ops: list[micro_ops.MicroOp]
     target: int
     addresses: list[int]
@@ -60,6 +73,8 @@ class _Builder:
         self.chunks: dict[int, int] = {}
         self.pages: set[int] = set()
         self.insts: dict[int, _Inst] = {}
+        self.widest: dict[int, tuple[Access, ...]] = {}
+        """By recorded PC. A predicate, or a count of zero, can make an instruction access less."""
         self.traces: list[bytes] = []
 
     def place(self, address: int, size: int) -> int:
@@ -72,29 +87,33 @@ class _Builder:
 
     def survey(self, traces: Sequence[Trace]) -> None:
         """Number the chunks in order, so that neighbours stay neighbours."""
-        used = {
-            address >> _CHUNK_BITS
-            for trace in traces
-            for record in trace.records()
-            for address in (record.pc, *(a.address for a in record.memory))
-        }
+        used = set()
+        for trace in traces:
+            for pc, _, memory, *_ in trace.records():
+                used.add(pc >> _CHUNK_BITS)
+                if memory:
+                    used.update(access.address >> _CHUNK_BITS for access in memory)
+                    self.widest[pc] = max(self.widest.get(pc, ()), memory, key=_width)
         used |= {chunk + 1 for chunk in used}
         if len(used) >= _WINDOW_BYTES >> _CHUNK_BITS:
             raise InputError(f"{traces[0].path}: its addresses are too scattered to replay")
         self.chunks = {chunk: number for number, chunk in enumerate(sorted(used), 1)}
 
     def inst(self, isa: str, record: Record, pc: int) -> _Inst:
-        pattern = [(access.kind, access.size) for access in record.memory]
         known = self.insts.get(pc)
         if known is None:
-            ops = micro_ops.split(isa, record.shape, record.memory)
+            ops = micro_ops.split(isa, record.shape, self.widest.get(record.pc, ()))
             after = pc + record.shape.length
-            known = self.insts[pc] = _Inst(
-                len(self.insts), pc, record.shape, pattern, ops, after, []
-            )
-        elif known.shape != record.shape or known.pattern != pattern:
+            known = self.insts[pc] = _Inst(len(self.insts), pc, record.shape, ops, after, [])
+        elif known.shape != record.shape:
             raise ValueError
         return known
+
+    def parts(self, isa: str, record: Record) -> list[Access]:
+        if record.pc not in self.widest:
+            return []
+        widest = micro_ops.pieces(isa, self.widest[record.pc])
+        return _filled(micro_ops.pieces(isa, record.memory), widest)
 
     def add(self, trace: Trace) -> None:
         phases = {"": 0}
@@ -104,6 +123,7 @@ class _Builder:
             pc = self.place(record.pc, record.shape.length)
             try:
                 inst = self.inst(trace.isa, record, pc)
+                parts = self.parts(trace.isa, record)
             except ValueError:
                 raise InputError(
                     f"{trace.path}: record {number} differs from an earlier one at {record.pc:#x}"
@@ -113,8 +133,7 @@ class _Builder:
             jumped = inst if record.taken else None
             phase = phases.setdefault(record.phase, len(phases))
             steps += struct.pack("<IIQ", inst.index, phase, len(addresses))
-            if record.memory:
-                parts = micro_ops.pieces(trace.isa, record.memory)
+            if parts:
                 inst.addresses = [self.place(part.address, part.size) for part in parts]
                 addresses.extend(inst.addresses)
         if inst.shape.kind != "serializing":

@@ -22,6 +22,11 @@ class Guest:
     arguments: Sequence[str] = ()
     """A kernel's command line, or a program's arguments."""
 
+    @property
+    def zva_bytes(self) -> int:
+        """What DC ZVA clears on QEMU's two AArch64 CPUs. Its stub does not show that."""
+        return 512 if self.user_mode else 64
+
     def board(self) -> list[str]:
         """QEMU's options for one core, with no network, display or other default device."""
         options = [*_BOARDS[self.isa], "-nodefaults", "-net", "none", "-display", "none"]

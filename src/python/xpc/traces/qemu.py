@@ -9,10 +9,12 @@ from pathlib import Path
 
 from xpc import children
 from xpc.errors import InputError, SimulationError
+from xpc.traces.decoding import WORD
 from xpc.traces.format import Record
 from xpc.traces.gdb import Stub
 from xpc.traces.machines import QEMU_NAMES, Guest
 from xpc.traces.sampling import Sampler, Selection
+from xpc.traces.symbols import Symbols
 
 
 def _program(guest: Guest) -> str:
@@ -30,23 +32,55 @@ def version(guest: Guest) -> str:
 
 def _command(guest: Guest, address: Path) -> list[str]:
     if guest.user_mode:
-        return [_program(guest), "-g", str(address), str(guest.image.absolute()), *guest.arguments]
+        program = [str(guest.image.absolute()), *guest.arguments]
+        # The dynamic linker does its work at the start, and not inside the path.
+        return [_program(guest), "-cpu", "max", "-E", "LD_BIND_NOW=1", "-g", str(address), *program]
     # By counting instructions, the guest's clock does not run on while it is being stepped.
     stub = ["-icount", "shift=0,sleep=off", "-S", "-gdb", f"unix:{address},server=on,wait=off"]
     return [_program(guest), *guest.board(), "-m", "1024", *stub]
 
 
-def _follow(stub: Stub, selection: Selection) -> list[Record]:
+class _Registers(dict[str, int]):
+    """The core set. SVE's are read only for an instruction that needs them."""
+
+    def __init__(self, stub: Stub, guest: Guest) -> None:
+        super().__init__(stub.registers(), zva=guest.zva_bytes)
+        self._stub = stub
+
+    def __missing__(self, name: str) -> int:
+        return self._stub.sve_register(name)
+
+
+def _follow_program(stub: Stub, guest: Guest, selection: Selection) -> list[Record]:
+    """QEMU may move a position-independent one. Places and records keep the ELF's addresses."""
+    bias, own = stub.load_bias(), Symbols(guest.image).extent
+
+    def loaded(address: int) -> int:
+        return address + bias & WORD if address in own else address
+
+    def linked(address: int) -> int:
+        return address - bias & WORD if address - bias & WORD in own else address
+
+    return [
+        record._replace(
+            pc=linked(record.pc),
+            memory=tuple(a._replace(address=linked(a.address)) for a in record.memory),
+        )
+        for record in _follow(stub, guest, selection.moved(loaded))
+    ]
+
+
+def _follow(stub: Stub, guest: Guest, selection: Selection) -> list[Record]:
     sampler = Sampler(selection, stub.code)
     before = None
     while not sampler.result:
-        registers = stub.registers()
+        registers = _Registers(stub, guest)
         pc = registers["pc" if selection.isa == "arm" else "rip"]
         if sampler.inside and registers == before:  # a pending interrupt can void a step
             stub.step()
         elif sampler.inside or pc == selection.start:
             before = registers
-            sampler.add(pc, sampler.decode(pc).accesses(registers))
+            sampler.measure(pc, registers)
             if not sampler.result:
                 stub.step()
         else:
@@ -68,7 +102,8 @@ def record(guest: Guest, selection: Selection, seconds: float) -> list[Record]:
                     if qemu.poll() is not None or time.monotonic() > deadline:
                         raise ConnectionError
                     time.sleep(0.01)
-                return _follow(Stub(connection, deadline), selection)
+                follow = _follow_program if guest.user_mode else _follow
+                return follow(Stub(connection, deadline), guest, selection)
             except TimeoutError:
                 raise SimulationError(f"no pass through the path in {seconds:g} s") from None
             except ConnectionError:

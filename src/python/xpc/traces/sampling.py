@@ -1,11 +1,11 @@
 """Picks one pass through a path out of all that a guest runs. Both recorders feed it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xpc.errors import InputError, SimulationError
 from xpc.traces import arm, x86
-from xpc.traces.decoding import Decoded
+from xpc.traces.decoding import Decoded, Registers, UnmeasuredError
 from xpc.traces.format import BRANCHES, MAX_INSTRUCTIONS, Access, Record
 
 
@@ -20,6 +20,16 @@ class Selection:
     skip: int = 0
     phases: Mapping[int, str] = field(default_factory=dict)
 
+    def moved(self, move: Callable[[int], int]) -> "Selection":
+        return replace(
+            self,
+            start=move(self.start),
+            stop=None if self.stop is None else move(self.stop),
+            via=frozenset(map(move, self.via)),
+            avoid=frozenset(map(move, self.avoid)),
+            phases={move(place): name for place, name in self.phases.items()},
+        )
+
 
 class Sampler:
     def __init__(self, selection: Selection, read_code: Callable[[int], bytes]) -> None:
@@ -31,6 +41,7 @@ class Sampler:
         self._records: list[Record] = []
         self._depth = 0
         self._interrupted = False
+        self._unmeasured: UnmeasuredError | None = None
 
     @property
     def inside(self) -> bool:
@@ -43,6 +54,15 @@ class Sampler:
                 raise SimulationError(f"the instruction at {pc:#x} cannot be decoded")
             self._decoded[pc] = found
         return self._decoded[pc]
+
+    def measure(self, pc: int, registers: Registers) -> None:
+        """`add`, with the accesses worked out. A pass that is let go by need not have them."""
+        memory: tuple[Access, ...] = ()
+        try:
+            memory = self.decode(pc).accesses(registers)
+        except UnmeasuredError as error:
+            self._unmeasured = self._unmeasured or error
+        self.add(pc, memory)
 
     def add(self, pc: int, memory: tuple[Access, ...]) -> None:
         """The next instruction of a pass, or the first of a new one."""
@@ -70,9 +90,12 @@ class Sampler:
     def _finish(self) -> None:
         seen = {record.pc for record in self._records}
         wanted = self.selection.via <= seen and not self.selection.avoid & seen
+        if wanted and self._unmeasured and not self._to_skip:
+            raise self._unmeasured
         if wanted and not self._interrupted:
             self._to_skip -= 1
             if self._to_skip < 0:
                 self.result = self._records
         self._records, self._depth, self._interrupted = [], 0, False
+        self._unmeasured = None
         self._decoded.clear()

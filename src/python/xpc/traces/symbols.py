@@ -19,11 +19,16 @@ class Symbols:
         self.path = path
         self.isa: str | None = None
         self.compiler = ""
+        self.extent = range(0)
+        """From its lowest address in memory to its highest."""
         self._addresses: dict[str, int] = {}
         with path.open("rb") as file:
             try:
                 elf = ELFFile(file)
                 self.isa = _ISAS.get(elf["e_machine"])
+                loads = [(s["p_vaddr"], s["p_memsz"]) for s in elf.iter_segments("PT_LOAD")]
+                if loads:
+                    self.extent = range(min(loads)[0], max(map(sum, loads)))
                 for section in elf.iter_sections():
                     if isinstance(section, SymbolTableSection):
                         self._addresses |= {s.name: s["st_value"] for s in section.iter_symbols()}

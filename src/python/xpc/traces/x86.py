@@ -6,7 +6,7 @@ from typing import Any
 import capstone
 from capstone import x86_const as const
 
-from xpc.traces.decoding import WORD, Decoded, Registers, distinct
+from xpc.traces.decoding import WORD, Decoded, Registers, distinct, refuse
 from xpc.traces.format import Access, Shape
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
@@ -39,12 +39,21 @@ _CLASSES = {
     "divide": "i?div",
     "multiply": "i?mul",
 }
-_ONLY_STORES = re.compile("v?mov.*|set.*|stos.|f?xsave.*|pop|fn?st.*|fist.*|stmxcsr|p?extr.*")
+_ONLY_STORES = re.compile(
+    "v?mov.*|set.*|stos.|ins[bwd]|f[xn]save.*|pop|f[nb]?st.*|fist.*|v?stmxcsr|v?p?extr.*|vcvtps2ph"
+    "|s[gil]dt|str|smsw"
+)
 _ONLY_LOADS = re.compile(
-    "cmp|cmps.|scas.|test|bt|push|call|jmp|i?div|i?mul|ldmxcsr|f?xrstor.*|verw|l[gi]dt|f.*"
+    "cmp|cmps.|scas.|test|bt|push|call|jmp|i?div|i?mul|v?ldmxcsr|ver[rw]|l[gil]dt|ltr|lmsw|f.*"
+)
+_NO_ACCESS = re.compile("lea|nop|prefetch.*|invlpg|clflush.*|clwb|cldemote|bnd.*")
+_UNMEASURED = re.compile(
+    "x(save|rstor).*|v?p?maskmov.*|.*(gather|scatter).*|enter|retf.?|iretd?|lcall|ljmp|l[sfg]s"
+    "|xlatb|movdir64b|clzero|(push|pop)f"
 )
 _MOVES = re.compile("v?mov(?![sz]x).*|push|pop|stos.|lods.")
-_SAVE_AREA = 512
+_SIZES = {"fx(save|rstor).*": 512, "fnsave|frstor": 108, "v?u?comiss": 4, "v?u?comisd": 8}
+"""Where Capstone's are wrong."""
 
 
 def _slot(name: str | None) -> str | None:
@@ -66,6 +75,16 @@ def _address(insn: Any, mem: Any, registers: Registers) -> int:
     address &= WORD if insn.addr_size == 8 else 0xFFFFFFFF
     segment = insn.reg_name(mem.segment)
     return address + (registers[f"{segment}_base"] if segment in ("fs", "gs") else 0) & WORD
+
+
+def _shift(insn: Any, mnemonic: str, registers: Registers) -> int:
+    """How far the access lies from where its operand seems to be."""
+    last = insn.operands[-1]
+    if re.fullmatch("bt[crs]?", mnemonic) and last.type == const.X86_OP_REG:
+        bits: int = 8 * last.size
+        bit = registers[_FULL[_NUMBERS[insn.reg_name(last.reg)]]] % (1 << bits)
+        return (bit - (bit >> bits - 1 << bits)) // bits * (bits // 8)
+    return 8 if mnemonic == "pop" and insn.reg_name(last.mem.base) == "rsp" else 0
 
 
 def _class(insn: Any, mnemonic: str, registers: tuple[str, ...], kinds: set[str]) -> str:
@@ -92,9 +111,19 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     if insn is None:
         return None
     mnemonic = insn.mnemonic.split()[-1]
+    narrow = 0x66 in insn.prefix and not insn.rex & 8
+    unknown = (
+        _UNMEASURED.fullmatch(mnemonic)
+        or ("[" in insn.op_str and "{k" in insn.op_str)
+        or (narrow and re.fullmatch("push|pop|call|ret|leave|f(nst|ld)env|fnsave|frstor", mnemonic))
+    )
+    size = next((n for pattern, n in _SIZES.items() if re.fullmatch(pattern, mnemonic)), None)
+    repeats = insn.mnemonic.startswith("rep") and re.match(
+        "(mov|cmp|sto|lod|sca|in|out)s", mnemonic
+    )
     explicit: list[tuple[str, Any]] = []
     for position, operand in enumerate(insn.operands):
-        if operand.type != const.X86_OP_MEM or re.fullmatch("lea|nop|prefetch.*|invlpg", mnemonic):
+        if operand.type != const.X86_OP_MEM or _NO_ACCESS.fullmatch(mnemonic):
             continue
         first = position == 0 or mnemonic == "xchg"
         stores = first and bool(_ONLY_STORES.fullmatch(mnemonic))
@@ -107,10 +136,14 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     frame = "rbp" if mnemonic == "leave" else "rsp"
 
     def accesses(registers: Registers) -> tuple[Access, ...]:
+        if unknown:
+            refuse(insn)
+        if repeats and not registers["rcx"] & (1 << 8 * insn.addr_size) - 1:
+            return ()
         made = [Access("load", registers[frame], popped)] * bool(popped)
         for kind, operand in explicit:
-            size = _SAVE_AREA if re.match("f?x(save|rstor)", mnemonic) else operand.size
-            made.append(Access(kind, _address(insn, operand.mem, registers), size))
+            address = _address(insn, operand.mem, registers) + _shift(insn, mnemonic, registers)
+            made.append(Access(kind, address & WORD, size or operand.size))
         made += [Access("store", registers["rsp"] - 8 & WORD, 8)] * pushes
         return tuple(sorted(made, key=lambda access: access.kind))
 
