@@ -1,8 +1,7 @@
+#include <cstdlib>
 #include <numeric>
 
 #include "sim/xpc/dipc/assembler.hh"
-
-#include <cstdlib>
 
 namespace xpc::dipc
 {
