@@ -75,6 +75,8 @@ def make_cores(isa: str, cpu: str, values: Values, **more: object) -> list[Any]:
     for core in cores:
         if cpu == "o3":
             core.fetchBufferSize = min(int(core.fetchBufferSize), int(values["line_size"]))
+        if isa == "arm" and cpu in ("minor", "o3"):
+            core.branchPred.instShiftAmt = 2  # v25.1's 0 would use a quarter of each table
         core.createThreads()
     return cores
 

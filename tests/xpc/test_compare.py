@@ -76,6 +76,13 @@ def test_the_same_statistics_saved_otherwise(save):
     assert "None of the 12 statistics differs" in xpc("compare", "a", "b").stdout
 
 
+def test_a_message_on_a_dumps_first_line_is_no_statistic():
+    text = Path(stats("a", "x 1\n")).read_text()
+    Path("b").write_text(text.replace("Statistics -", "Statistics : 2 rounds -", 1))
+    result = compare("a", "b")
+    assert (result["stats"], result["warnings"]) == ({"x": [1, 1]}, [])
+
+
 def test_dumps_are_chosen_and_the_choice_is_told():
     stats("a", "x 1\n", "x 2\n", "x 3\n")
     last = compare("a", "a")

@@ -3,6 +3,7 @@
 
 #include "arch/generic/xpc/cpu_internals.hh"
 
+#include "arch/generic/xpc/versions.hh"
 #include "cpu/minor/cpu.hh"
 #include "cpu/minor/exec_context.hh"
 #include "cpu/minor/pipeline.hh"
@@ -19,6 +20,13 @@ pipelineOf(gem5::BaseCPU *cpu)
         return Pipeline::O3;
     return dynamic_cast<gem5::MinorCPU *>(cpu) ? Pipeline::Minor
                                                : Pipeline::Simple;
+}
+
+bool
+leavesSyscallUntold(Pipeline pipeline)
+{
+    return pipeline == Pipeline::Minor ||
+           (pipeline == Pipeline::Simple && TellsOfRetirementLate);
 }
 
 void

@@ -23,6 +23,10 @@ enum class Pipeline : std::uint8_t
 
 Pipeline pipelineOf(gem5::BaseCPU *cpu);
 
+/** Whether the CPU's own word of a system call's retirement comes only after
+ * the call, or never. O3 is left out, as it has never counted one. */
+bool leavesSyscallUntold(Pipeline pipeline);
+
 /**
  * O3 tags its fetch buffer by virtual address alone, and keeps it through a
  * squash. Without this it would run the caller's bytes in the callee.

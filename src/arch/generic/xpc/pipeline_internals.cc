@@ -3,6 +3,7 @@
 #include "arch/generic/xpc/cpu_internals.hh"
 #include "arch/generic/xpc/listener.hh"
 #include "arch/generic/xpc/pipeline_view.hh"
+#include "arch/generic/xpc/versions.hh"
 #include "cpu/minor/cpu.hh"
 #include "cpu/minor/execute.hh"
 #include "cpu/minor/pipeline.hh"
@@ -42,12 +43,19 @@ class SimpleView : public PipelineView
     const std::unique_ptr<gem5::ProbeListener> listener;
 };
 
-class MinorView : public SimpleView
+class MinorView : public PipelineView
 {
   public:
     MinorView(gem5::MinorCPU *cpu, const Retired &retired)
-        : SimpleView(cpu, retired), cpu(cpu), execute(cpu->pipeline->execute),
-          inFlight(execute.executeInfo[0].inFlightInsts->queue)
+        : cpu(cpu), execute(cpu->pipeline->execute),
+          inFlight(execute.executeInfo[0].inFlightInsts->queue),
+          listener(
+              listen<Word>(cpu, "RetiredInstsPC", [this, retired](Word pc) {
+                  const auto &state = this->cpu->getContext(0)->pcState();
+                  branched = TellsOfRetirementLate;
+                  retired(pc, branched ? state.instAddr() : nextOf(state));
+                  branched = false;
+              }))
     {}
 
     Age retiring() const override
@@ -58,14 +66,24 @@ class MinorView : public SimpleView
     void flush(Word next) override
     {
         using gem5::minor::BranchData;
-        // Or else Minor would go on to confirm the prediction, over our word.
-        inFlight.front().inst->predictedTaken = false;
+        BranchData &signal = *execute.out.inputWire;
         const std::unique_ptr<gem5::PCStateBase> target(
             cpu->getContext(0)->pcState().clone());
         target->set(next);
+        if (!branched) {
+            // Or else Minor would go on to confirm the prediction, over our
+            // word.
+            inFlight.front().inst->predictedTaken = false;
+        } else if (signal.isStreamChange()) {
+            return;
+        } else if (signal.reason == BranchData::CorrectlyPredictedBranch &&
+                   signal.target->instAddr() == next) {
+            return execute.updateBranchData(0, BranchData::UnpredictedBranch,
+                                            signal.inst, *target, signal);
+        }
         execute.updateBranchData(0, BranchData::Interrupt,
                                  gem5::minor::MinorDynInst::bubble(), *target,
-                                 *execute.out.inputWire);
+                                 signal);
     }
 
     std::optional<Age>
@@ -89,6 +107,9 @@ class MinorView : public SimpleView
     gem5::MinorCPU *cpu;
     gem5::minor::Execute &execute;
     const std::deque<gem5::minor::QueuedInst> &inFlight;
+    /** Minor is already done with the instruction that it is telling of. */
+    bool branched = false;
+    const std::unique_ptr<gem5::ProbeListener> listener;
 };
 
 /** It listens to "Commit", since O3 leaves nops out of "RetiredInstsPC". */

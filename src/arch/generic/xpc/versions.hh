@@ -24,6 +24,15 @@
 namespace xpc
 {
 
+/** From v25.1, which brought that header, no CPU tells of the retirement of an
+ * instruction that faults, as a system call does. And Minor tells only after
+ * it has dropped the instruction, moved its PC on and signalled any branch. */
+#if __has_include("cpu/o3/bac.hh")
+constexpr bool TellsOfRetirementLate = true;
+#else
+constexpr bool TellsOfRetirementLate = false;
+#endif
+
 /** A probe listener that is attached while it lasts. From v25.0, gem5's own
  * takes only a name and attaches nothing. */
 template <typename Arg,

@@ -60,6 +60,7 @@ class Reader:
                         self.cut_short |= not dump.ended
                         yield dump
                     dump = Dump([])
+                    piece = piece.partition("\n")[2]  # gem5 may put a message on that line
                 if not dump.ended:
                     inside, marker, _ = piece.partition(_END)
                     dump.pieces.append(inside)
