@@ -70,7 +70,8 @@ def find() -> Source:
         if os.environ.get(VARIABLE):
             raise InputError(f"${VARIABLE}: {path} does not exist")
         raise InputError(
-            f"Linux's source is missing; install the package linux-source-6.1, or set ${VARIABLE}"
+            "Linux's source is missing; on Debian 12 install the package linux-source-6.1, and "
+            f"elsewhere get linux-6.1.*.tar.xz from kernel.org and name it in ${VARIABLE}"
         )
     check_version(path, path)
     if (path / ".config").exists():

@@ -24,10 +24,12 @@ _PATCHES = "guest/linux/patches"
 _OVERLAY = "guest/linux/tree"
 _SHARED = {
     "src/mem/xpc_engine/abi.h": "include/linux/xpc_abi.h",
+    "guest/linux/init/requests.h": "drivers/xpc/requests.h",
     "guest/lib/x86/skybridge.inc": "drivers/xpc/skybridge.inc",
 }
 INPUTS = (_PATCHES, _OVERLAY, *_SHARED)
 _PATCHED_FILE = re.compile(r"^(?:---|\+\+\+) [ab]/(\S+)", re.MULTILINE)
+_HUNK = re.compile(r"^@@ -\d+(?:,(\d+))? .*\n", re.MULTILINE)
 
 
 def folder_of(isa: str) -> Path:
@@ -43,6 +45,35 @@ def write_if_changed(path: Path, contents: bytes | None) -> bool:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents)
     return True
+
+
+def _check_places(patch: Path, folder: Path) -> None:
+    """Hunks name few lines, to fit many releases. So each must fit in one place only."""
+    parts = _PATCHED_FILE.split(patch.read_text())
+    for name, hunks in zip(parts[1::2], parts[2::2]):
+        path = folder / name
+        text = "\n" + path.read_text(errors="replace") if path.is_file() else ""
+        for hunk in _HUNK.finditer(hunks):
+            lines = [line[1:] for line in hunks[hunk.end() :].split("\n") if line[:1] != "+"]
+            theirs = "\n".join(lines[: int(hunk[1] or 1)])
+            if theirs and text.find(f"\n{theirs}\n") != text.rfind(f"\n{theirs}\n"):
+                raise BuildError(f"{patch.name} fits this Linux's {name} in two places", theirs)
+
+
+def patched_names() -> set[str]:
+    patches = (ROOT / _PATCHES).glob("*.patch")
+    return {name for patch in patches for name in _PATCHED_FILE.findall(patch.read_text())}
+
+
+def apply_patches(folder: Path) -> None:
+    """`folder` holds Linux's files of those names."""
+    for patch in sorted((ROOT / _PATCHES).glob("*.patch")):
+        _check_places(patch, folder)
+        command = ["patch", "-p1", "--batch", "--forward", "--fuzz=0", "-i", str(patch)]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            said = done.stdout + done.stderr
+            raise BuildError(f"{patch.name} does not apply to this Linux", said)
 
 
 class Tree:
@@ -89,18 +120,11 @@ class Tree:
         write_atomically(self.notes / "source.json", json.dumps(stored))
 
     def _patched(self) -> dict[str, bytes | None]:
-        patches = sorted((ROOT / _PATCHES).glob("*.patch"))
-        names = {name for patch in patches for name in _PATCHED_FILE.findall(patch.read_text())}
         with tempfile.TemporaryDirectory(prefix="xpc-") as folder:
-            files = {name: Path(folder) / name for name in names}
+            files = {name: Path(folder) / name for name in patched_names()}
             for name, path in files.items():
                 write_if_changed(path, self._original(name))
-            for patch in patches:
-                command = ["patch", "-p1", "--batch", "--forward", "--fuzz=0", "-i", str(patch)]
-                done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-                if done.returncode:
-                    said = done.stdout + done.stderr
-                    raise BuildError(f"{patch.name} does not apply to this Linux", said)
+            apply_patches(Path(folder))
             return {n: path.read_bytes() if path.exists() else None for n, path in files.items()}
 
     def update(self, source: Source) -> None:
