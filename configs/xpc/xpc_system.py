@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -70,6 +71,20 @@ def add_memory(system: Any, values: Values, start: int = 0) -> None:
     system.l2.mem_side = system.membus.cpu_side_ports
 
 
+def _serve_all_simd(core: Any) -> None:
+    """HPI has no unit for AES, SHA or, from v25.1, CRC32, and would wait for one for ever."""
+    units = core.executeFuncUnits.funcUnits
+    served = [[str(kind.opClass) for kind in unit.opClasses.opClasses] for unit in units]
+    lacking = [
+        name
+        for name in objects.OpClass.vals
+        if re.fullmatch("Simd.*(?<!Load)(?<!Store)", name) and not any(name in s for s in served)
+    ]
+    for unit, names in zip(units, served):
+        if "SimdAlu" in names:
+            unit.opClasses = objects.minorMakeOpClassSet(names + lacking)
+
+
 def make_cores(isa: str, cpu: str, values: Values, **more: object) -> list[Any]:
     cores = [cpu_class(isa, cpu)(cpu_id=core, **more) for core in range(int(values["cores"]))]
     for core in cores:
@@ -77,6 +92,8 @@ def make_cores(isa: str, cpu: str, values: Values, **more: object) -> list[Any]:
             core.fetchBufferSize = min(int(core.fetchBufferSize), int(values["line_size"]))
         if isa == "arm" and cpu in ("minor", "o3"):
             core.branchPred.instShiftAmt = 2  # v25.1's 0 would use a quarter of each table
+        if cpu == "hpi":
+            _serve_all_simd(core)
         core.createThreads()
     return cores
 
