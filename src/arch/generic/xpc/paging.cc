@@ -64,11 +64,12 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
 
     void markDelayed() override
     {
-        if (!began) {
+        if (!std::exchange(walking, true)) {
             Hart &hart = paging.core.hart;
             ++hart.counters[fetch ? Counter::ItlbMisses : Counter::DtlbMisses];
             hart.counters[Counter::EptWalks] += hart.regs[Reg::EptpList] != 0;
-            began = paging.core.addOn.now();
+            if (paging.walks++ == 0)
+                paging.countedUntil = paging.core.addOn.now();
         }
         inner->markDelayed();
     }
@@ -83,11 +84,11 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
     void finish(const gem5::Fault &fault, const gem5::RequestPtr &request,
                 gem5::ThreadContext *tc, Mode mode) override
     {
-        if (began) {
+        if (walking) {
+            --paging.walks;
             const Cycle now = paging.core.addOn.now();
             paging.core.hart.counters[Counter::WalkCycles] +=
-                now -
-                std::max(*began, std::exchange(paging.countedUntil, now));
+                now - std::exchange(paging.countedUntil, now);
         }
         if (switches != paging.switches)
             paging._port->purge(tc, VirtAddr{request->getVaddr()});
@@ -106,7 +107,7 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
     Translation *const inner;
     const bool fetch;
     const Word switches, engineSwitches;
-    std::optional<Cycle> began;
+    bool walking = false;
 };
 
 Paging::Paging(Core &core, std::unique_ptr<SystemPort> port, bool tagged)

@@ -57,7 +57,8 @@ class Paging
     const bool tagged;
     ProcessId _process{};
     Word switches = 0, engineSwitches = 0;
-    /** Walks overlap, and their cycles are counted up to here. */
+    /** Walks overlap, and may end in any order. A cycle counts once. */
+    unsigned walks = 0;
     Cycle countedUntil = 0;
 };
 
