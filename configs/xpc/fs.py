@@ -23,12 +23,13 @@ import xpc_board_arm
 import xpc_board_x86
 import xpc_exits
 import xpc_options
+import xpc_stats
 import xpc_system
 from xpc import events, folders, products, workload
 from xpc.errors import InputError
 from xpc.linux import initramfs, kernel, launch, machine, payload
 from xpc.linux.launch import Launch, Outcome
-from xpc_watch import StoppedError, Watch
+from xpc_watch import PoweredOffError, StoppedError, Watch
 
 _BOARDS: dict[str, Any] = {"arm": xpc_board_arm, "x86": xpc_board_x86}
 
@@ -49,6 +50,7 @@ def describe(options: argparse.Namespace, scratch: Path) -> Launch:
         restore=str(checkpoint) if checkpoint.exists() else "",
         cpu=work.cpu,
         payload=str(scratch / "payload"),
+        jobs=1,
         max_instructions=work.max_instructions,
         debug_flags=options.debug_flags or "",
     )
@@ -96,9 +98,17 @@ def await_request(watch: Watch, cause: str, booting: bool = False) -> None:
         raise StoppedError(f"gem5 stopped: {found}")
 
 
-def simulate(system: Any, add_on: Any, told: Launch) -> int:
+def end_jobs(add_on: Any, told: Launch, status: int) -> None:
+    """A program's own m5_exit or m5_fail ends its job, and Linux with it."""
+    add_on.exit_job(status)
+    if len(events.read(Path(m5.options.outdir) / folders.EVENTS)) < told.jobs:
+        raise StoppedError("the job before this one ended Linux, by m5_exit or m5_fail")
+
+
+def simulate(root: Any, add_on: Any, told: Launch) -> int:
     """Returns what init exits with."""
-    watch = Watch(system, add_on)
+    system = root.system
+    watch, statistics = Watch(system, add_on), xpc_stats.Span(root)
     if not told.restore:
         await_request(watch, "checkpoint", booting=True)
     if told.save:
@@ -106,12 +116,14 @@ def simulate(system: Any, add_on: Any, told: Launch) -> int:
         return 0
     await_request(watch, "switchcpu")
     m5.switchCpus(system, list(zip(system.boot_cpu, system.cpu)), verbose=False)
-    m5.stats.reset()
-    watch.attach_keyboard(told.keyboard)
+    statistics.begin()
+    watch.attach(told.keyboard, told.input)
     while True:
         event = watch.next_event()
         cause = event.getCause()
         if cause in xpc_exits.BY_GUEST:
+            if add_on:
+                end_jobs(add_on, told, event.getCode())
             return int(event.getCode())
         if cause == xpc_exits.LIMIT:
             raise StoppedError(workload.limit_message(told.max_instructions))
@@ -123,8 +135,8 @@ def jobs_passed(folder: Path) -> bool:
     return all(job.passed for job in events.read(folder / folders.EVENTS).values())
 
 
-def report_stop(folder: Path, add_on: Any, why: str) -> None:
-    if lines := launch.last_lines(folder):
+def report_stop(folder: Path, add_on: Any, told: Launch, why: str) -> None:
+    if told.jobs and (lines := launch.last_lines(folder)):
         with (folder / folders.GUEST_OUTPUT).open("a") as output:
             print("The console's last lines:", *lines, sep="\n", file=output)
     if add_on:
@@ -142,14 +154,17 @@ def main(scratch: Path) -> int:
     add_on = None if told.machine.stock else attach(system, told, options.extension)
     if told.debug_flags:
         xpc_addon.enable_debug_flags(told.debug_flags)
-    objects.Root(full_system=True, system=system)
+    root = objects.Root(full_system=True, system=system)
     m5.instantiate(told.restore or None)
     folder = Path(m5.options.outdir)
     try:
-        outcome = Outcome(simulate(system, add_on, told))
+        outcome = Outcome(simulate(root, add_on, told))
     except StoppedError as stop:
-        outcome = Outcome(problem=str(stop))
-        report_stop(folder, add_on, outcome.problem)
+        # A command may end by powering off. A job has no result unless its client ends.
+        done = isinstance(stop, PoweredOffError) and not told.jobs and not told.save
+        outcome = Outcome(problem="" if done else str(stop))
+    if outcome.problem:
+        report_stop(folder, add_on, told, outcome.problem)
     outcome.write(folder)
     print(f"Exiting @ tick {m5.curTick()}")
     return 0 if outcome == Outcome() and jobs_passed(folder) else 1

@@ -97,6 +97,8 @@ def load_kernel(system: Any, machine: Machine, initramfs: Path, scratch: Path) -
         extras=[str(initramfs), str(fields)],
         extras_addrs=[memory // 2, _LOADER_FIELDS],
     )
+    if "exit_on_kernel_panic" in linux._params:  # from v25.1
+        linux.exit_on_kernel_panic = False  # go on until the console has all of the message
     linux.smbios_table.structures = [objects.X86SMBiosBiosInformation()]
     linux.intel_mp_table.base_entries = _mp_entries(int(machine.values["cores"]))
     linux.e820_table.entries = [

@@ -1,15 +1,18 @@
 """xpc boot, checkpoints and --mode fs. Every test needs a kernel and a gem5."""
 
 import json
+import os
+import random
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from support import GEM5, UNDER_LINUX, compile_guest, on, per_iteration, run, xpc
 from xpc import gem5
-from xpc.linux import initramfs, kernel
+from xpc.linux import initramfs, kernel, qemu
 from xpc.paths import ROOT
 
 pytestmark = pytest.mark.full
@@ -23,6 +26,32 @@ def boot(target, *arguments, **options):
     return xpc("boot", "--isa", target.isa, "--gem5", GEM5, *arguments, **options)
 
 
+def boot_bytes(target, *arguments, **options):
+    """What a command that succeeds writes to standard output, as bytes."""
+    command = [sys.executable, "-m", "xpc", "boot", "--isa", target.isa, "--gem5", GEM5, "--quiet"]
+    done = subprocess.run([*command, *arguments], capture_output=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def guest(target, *orders, options=(), status=0):
+    """linux_guest, as the command of `xpc boot`."""
+    added = ["--quiet", "--add", compile_guest(target.isa, GUEST), *options]
+    return boot(target, *added, "--", "./linux_guest", *orders, status=status)
+
+
+def job(target, *orders, options=(), status=0):
+    """The same as a job: how `xpc run` ended, and the guest's output."""
+    folder = Path(f"run{len(list(Path().glob('run*')))}")
+    options = [*target.options, "--mode=fs", f"--out={folder}", *options]
+    done = xpc("run", *options, compile_guest(target.isa, GUEST), "--", *orders, status=status)
+    return done, (folder / "guest.out").read_text()
+
+
+def own_kernel(target):
+    return ["--kernel", kernel.ensure(target.isa).vmlinux]
+
+
 @on(UNDER_LINUX)
 def test_boot_runs_a_command_on_the_users_files(target):
     Path("folder/inner").mkdir(parents=True)
@@ -34,6 +63,150 @@ def test_boot_runs_a_command_on_the_users_files(target):
     again = boot(target, "--quiet", "--", "absent", status=127)
     assert again.stdout == "absent: No such file or directory\n"
     assert again.stderr == ""
+
+
+@on(UNDER_LINUX)
+def test_every_byte_goes_in_and_comes_out(target):
+    like_the_kernel = b"reboot: Power down\r\n---[ end Kernel panic - not syncing: no ]---\r\n"
+    data = bytes(range(256)) + like_the_kernel + random.Random(1).randbytes(140_000)
+    Path("data").write_bytes(data)
+    for cpu in ("atomic", target.cpu):
+        options = ["--add=data", f"--cpu={cpu}", "--", "cat", "data", "/dev/stdin"]
+        assert boot_bytes(target, *options, input=data[::-1]) == data + data[::-1]
+
+
+@on(ARM)
+def test_input_is_read_only_when_the_command_asks(target):
+    reading, writing = os.pipe()
+    os.write(writing, b"kept")
+    assert boot_bytes(target, "--", "echo", "done", stdin=reading, timeout=1200) == b"done\n"
+    assert os.read(reading, 8) == b"kept"
+    os.close(reading)
+    os.close(writing)
+
+
+@on(ARM)
+def test_the_kernels_messages_stay_out_of_the_output(target):
+    script = "echo a; echo '<1>from the kernel' > /dev/kmsg; echo b"
+    done = boot(target, "--quiet", "--", "sh", "-c", script)
+    assert done.stdout == "a\nb\n"
+    assert done.stderr.endswith("from the kernel\n")
+
+
+@on(ARM)
+def test_the_users_own_kernel_passes_bytes_and_powers_off(target):
+    data = bytes(range(256)) + b"\r\n\n"
+    assert boot_bytes(target, *own_kernel(target), "--", "cat", input=data) == data
+    script = "echo 'reboot: Power down\r' > /dev/console; sleep 1; exit 9"  # as with no driver
+    boot_bytes(target, *own_kernel(target), "--", "sh", "-c", script)
+
+
+@on(ARM)
+def test_added_files_keep_their_links_and_modes(target):
+    Path("real/empty").mkdir(parents=True)
+    Path("real/file").touch()
+    os.link("real/file", "real/same")
+    os.mkfifo("real/fifo")
+    for name, mode in (("", 0o750), ("empty", 0o1777), ("file", 0o4640), ("fifo", 0o666)):
+        Path("real", name).chmod(mode)
+    for name, to in (("real/near", "file"), ("real/up", ".."), ("real/lost", "/no"), ("f", "real")):
+        Path(name).symlink_to(to)
+    wanted = [
+        *("f 40750 0 ", "f/empty 41777 0 ", "f/file 104640 2 ", "f/same 104640 2 "),
+        *("f/fifo 10666 1 ", "f/near 120777 1 file", "f/up 120777 1 ..", "f/lost 120777 1 /no"),
+    ]
+    orders = [f"stat:{line.split()[0]}" for line in wanted]
+    assert guest(target, *orders, options=["--add=f"]).stdout.splitlines()[1:] == wanted
+
+
+@on(UNDER_LINUX)
+def test_a_job_finds_what_any_linux_has(target):
+    program = compile_guest(target.isa, "programs/linux_system.c")
+    assert [row["region"] for row in run(target, "--mode=fs", program)] == ["all"]
+
+
+@on(ARM)
+def test_hpi_runs_the_extensions_that_linux_offers(target):
+    """AES's S-box of 0, and the second word of CRC-32's table."""
+    options = ["--cpu=hpi", "--add", compile_guest(target.isa, GUEST), "--", "./linux_guest"]
+    assert boot_bytes(target, *options, "extensions", timeout=1200).endswith(b"63636363 77073096\n")
+
+
+@pytest.mark.parametrize("isa", ["arm", "x86"])
+def test_a_command_under_qemu_finds_what_any_linux_has(isa):
+    status, console = qemu.run(isa, compile_guest(isa, "programs/linux_system.c"))
+    assert status == 0, console
+
+
+@on(UNDER_LINUX)
+def test_random_bytes_are_the_same_on_any_cpu_and_at_any_time(target):
+    first = guest(target, "random", "random").stdout
+    assert len(set(first.split())) == 1 + 4 + 3, "only AT_RANDOM comes twice"
+    later = job(target, "sleep", "random", "random")[1]
+    assert later.splitlines()[2:] == first.splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    ("script", "status", "said"),
+    [
+        ("poweroff", 0, "reboot: "),
+        ("./linux_guest halt", 0, "reboot: System halted"),
+        ("./linux_guest ask-init hang", 0, "reboot: "),
+        ("reboot", 1, "told to restart"),
+        ("echo b > /proc/sysrq-trigger", 1, "told to restart"),
+        ("echo c > /proc/sysrq-trigger", 1, "xpc: Kernel panic - not syncing: sysrq"),
+    ],
+)
+@on(UNDER_LINUX)
+def test_the_machines_end_ends_the_command(target, script, status, said):
+    options = ["--quiet", "--add", compile_guest(target.isa, GUEST), "--", "sh", "-c"]
+    done = boot(target, *options, f"echo before; {script}; exit 9", status=status)
+    assert done.stdout.replace("started\n", "") == "before\n"
+    assert said in done.stderr.splitlines()[-1]
+
+
+@on(ARM)
+def test_a_job_fails_at_a_power_off_and_ends_at_m5_exit(target):
+    done, output = job(target, "halt", status=1)
+    assert "powered off before" in done.stderr
+    assert output.startswith("started\n")
+    done, output = job(target, "m5-exit", "hang", options=["--json"])
+    assert (len(json.loads(done.stdout)["rows"]), output) == (1, "started\n")
+    done, _ = job(target, "m5-exit", options=["--size=0,8"], status=1)
+    assert "ended Linux, by m5_exit" in done.stderr
+
+
+@on(UNDER_LINUX)
+def test_servers_are_asked_to_end_and_then_made_to(target):
+    assert job(target, "servers")[1] == "started\nlast words\n"
+
+
+@on(UNDER_LINUX)
+def test_a_program_that_waits_for_a_timer_does_not_hang(target):
+    ways = ["sleep", "alarm", "timer", "timerfd", "socket"] if target in ARM else ["sleep"]
+    lines = guest(target, *(f"long-{way}" for way in ways)).stdout.splitlines()[1:]
+    assert [line.split()[0] for line in lines] == ways
+    assert all(line.split()[1] in ("16", "17") for line in lines)
+
+
+@on(ARM)
+def test_a_sleep_of_years_is_a_hang_and_one_of_seconds_none_on_stock_gem5(target):
+    done = guest(target, "long-sleep", "for-ever", options=["--stock"], status=1)
+    assert done.stdout == "started\nsleep 16\n"
+    assert "a hang: no program ran" in done.stderr
+
+
+@on(ARM)
+def test_statistics_leave_out_the_unpacking_of_files(target):
+    def counted(size):
+        Path("file").write_bytes(bytes(size))
+        boot(target, "--add=file", f"--out=out{size}", "--", "true")
+        text = Path(f"out{size}/stats.txt").read_text()
+        stats = dict(line.split()[:2] for line in text.splitlines() if " # " in line)
+        assert stats["simInsts"] == stats["system.cpu.commitStats0.numInsts"]
+        return int(stats["simInsts"])
+
+    assert counted(4 << 20) == pytest.approx(counted(1), rel=0.1)
 
 
 @pytest.mark.parametrize("cores", [2, 4])
@@ -62,7 +235,7 @@ def test_timers_keep_time_at_another_clock(target):
 def test_the_users_own_kernel_and_initramfs_on_stock_gem5(target):
     Path("anything").touch()
     Path("root").write_bytes(initramfs.make(Path("anything"), files={"theirs": b"kept\n"}))
-    own = ["--kernel", kernel.ensure(target.isa).vmlinux, "--initramfs=root", "--stock"]
+    own = [*own_kernel(target), "--initramfs=root", "--stock"]
     assert boot(target, "--quiet", *own, "--", "cat", "/xpc/theirs").stdout == "kept\n"
 
 
@@ -78,18 +251,16 @@ def test_a_panic_ends_the_boot_with_the_consoles_last_lines(target):
 
 @on(UNDER_LINUX)
 def test_a_hang_ends_the_run_with_its_output(target):
-    program = compile_guest(target.isa, GUEST)
-    options = [*target.options, "--mode=fs", "--out=run", program]
-    done = xpc("run", *options, "--", "hang", status=1)
+    done, output = job(target, "hang", status=1)
     assert "a hang: no program ran" in done.stderr
-    assert Path("run/guest.out").read_text().startswith("started\n")
+    assert output.startswith("started\n")
 
 
 @on(ARM)
 def test_the_limit_of_instructions_ends_the_run(target):
-    options = ["--mode=fs", "--max-instructions=1e6", compile_guest(target.isa, GUEST)]
-    done = xpc("run", *target.options, *options, "--", "spin", status=1)
+    done, output = job(target, "spin", options=["--max-instructions=1e6"], status=1)
     assert "the limit of 1000000 instructions" in done.stderr
+    assert output.startswith("started\n")
 
 
 @on(ARM)

@@ -53,6 +53,25 @@ def test_files_that_would_fill_the_guests_memory():
     assert "the limit is 128MiB" in refusal("boot", "--add=large")
 
 
+def test_a_hard_link_takes_no_room_and_a_small_file_a_page():
+    Path("folder").mkdir()
+    with Path("folder/large").open("wb") as file:
+        file.truncate((32 << 20) - 8192)
+    os.link("folder/large", "folder/again")
+    Path("folder/small").write_text("1")
+    options = ["boot", "--set=memory.size=128MiB", "--add=folder"]
+    assert "no gem5 is known" in refusal(*options)
+    Path("folder/empty").touch()
+    assert "the limit is 32MiB" in refusal(*options)
+
+
+def test_without_debians_source_the_error_says_where_to_get_one(monkeypatch):
+    monkeypatch.delenv(source.VARIABLE, raising=False)
+    monkeypatch.setattr(source, "DEBIAN", Path("absent"))
+    with pytest.raises(InputError, match=r"kernel\.org and name it in \$XPC_LINUX_SOURCE"):
+        source.find()
+
+
 def test_doctor_names_the_missing_packages(monkeypatch):
     monkeypatch.setattr(tools.shutil, "which", lambda name: name not in ("flex", "xz"))
     assert tools.missing_packages("arm") == ["flex", "xz-utils"]
@@ -138,6 +157,7 @@ def test_the_tree_follows_our_files_and_leaves_the_users_alone(small_tree):
     ("name", "text", "error", "said"),
     [
         ("main.c", "changed\n", BuildError, "1.patch does not apply"),
+        ("main.c", "theirs\ntheirs\n", BuildError, "main.c in two places"),
         ("Makefile", "VERSION = 6\nPATCHLEVEL = 8\n", InputError, "is Linux 6.8"),
         ("Makefile", "all:\n", InputError, "not the source of Linux"),
         (".config", "", InputError, "make mrproper"),

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/klog.h>
+#include <sys/reboot.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -133,6 +134,20 @@ name_system(int count, char **words)
 }
 
 static int
+power_off(int count, char **words)
+{
+    reboot(RB_POWER_OFF);
+    return complain(words[0], "reboot");
+}
+
+static int
+restart(int count, char **words)
+{
+    reboot(RB_AUTOBOOT);
+    return complain(words[0], "reboot");
+}
+
+static int
 succeed(int count, char **words)
 {
     return 0;
@@ -148,9 +163,12 @@ static const struct command
 {
     const char *name;
     command_function *run;
-} commands[] = {{"cat", cat},           {"dmesg", dmesg}, {"echo", echo},
-                {"false", fail},        {"ls", ls},       {"nproc", nproc},
-                {"sh", shell},          {"sleep", doze},  {"true", succeed},
+} commands[] = {{"cat", cat},           {"dmesg", dmesg},
+                {"echo", echo},         {"false", fail},
+                {"halt", power_off},    {"ls", ls},
+                {"nproc", nproc},       {"poweroff", power_off},
+                {"reboot", restart},    {"sh", shell},
+                {"sleep", doze},        {"true", succeed},
                 {"uname", name_system}, {NULL, NULL}};
 
 command_function *

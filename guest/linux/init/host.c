@@ -1,9 +1,7 @@
 #include <xpc/m5ops.h>
 
 #include "init.h"
-
-#define M5_WRITE_FILE 0x4f
-#define M5_READ_FILE 0x50
+#include "requests.h"
 
 /*
  * gem5 reads memory behind the CPU's back, so stores must have left the store
@@ -53,12 +51,6 @@ host_read(void *buffer, size_t length)
 }
 
 void
-host_write(const char *name, const void *data, size_t length, size_t offset)
-{
-    M5OP(M5_WRITE_FILE, data, length, offset, name, 0, 0);
-}
-
-void
 host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b, uint64_t c,
           uint64_t d)
 {
@@ -66,7 +58,7 @@ host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b, uint64_t c,
 }
 
 void
-host_exit(int status)
+host_exit(int code)
 {
-    XPC_M5OP(XPC_M5_FAIL, 0, status);
+    XPC_M5OP(XPC_M5_FAIL, 0, code);
 }

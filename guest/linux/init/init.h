@@ -10,16 +10,22 @@
 /* Ends init, and so the kernel, which the host sees on the console. */
 __attribute__((noreturn)) void die(const char *doing);
 
+/* Otherwise it is QEMU, which has no m5ops. */
+extern int on_gem5;
+
+/* system.c */
+
+void prepare_system(const char *program);
+
 /* host.c: gem5, by m5ops. What they read must be resident. */
 
 void host_checkpoint(void);
 void host_switch_cpus(void);
 void host_read(void *buffer, size_t length);
-void host_write(const char *name, const void *data, size_t length,
-                size_t offset);
 void host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b,
                uint64_t c, uint64_t d);
-void host_exit(int status);
+/* `code` is the run's exit status, or one of XPC_REQUEST_... */
+void host_exit(int code);
 
 /* payload.c: the format is that of src/python/xpc/linux/payload.py. */
 
@@ -27,6 +33,7 @@ struct process
 {
     const char *path;
     const char *input;
+    const char *output;
     char **arguments;
     char **environment;
     pid_t pid;
@@ -44,6 +51,13 @@ struct process payload_process(void);
 /* Returns its exit status, or 128 plus the signal that ended it. */
 int run_command(void);
 void run_job(void);
+
+/* hangs.c */
+
+#define SECONDS_BETWEEN_LOOKS 5
+
+/* Takes a look. True if no program has run for a while, and none will. */
+int programs_hang(void);
 
 /* commands.c and shell.c */
 

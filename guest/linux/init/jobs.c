@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/reboot.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
@@ -17,12 +17,12 @@
 #include <xpc/xpc.h>
 
 #include "init.h"
+#include "requests.h"
 
-#define OUTPUT "/xpc/guest.out"
 #define NOT_FOUND 127
 #define NOT_RUNNABLE 126
-
-static int output = -1;
+/* For the next process to end of SIGTERM. One that ignores it may be busy. */
+#define GRACE_NANOSECONDS 10000000
 
 static long
 driver(unsigned call, long a0, long a1, long a2)
@@ -30,19 +30,37 @@ driver(unsigned call, long a0, long a1, long a2)
     return syscall(XPC_SYS_BASE + call, a0, a1, a2);
 }
 
-static void
-block_children(int how)
+/* The last three are how BusyBox asks to halt, to power off and to restart. */
+static sigset_t
+awaited_signals(void)
 {
-    sigset_t children;
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
-    sigprocmask(how, &children, NULL);
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGCHLD);
+    sigaddset(&set, SIGUSR1);
+    sigaddset(&set, SIGUSR2);
+    sigaddset(&set, SIGTERM);
+    return set;
+}
+
+static void
+mask_signals(int how)
+{
+    const sigset_t awaited = awaited_signals();
+    sigprocmask(how, &awaited, NULL);
 }
 
 static __attribute__((noreturn)) void
 become(const struct process *process)
 {
-    block_children(SIG_UNBLOCK);
+    /* So that a signal to its group does not reach init. */
+    setpgid(0, 0);
+    mask_signals(SIG_UNBLOCK);
+    close(STDIN_FILENO);
+    open(process->input, O_RDONLY);
+    close(STDOUT_FILENO);
+    open(process->output, O_RDWR);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
     execvpe(process->path, process->arguments, process->environment);
     const int error = errno;
     dprintf(STDERR_FILENO, "%s: %s\n", process->arguments[0], strerror(error));
@@ -50,11 +68,56 @@ become(const struct process *process)
 }
 
 static void
+start(struct process *process)
+{
+    /* It spares each job some simulated copying of page tables. */
+    const pid_t pid = vfork(); /* NOLINT(bugprone-unsafe-functions) */
+    if (pid == 0)
+        become(process);
+    if (pid < 0)
+        die("start a process");
+    process->pid = pid;
+}
+
+/* SIGTERM lets a server write what it has buffered. */
+static void
 end_the_rest(void)
 {
+    static const struct timespec grace = {.tv_nsec = GRACE_NANOSECONDS};
+    sigset_t children;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    kill(-1, SIGTERM);
+    for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (!ended && sigtimedwait(&children, NULL, &grace) < 0)
+            break;
+    }
     kill(-1, SIGKILL);
     while (wait(NULL) > 0)
         continue;
+    tcdrain(STDOUT_FILENO);
+}
+
+static int
+await(pid_t client)
+{
+    static const struct timespec patience = {.tv_sec = SECONDS_BETWEEN_LOOKS};
+    const sigset_t awaited = awaited_signals();
+    for (;;) {
+        const int signal = sigtimedwait(&awaited, NULL, &patience);
+        int status;
+        if (signal == SIGCHLD) {
+            for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+                if (pid == client)
+                    return status;
+            }
+        } else if (signal > 0) {
+            end_the_rest();
+            reboot(signal == SIGTERM ? RB_AUTOBOOT : RB_POWER_OFF);
+        } else if (on_gem5) {
+            host_exit(programs_hang() ? XPC_REQUEST_HUNG : XPC_REQUEST_ALIVE);
+        }
+    }
 }
 
 int
@@ -63,75 +126,12 @@ run_command(void)
     const long period = payload_number();
     const long scan = payload_number();
     struct process command = payload_process();
+    mask_signals(SIG_BLOCK);
     driver(XPC_SYS_BEGIN_JOB, 1, period, scan);
-    command.pid = fork();
-    if (command.pid < 0)
-        die("start the command");
-    if (command.pid == 0) {
-        close(STDIN_FILENO);
-        open(command.input, O_RDONLY);
-        become(&command);
-    }
-    int status;
-    while (wait(&status) != command.pid)
-        continue;
+    start(&command);
+    const int status = await(command.pid);
     end_the_rest();
-    tcdrain(STDOUT_FILENO);
     return shell_status(status);
-}
-
-/* Returns whether there was any. */
-static int
-send_output(void)
-{
-    static char buffer[1 << 14];
-    static size_t sent;
-    const size_t before = sent;
-    for (ssize_t n; (n = pread(output, buffer, sizeof(buffer), sent)) > 0;) {
-        host_write("guest.out", buffer, n, sent);
-        sent += n;
-    }
-    return sent != before;
-}
-
-static void
-start(struct process *process)
-{
-    /* It spares each job some simulated copying of page tables. */
-    const pid_t pid = vfork(); /* NOLINT(bugprone-unsafe-functions) */
-    if (pid == 0) {
-        close(STDIN_FILENO);
-        open(process->input, O_RDONLY);
-        dup2(output, STDOUT_FILENO);
-        dup2(output, STDERR_FILENO);
-        become(process);
-    }
-    if (pid < 0)
-        die("start a process");
-    process->pid = pid;
-}
-
-/*
- * Output stays in the guest, where writing it wakes nobody. So that a job that
- * hangs still shows its own, it is sent each second until it stops growing.
- */
-static int
-await(pid_t client)
-{
-    static const struct timespec second = {.tv_sec = 1};
-    const struct timespec *patience = &second;
-    sigset_t children;
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
-    for (;;) {
-        int status;
-        for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-            if (pid == client)
-                return status;
-        }
-        if (sigtimedwait(&children, NULL, patience) < 0 && !send_output())
-            patience = NULL;
-    }
 }
 
 static void
@@ -161,19 +161,17 @@ pass_next_tick(void)
 void
 run_job(void)
 {
-    if (output < 0)
-        output = open(OUTPUT, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     const uint64_t job = payload_number();
     const long period = payload_number();
     const long scan = payload_number();
     const size_t count = payload_number();
     struct process *const processes = calloc(count, sizeof(*processes));
-    if (output < 0 || !processes)
+    if (!processes)
         die("start a job");
     for (size_t i = 0; i < count; ++i)
         processes[i] = payload_process();
 
-    block_children(SIG_BLOCK);
+    mask_signals(SIG_BLOCK);
     pass_next_tick();
     driver(XPC_SYS_BEGIN_JOB, count, period, scan);
     host_tell(job, XPC_JOB_BEGIN_TAG, 0, 0, 0, 0);
@@ -192,8 +190,6 @@ run_job(void)
     }
     host_tell(shell_status(status), XPC_JOB_END_TAG,
               *failure ? (uintptr_t)failure : 0, 0, 0, 0);
-    send_output();
     end_the_rest();
-    send_output();
     free(processes);
 }

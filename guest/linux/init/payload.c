@@ -9,7 +9,7 @@
 #include "init.h"
 
 #define MAGIC "xpc-pay"
-#define VERSION 1
+#define VERSION 2
 
 struct header
 {
@@ -70,6 +70,7 @@ payload_process(void)
     struct process process = {0};
     process.path = text();
     process.input = text();
+    process.output = text();
     process.arguments = list();
     process.environment = list();
     return process;
@@ -85,25 +86,50 @@ make_parents(char *path)
     }
 }
 
+static int
+write_file(const char *path, const char *contents, size_t left)
+{
+    const int file = open(path, O_WRONLY | O_CREAT, 0600);
+    if (file < 0)
+        return -1;
+    while (left) {
+        const ssize_t written = write(file, contents, left);
+        if (written < 0)
+            return -1;
+        contents += written;
+        left -= written;
+    }
+    return close(file);
+}
+
+static int
+create(const char *path, mode_t mode, const char *contents, size_t length)
+{
+    /* A folder of the user's initramfs stays, with what it holds. */
+    unlink(path);
+    switch (mode & S_IFMT) {
+    case 0: return link(contents, path);
+    case S_IFLNK: return symlink(contents, path);
+    case S_IFDIR: mkdir(path, 0700); break;
+    case S_IFREG:
+        if (write_file(path, contents, length) != 0)
+            return -1;
+        break;
+    default: mknod(path, mode, strtoull(contents, NULL, 10));
+    }
+    return chmod(path, mode & ~S_IFMT);
+}
+
 static void
 create_file(void)
 {
     char *const path = text();
-    size_t left;
-    const char *contents = field(&left);
+    const mode_t mode = payload_number();
+    size_t length;
+    const char *const contents = field(&length);
     make_parents(path);
-    unlink(path);
-    const int file = open(path, O_WRONLY | O_CREAT, 0755);
-    if (file < 0)
+    if (create(path, mode, contents, length) != 0)
         die(path);
-    while (left) {
-        const ssize_t written = write(file, contents, left);
-        if (written < 0)
-            die(path);
-        contents += written;
-        left -= written;
-    }
-    close(file);
 }
 
 static void

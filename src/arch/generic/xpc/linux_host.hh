@@ -36,7 +36,8 @@ class LinuxHost
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) const;
 
     void beginWork(Core &core, const Arguments &args);
-    /** Fails the job that is running, if one is. */
+    /** These two end the job that is running, if one is. */
+    void endJob(int status, std::string failure);
     void abandon(const std::string &why);
 
     /** Whether the recorder is to hear of it. A boot is of no interest. */
@@ -53,7 +54,6 @@ class LinuxHost
     void identifyAll();
     ProcessId enrol(Core &core);
     std::string text(Core &core, Word address);
-    void endJob(int status, std::string failure);
 
     AddOn &addOn;
     std::map<Word, ProcessId> processes; // by space

@@ -54,7 +54,10 @@ bindAddOn(py::module_ &module)
                                            core, process->executable});
              })
         .def("exit_job",
-             [](AddOn &self, int status) { self.traps.requestExit(status); })
+             [](AddOn &self, int status) {
+                 self.host ? self.host->endJob(status, "")
+                           : self.traps.requestExit(status);
+             })
         .def("abandon",
              [](AddOn &self, const std::string &why) {
                  self.host ? self.host->abandon(why)

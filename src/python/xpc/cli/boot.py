@@ -1,6 +1,8 @@
 """xpc boot"""
 
 import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -15,25 +17,30 @@ from xpc.linux.launch import Launch
 from xpc.targets import ISAS, pick_cpu
 
 
+def _walk(name: Path, path: Path) -> Iterator[tuple[str, Path]]:
+    yield str(name), path
+    if path.is_dir() and not path.is_symlink():
+        for inner in sorted(path.iterdir()):
+            yield from _walk(name / inner.name, inner)
+
+
 def _added(paths: list[Path]) -> dict[str, Path]:
-    """By the path that each file gets in the guest."""
+    """By the path that each gets in the guest. Only a link that is itself named is followed."""
     files: dict[str, Path] = {}
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise InputError(f"--add: {path} is not a file or a folder")
-        top = Path(payload.HOME, (path.resolve() if path.is_dir() else path).name)
-        if any(Path(name).is_relative_to(top) for name in files):
+        top = Path(payload.HOME, (path.resolve() if path.name in ("", "..") else path).name)
+        if str(top) in files:
             raise InputError(f"--add: two files are named {top.name}")
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                files[str(top / file.relative_to(path))] = file
+        files.update(_walk(top, path.resolve()))
     return files
 
 
 def _pick_isa(asked: str | None, kernel: Path | None, program: Path | None, static: bool) -> str:
     """`program` is the command, if it was added. Only an initramfs can supply libraries."""
     programs = [elf.inspect_kernel(kernel)] if kernel else []
-    if program and static and elf.is_elf(program):
+    if program and static and program.is_file() and elf.is_elf(program):
         programs.append(elf.inspect(program))
     isa = asked and choose("ISA", asked, ISAS)
     return elf.common_isa(programs, isa) if programs else isa or ISAS[0]
@@ -87,8 +94,10 @@ def boot(
     limit = plan.count("--max-instructions", max_instructions)
     if terminal and stock:
         raise InputError("--terminal types through the add-on, which --stock leaves out")
-    stdin = "/dev/console" if terminal else os.devnull
-    work = payload.of_command(words, files, values, stdin)
+    on_console = terminal or kernel is not None  # the user's kernel may lack our driver
+    stream = payload.CONSOLE if on_console else payload.HOST
+    stdin = console.whole_input(payload.room(values)) if kernel and not terminal else stream
+    work = payload.of_command(words, files, values, stdin, stream)
     if out:
         folders.check_unused(out)
     found = simulator.for_linux(gem5)
@@ -101,6 +110,6 @@ def boot(
         add_on = str(products.add_on(found).path)
     checkpoint = checkpoints.ensure(found, booted, add_on)
     if not quiet:
-        console.show((checkpoint / machine.CONSOLE).read_bytes())
+        console.show_messages((checkpoint / machine.CONSOLE).read_bytes(), sys.stdout)
     launch = Launch(booted, add_on, restore=str(checkpoint), cpu=cpu, max_instructions=limit)
-    return console.run(found.binary, launch, work, out and folders.claim(out), terminal)
+    return console.run(found.binary, launch, work, out and folders.claim(out), terminal, on_console)

@@ -26,6 +26,7 @@ class Gem5Engine:
             restore=str(checkpoints.ensure(self.gem5, machine, str(self.product.path))),
             cpu=workload.cpu,
             payload=str(scratch / "payload"),
+            jobs=workload.processes[-1].job + 1,
             max_instructions=workload.max_instructions,
             debug_flags=self.debug_flags or "",
         )

@@ -15,7 +15,7 @@ def anywhere(isa: str, mitigations: bool) -> str:
 
 def on_gem5(isa: str, mitigations: bool, tsc_hz: int) -> str:
     """What Linux would find out by waiting, it is told."""
-    words, khz = [anywhere(isa, mitigations)], tsc_hz // 1000
+    words, khz = [anywhere(isa, mitigations), "xpc.gem5"], tsc_hz // 1000
     if isa == "x86":
         words += [f"tsc_early_khz={khz}", f"lapic_timer_khz={khz // X86_APIC_DIVIDER}"]
         words += ["tsc=reliable", "no_timer_check", "cpu_init_udelay=0"]

@@ -1,4 +1,4 @@
-"""Runs one command under Linux, with the console on our own output and, if asked, input."""
+"""Runs one command under Linux, with our own standard streams as its streams."""
 
 import os
 import subprocess
@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
-from xpc import children, folders, gem5
+from xpc import children, folders, gem5, progress
 from xpc.errors import InputError, SimulationError
 from xpc.linux.launch import Launch, Outcome
 from xpc.linux.machine import CONSOLE
@@ -19,15 +20,33 @@ from xpc.linux.machine import CONSOLE
 _POLL_SECONDS = 0.05
 
 
-def show(data: bytes) -> None:
-    sys.stdout.buffer.write(data.replace(b"\r", b""))
-    sys.stdout.buffer.flush()
+def _show(data: bytes, stream: TextIO) -> None:
+    stream.buffer.write(data)
+    stream.buffer.flush()
+
+
+def show_messages(data: bytes, stream: TextIO) -> None:
+    """The kernel's own, whose lines end as a serial line needs."""
+    _show(data.replace(b"\r", b""), stream)
+
+
+def _is_piped() -> bool:
+    return sys.stdin is not None and not sys.stdin.isatty()
+
+
+def whole_input(limit: int) -> bytes:
+    """For a kernel that cannot ask for it as it goes. It stops one byte past `limit`."""
+    if not _is_piped() or os.path.samestat(os.fstat(sys.stdin.fileno()), Path(os.devnull).stat()):
+        return b""
+    with progress.task("reading standard input to its end"):
+        return sys.stdin.buffer.read(limit + 1)
 
 
 @contextmanager
-def _keyboard() -> Iterator[int]:
-    """The guest echoes and edits lines. Ctrl-C still ends the simulation."""
-    keys = os.dup(sys.stdin.fileno())
+def _standard_input(terminal: bool) -> Iterator[int]:
+    """At a terminal the guest echoes and edits lines. Ctrl-C still ends the simulation."""
+    wanted = sys.stdin is not None and (terminal or _is_piped())
+    keys = os.dup(sys.stdin.fileno()) if wanted else os.open(os.devnull, os.O_RDONLY)
     before = termios.tcgetattr(keys) if os.isatty(keys) else None
     try:
         if before:
@@ -39,13 +58,15 @@ def _keyboard() -> Iterator[int]:
         os.close(keys)
 
 
-def _simulate(binary: Path, launch: Launch, folder: Path, scratch: Path) -> int:
-    (folder / CONSOLE).touch()
+def _simulate(binary: Path, launch: Launch, folder: Path, scratch: Path, on_console: bool) -> int:
+    for name in (CONSOLE, folders.GUEST_OUTPUT):
+        (folder / name).touch()
     command = launch.command(binary, folder, scratch)
-    keys = [launch.keyboard] if launch.keyboard >= 0 else []
+    keys = [descriptor for descriptor in (launch.keyboard, launch.input) if descriptor >= 0]
     with (
         (folder / folders.LOG).open("wb") as log,
         (folder / CONSOLE).open("rb", buffering=0) as console,
+        (folder / folders.GUEST_OUTPUT).open("rb", buffering=0) as output,
         children.start(
             command, stdout=log, stderr=log, env=gem5.environment(), pass_fds=keys
         ) as child,
@@ -53,22 +74,28 @@ def _simulate(binary: Path, launch: Launch, folder: Path, scratch: Path) -> int:
         while child.returncode is None:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(_POLL_SECONDS)
-            show(console.readall())
+            _show(output.readall(), sys.stdout)
+            if on_console:
+                _show(console.readall(), sys.stdout)
+            else:
+                show_messages(console.readall(), sys.stderr)
         return child.returncode
 
 
-def run(binary: Path, launch: Launch, payload: bytes, out: Path | None, terminal: bool) -> int:
-    """The command's exit status. `out` is a claimed folder for gem5's files, if they are wanted."""
-    with tempfile.TemporaryDirectory(prefix="xpc-") as name:
+def run(
+    binary: Path, launch: Launch, payload: bytes, out: Path | None, terminal: bool, on_console: bool
+) -> int:
+    """The command's exit status. `out` is a claimed folder for gem5's files, if they are wanted.
+
+    `on_console` says that the command writes there, among the kernel's messages.
+    """
+    with tempfile.TemporaryDirectory(prefix="xpc-") as name, _standard_input(terminal) as keys:
         scratch = Path(name)
         folder = out.absolute() if out else scratch
         (scratch / "payload").write_bytes(payload)
         launch = replace(launch, payload=str(scratch / "payload"))
-        if terminal:
-            with _keyboard() as keys:
-                status = _simulate(binary, replace(launch, keyboard=keys), folder, scratch)
-        else:
-            status = _simulate(binary, launch, folder, scratch)
+        launch = replace(launch, keyboard=keys) if terminal else replace(launch, input=keys)
+        status = _simulate(binary, launch, folder, scratch, on_console)
         outcome, words = Outcome.read(folder), gem5.last_words(folder / folders.LOG)
     if not outcome and status == 2 and words:
         raise InputError(words.partition("fatal: ")[2])
@@ -76,4 +103,6 @@ def run(binary: Path, launch: Launch, payload: bytes, out: Path | None, terminal
         raise SimulationError(f"the simulator failed: {words or f'exit status {status}'}")
     if outcome.problem:
         raise SimulationError(outcome.problem)
+    if not 0 <= outcome.status <= 255:
+        raise SimulationError(f"the guest called m5_fail with the code {outcome.status}")
     return outcome.status

@@ -11,6 +11,7 @@ from xpc.linux.machine import CONSOLE, Machine
 from xpc.paths import ROOT
 from xpc.workload import DEFAULT_MAX_INSTRUCTIONS
 
+MAX_OUTPUT_BYTES = 256 << 20
 _VERSION = 1
 _OUTCOME = "outcome.json"
 _LAST_LINES = 40
@@ -28,10 +29,14 @@ class Launch:
     """A checkpoint to start from, in place of a boot."""
     cpu: str = "atomic"
     payload: str = ""
+    jobs: int = 0
+    """How many the payload holds. With none it holds a command, whose caller shows the console."""
     max_instructions: int = DEFAULT_MAX_INSTRUCTIONS
     debug_flags: str = ""
     keyboard: int = -1
     """A file descriptor whose bytes go to the console."""
+    input: int = -1
+    """One whose bytes the guest reads from the driver."""
 
     def command(self, binary: Path, folder: Path, scratch: Path) -> list[str]:
         (scratch / "launch.json").write_text(json.dumps(asdict(self)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import stat
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,8 +15,15 @@ from xpc.errors import UnfitError
 from xpc.params import Values
 from xpc.workload import Workload, guest_environment
 
-VERSION = 1
+VERSION = 2
 HOME = "/root"
+CONSOLE = "/dev/console"
+HOST = "/dev/xpc-host"
+"""The driver's device for the host's input and output."""
+_INPUT = "/xpc/stdin"
+_PAGE_BYTES = 4096
+_HARD_LINK = 0
+"""In place of a file's mode."""
 _HEADER = struct.Struct("<8sQQ")
 _COMMAND_ENVIRONMENT = [f"PATH={HOME}:/bin:/usr/bin:/sbin:/usr/sbin", f"HOME={HOME}"]
 _SHARE_OF_MEMORY = 4
@@ -33,25 +41,55 @@ def _encode(fields: Iterable[Field]) -> bytes:
     return _HEADER.pack(b"xpc-pay", VERSION, _HEADER.size + len(body)) + body
 
 
-def check_size(files: Iterable[Path], values: Values) -> None:
-    size = sum(path.stat().st_size for path in files)
-    limit = int(values["memory.size"]) // _SHARE_OF_MEMORY
-    if size > limit:
+def room(values: Values) -> int:
+    """For all of the guest's files, in bytes."""
+    return int(values["memory.size"]) // _SHARE_OF_MEMORY
+
+
+def _check_room(sizes: Iterable[int], values: Values) -> None:
+    size = sum(max(1, -(-size // _PAGE_BYTES)) * _PAGE_BYTES for size in sizes)
+    if size > room(values):
         raise UnfitError(
             f"the guest's files take {size} bytes, and the limit is "
-            f"{units.show(limit, 'bytes')}, a quarter of memory.size"
+            f"{units.show(room(values), 'bytes')}, a quarter of memory.size"
         )
 
 
-def _files(files: Mapping[str, Path], values: Values) -> list[Field]:
-    check_size(files.values(), values)
-    return [field for name, path in files.items() for field in ("file", name, path.read_bytes())]
+def check_size(files: Iterable[Path], values: Values) -> None:
+    _check_room((path.stat().st_size for path in files if path.is_file()), values)
+
+
+def _contents(path: Path, status: os.stat_result) -> Field:
+    if stat.S_ISREG(status.st_mode):
+        return path.read_bytes()
+    return os.readlink(path) if stat.S_ISLNK(status.st_mode) else status.st_rdev
+
+
+def _copies(files: Mapping[str, Path], stdin: bytes, values: Values) -> list[Field]:
+    """Each with its type and mode. A link stays a link."""
+    statuses = {name: path.lstat() for name, path in files.items()}
+    first_names: dict[tuple[int, int], str] = {}
+    links = {}
+    for name, status in statuses.items():
+        if stat.S_ISREG(status.st_mode) and status.st_nlink > 1:
+            first = first_names.setdefault((status.st_dev, status.st_ino), name)
+            if first != name:
+                links[name] = first
+    sizes = [status.st_size for name, status in statuses.items() if name not in links]
+    _check_room(sizes + [len(stdin)] * bool(stdin), values)
+    fields: list[Field] = ["file", _INPUT, stat.S_IFREG | 0o644, stdin] if stdin else []
+    for name, status in statuses.items():
+        if name in links:
+            fields += ["file", name, _HARD_LINK, links[name]]
+        else:
+            fields += ["file", name, status.st_mode, _contents(files[name], status)]
+    return fields
 
 
 def _process(
-    path: str, stdin: str, arguments: Sequence[str], environment: Sequence[str]
+    path: str, stdin: str, output: str, arguments: Sequence[str], environment: Sequence[str]
 ) -> list[Field]:
-    return [path, stdin, len(arguments), *arguments, len(environment), *environment]
+    return [path, stdin, output, len(arguments), *arguments, len(environment), *environment]
 
 
 def _own_environment(place: int) -> list[str]:
@@ -66,27 +104,40 @@ def of_command(
     command: Sequence[str],
     files: Mapping[str, Path],
     values: Values,
-    stdin: str = os.devnull,
+    stdin: str | bytes = os.devnull,
+    output: str = CONSOLE,
     environment: Sequence[str] = (),
 ) -> bytes:
-    """`files` is by the path that each gets in the guest, and `stdin` is a path there."""
+    """`files` is by the path that each gets in the guest, with a folder before what it holds.
+
+    `output` is a path there, and `stdin` is one or else the input itself.
+    """
+    given = b""
+    if isinstance(stdin, bytes):
+        given, stdin = stdin, _INPUT if stdin else os.devnull
     environment = [*environment, *_COMMAND_ENVIRONMENT, *guest_environment(values)]
-    process = _process(command[0], stdin, command, [*environment, *_own_environment(0)])
-    return _encode([*_files(files, values), "command", *_driver_settings(values), *process])
+    process = _process(command[0], stdin, output, command, [*environment, *_own_environment(0)])
+    return _encode([*_copies(files, given, values), "command", *_driver_settings(values), *process])
 
 
 def of_workload(workload: Workload) -> bytes:
+    """Each program is also in the working folder, where its argv[0] finds it."""
     values = workload.values
-    paths = dict.fromkeys(process.path for process in workload.processes)
-    inside = {path: f"/xpc/programs/{number:04}" for number, path in enumerate(paths)}
+    names = {process.path: process.name for process in workload.processes}
+    check_size(map(Path, [*names, workload.stdin]), values)
+    inside = {path: f"/xpc/programs/{n:04}/{names[path]}" for n, path in enumerate(names)}
+    fields: list[Field] = []
+    for path, name in inside.items():
+        fields += ["file", name, stat.S_IFREG | 0o755, Path(path).read_bytes()]
+    for path in reversed(list(names)):  # of two with one name, the client's stays
+        fields += ["file", f"{HOME}/{names[path]}", _HARD_LINK, inside[path]]
     if workload.stdin != os.devnull:
-        inside[workload.stdin] = "/xpc/stdin"
-    fields = _files({name: Path(path) for path, name in inside.items()}, values)
+        fields += ["file", _INPUT, stat.S_IFREG | 0o644, Path(workload.stdin).read_bytes()]
     for job, group in itertools.groupby(workload.processes, lambda process: process.job):
         processes = list(group)
         fields += ["job", job, *_driver_settings(values), len(processes)]
         for place, process in enumerate(processes):
-            stdin = inside.get(workload.input_of(process), os.devnull)
+            stdin = os.devnull if workload.input_of(process) == os.devnull else _INPUT
             environment = [*process.environment, *_own_environment(place)]
-            fields += _process(inside[process.path], stdin, process.arguments, environment)
+            fields += _process(inside[process.path], stdin, HOST, process.arguments, environment)
     return _encode(fields)

@@ -43,7 +43,7 @@ def run(
     inside = f"{payload.HOME}/{program.name}"
     values = params.resolve({"cores": cores, "linux.mitigations": mitigations})
     work = payload.of_command(
-        [inside, *arguments], {inside: program}, values, environment=environment
+        [inside, *arguments], {inside: program.resolve()}, values, environment=environment
     )
     with tempfile.TemporaryDirectory(prefix="xpc-") as folder:
         root, log = Path(folder) / "initramfs", Path(folder) / "console"

@@ -234,8 +234,15 @@ long xpc_arch_sigreturn(struct pt_regs *regs);
 
 /* host.c */
 
+/* Whether the machine is gem5. On any other, m5ops are undefined. */
+extern bool xpc_on_gem5;
+
 void xpc_host_marks(u64 begin, u64 end);
 void xpc_host_eptp_load(bool evicts);
+/* One of XPC_REQUEST_... The host has dealt with it by the return. */
+void xpc_host_request(u64 request);
+size_t xpc_host_read(void *buffer, size_t length);
+void xpc_host_write(const void *data, size_t length, u64 offset);
 
 /* memory.c. All of it is zeroed, and none needs the lock. */
 
@@ -285,6 +292,10 @@ long xpc_job_collect(void __user *to);
 /* preempt.c */
 
 void xpc_preempt_every(u64 nanoseconds);
+
+/* random.c */
+
+void xpc_random_reset(void);
 
 /* thread.c */
 

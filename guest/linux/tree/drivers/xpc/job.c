@@ -26,6 +26,7 @@ xpc_job_begin(u64 size)
     kfifo_reset(&crashes);
     xpc_entries_reset();
     xpc_segments_reset();
+    xpc_random_reset();
     return XPC_OK;
 }
 

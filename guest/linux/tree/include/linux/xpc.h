@@ -79,6 +79,9 @@ xpc_cloned(struct task_struct *child)
 void xpc_exit(long code, bool last_thread);
 void xpc_exec(void);
 
+/* The job's next random bytes. @length is a multiple of 8. */
+void xpc_random(void *buffer, size_t length);
+
 void __xpc_unmapped(struct mm_struct *mm, unsigned long start,
                     unsigned long end);
 void __xpc_protected(struct vm_area_struct *area);
