@@ -5,6 +5,8 @@
 gem5's output folder also gets guest.out, and events.jsonl with a line for each region.
 """
 
+from __future__ import annotations
+
 import argparse
 import sys
 import tempfile
@@ -60,7 +62,7 @@ def load_processes(system: Any, work: workload.Workload) -> list[xpc_addon.Membe
         cpu.max_insts_any_thread = work.max_instructions
     return [
         xpc_addon.Member(process, described.job, described.client)
-        for process, described in zip(system.processes, work.processes, strict=True)
+        for process, described in zip(system.processes, work.processes)
     ]
 
 
@@ -71,7 +73,7 @@ def simulate(system: Any, add_on: Any, work: workload.Workload) -> int:
         event = m5.simulate(m5.ticks.fromSeconds(_PATIENCE))
         cause = event.getCause()
         if cause == _TIME_UP:
-            if before < sum(cpu.totalInsts() for cpu in system.cpu):
+            if before < sum(cpu.totalInsts() for cpu in system.cpu) or (add_on and add_on.asleep()):
                 continue
             cause = f"no instruction retired in {_PATIENCE:g} simulated seconds"
         if cause == _FINISHED or (cause in xpc_exits.BY_GUEST and not add_on):
@@ -115,6 +117,8 @@ def main() -> int:
         xpc_addon.enable_debug_flags(options.debug_flags)
     objects.Root(full_system=False, system=system)
     m5.instantiate()
+    if add_on:
+        add_on.getCCObject().own_script = True
     return simulate(system, add_on, work)
 
 

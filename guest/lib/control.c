@@ -67,6 +67,7 @@ xpc_yield(void)
 void
 xpc_serve(void)
 {
+    xpc_flush_at_end();
     for (;;)
         ask(XPC_SYS_SERVE, 0, 0, 0);
 }

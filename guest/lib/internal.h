@@ -10,6 +10,9 @@ long xpc_kernel(unsigned call, long a0, long a1, long a2, long a3, long a4);
 /* Tell the kernel of this process and its marks. Any kernel call does it. */
 void xpc_declare_marks(void);
 
+/* In a server: write out stdio's buffers when the run ends. */
+void xpc_flush_at_end(void);
+
 /* The trampolines. The first two run in the caller. */
 typedef struct xpc_reply xpc_enter_function(long a0, long a1, long a2,
                                             long id);

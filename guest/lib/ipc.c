@@ -87,6 +87,7 @@ ipc_start(void)
     char name[XPC_NAME_MAX + 1];
     name_server(name, number);
     ipc_serving = 1;
+    xpc_flush_at_end();
     mechanism->serve(name, host(number));
 }
 

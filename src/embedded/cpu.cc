@@ -47,8 +47,6 @@ Cpu::forgetTranslations()
 std::optional<PhysAddr>
 Cpu::translate(VirtAddr address)
 {
-    if (!hart.hasDomains())
-        return space().translate(address);
     const auto physical = board.sim.memory.translate(process(), address);
     if (physical)
         board.memory.page(*physical).virt =
@@ -57,16 +55,27 @@ Cpu::translate(VirtAddr address)
 }
 
 std::optional<PhysAddr>
-Cpu::locate(VirtAddr address, bool store)
+Cpu::locate(VirtAddr address, Access access)
 {
-    if (const auto known = shortcuts.find(process(), address, store))
+    if (const auto known = shortcuts.find(process(), address, access))
         return known;
-    const auto physical = translate(address);
+    const auto physical = translate(address, access);
     if (!physical)
         return {};
     const bool code = board.memory.page(*physical).ops != nullptr;
-    shortcuts.add(process(), address, *physical, !code);
-    return store && code ? std::nullopt : physical;
+    shortcuts.add(process(), address, *physical,
+                  rightsAt(address) & (code ? ~Writable : EveryRight));
+    return access == Access::Store && code ? std::nullopt : physical;
+}
+
+VirtAddr
+Cpu::originOf(PhysAddr address)
+{
+    // Shared mappings give a page several.
+    const VirtAddr asked = Unicorn::lastAsked;
+    if (rightsAt(asked) && translate(asked) == address)
+        return asked;
+    return *board.memory.page(address).virt + raw(address) % PageBytes;
 }
 
 std::uint8_t *
@@ -83,9 +92,9 @@ Cpu::reach(VirtAddr address, unsigned size, bool store)
         accesses.note(store, {address, segment.translate(address), false});
         return board.memory.host(segment.translate(address));
     }
-    auto physical = shortcuts.find(process(), address, store);
+    auto physical = shortcuts.find(process(), address, kind);
     if (!physical)
-        physical = locate(address, store);
+        physical = locate(address, kind);
     if (!physical)
         return nullptr;
     if (hart.hasDomains()) {
@@ -111,6 +120,9 @@ Cpu::run(Cycle until)
                 replay(*inst);
             continue;
         }
+        if (std::exchange(codeVersion, board.memory.codeVersion) !=
+            codeVersion)
+            unicorn.forgetCode();
         unicorn.run(pc);
         if (current && !stop) { // wfi and its like make Unicorn return
             instruction(pc + current->length);
@@ -297,7 +309,7 @@ Cpu::findOp()
         if (inTraceWindow(pc) ||
             RelaySegment::of(hart.regs).touches(page, PageBytes))
             return nullptr;
-        const auto frame = locate(page, false);
+        const auto frame = locate(page, Access::Fetch);
         if (!frame)
             return nullptr;
         auto &ops = board.memory.page(*frame).ops;
@@ -372,7 +384,7 @@ Cpu::mapPage(VirtAddr page, bool fetch)
 {
     const RelaySegment segment = RelaySegment::of(hart.regs);
     if (!segment.touches(page, PageBytes)) {
-        if (const auto frame = translate(page))
+        if (const auto frame = translate(page, Access::Load))
             return *frame;
     } else if (!fetch) {
         return segment.translate(page);
@@ -387,13 +399,15 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
 {
     const Word offset = raw(address) % PageBytes;
     const Access kind = store ? Access::Store : Access::Load;
-    PhysicalMemory::Page &page = board.memory.page(address);
+    const bool paged = board.memory.page(address).virt.has_value();
     const RelaySegment segment = RelaySegment::of(hart.regs);
     VirtAddr virt = voidPage + offset;
-    if (page.virt) {
-        virt = *page.virt + offset;
-        const VirtAddr next_page = *page.virt + PageBytes;
-        if (offset + size > PageBytes && !translate(next_page))
+    if (paged) {
+        virt = originOf(address);
+        const VirtAddr next_page = virt + (PageBytes - offset);
+        if (!(rightsAt(virt) & rightFor(kind)))
+            deny(kind, virt);
+        if (offset + size > PageBytes && !translate(next_page, kind))
             deny(kind, next_page);
         if (hart.hasDomains() && !stop) {
             if (const auto denial =
@@ -425,13 +439,13 @@ Cpu::access(PhysAddr address, unsigned size, bool store)
         return;
     }
 
-    if (store && page.ops) {
-        const Word first = offset - std::min<Word>(offset, 15);
-        std::fill(page.ops->begin() + first,
-                  page.ops->begin() + std::min(offset + size, PageBytes),
-                  nullptr);
+    // This core's Unicorn sees the store for itself.
+    if (store) {
+        const Word before = board.memory.codeVersion;
+        board.memory.overwriteCode(address, size);
+        codeVersion += board.memory.codeVersion - before;
     }
-    accesses.note(store, {virt, address, page.virt.has_value()});
+    accesses.note(store, {virt, address, paged});
 }
 
 std::variant<PhysAddr, Exception>
@@ -447,7 +461,7 @@ Cpu::resolve(Access access, VirtAddr address, unsigned size)
         accesses.note(store, {address, segment.translate(address), false});
         return segment.translate(address);
     }
-    const auto physical = translate(address);
+    const auto physical = translate(address, access);
     if (!physical)
         return invalid;
     if (hart.hasDomains()) {
@@ -455,6 +469,8 @@ Cpu::resolve(Access access, VirtAddr address, unsigned size)
                 hart, Rules(hart).data({pc, raw(address), size, access})))
             return *denial;
     }
+    if (store)
+        board.memory.overwriteCode(*physical, size);
     accesses.note(store, {address, *physical, true});
     return *physical;
 }

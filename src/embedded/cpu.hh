@@ -5,7 +5,6 @@
 
 #include "embedded/isa/decoder.hh"
 #include "embedded/isa/processor.hh"
-#include "embedded/linux/process.hh"
 #include "embedded/shortcuts.hh"
 #include "embedded/timing/pipeline.hh"
 #include "embedded/unicorn.hh"
@@ -22,7 +21,6 @@ struct Board
     PhysicalMemory &memory;
     MemorySystem &caches;
     Decoder &decoder;
-    std::deque<LinuxProcess> &processes;
     CoreDescription description;
     Word maxInstructions;
 };
@@ -90,7 +88,13 @@ class Cpu final : private Unicorn::Hooks, private Processor
     std::variant<PhysAddr, Exception> resolve(Access access, VirtAddr address,
                                               unsigned size);
 
-    AddressSpace &space() { return board.processes[indexOf(process())].space; }
+    AddressSpace &space() { return board.sim.memory.space(process()); }
+    /** CODOMs' rules take their place. */
+    Rights rightsAt(VirtAddr address)
+    {
+        return hart.hasDomains() ? EveryRight
+                                 : space().rightsAt(address).value_or(0);
+    }
     const Op *findOp();
     /** A string instruction's element, or a division. */
     void finishLoop(Word next);
@@ -99,8 +103,16 @@ class Cpu final : private Unicorn::Hooks, private Processor
     void deny(const Exception &exception);
     /** Through the page table, or dIPC's global one. */
     std::optional<PhysAddr> translate(VirtAddr address);
+    /** The same, if the page's rights allow an access. */
+    std::optional<PhysAddr> translate(VirtAddr address, Access access)
+    {
+        return rightsAt(address) & rightFor(access) ? translate(address)
+                                                    : std::nullopt;
+    }
+    /** Which of a page's addresses the access in hand has used. */
+    VirtAddr originOf(PhysAddr address);
     /** The same through `shortcuts`. Nothing for a store to a page of code. */
-    std::optional<PhysAddr> locate(VirtAddr address, bool store);
+    std::optional<PhysAddr> locate(VirtAddr address, Access access);
     void retire(Retirement::Kind kind, ProcessId in);
     /** Those in one stretch of code are reported together. */
     void retireOrdinary();
@@ -147,7 +159,7 @@ class Cpu final : private Unicorn::Hooks, private Processor
     PhysicalMemory::Ops *codeOps = nullptr;
     PhysAddr codeFrame{};
     VirtAddr voidPage{};
-    Word spaceVersion = 0;
+    Word spaceVersion = 0, codeVersion = 0;
 };
 
 } // namespace xpc

@@ -3,9 +3,13 @@
 #include <fcntl.h>
 
 #include <cstring>
+#include <filesystem>
 #include <iostream>
+#include <numeric>
 
-#include "embedded/linux/syscall.hh"
+#include "embedded/loader.hh"
+#include "embedded/user_state.hh"
+#include "sim/xpc/m5ops.hh"
 
 namespace xpc
 {
@@ -15,7 +19,6 @@ namespace
 
 /** How far one core may run ahead of the others. */
 constexpr Cycle Quantum = 64;
-constexpr Cycle Never = ~Cycle{0};
 
 int
 openFile(const std::string &path, int flags)
@@ -25,6 +28,21 @@ openFile(const std::string &path, int flags)
         throw std::runtime_error("cannot open " + path + ": " +
                                  strerror(errno));
     return fd;
+}
+
+Arguments
+argumentsOf(const Cpu &cpu, const std::array<unsigned, 6> &numbers)
+{
+    Arguments args{};
+    for (std::size_t i = 0; i < args.size(); ++i)
+        args[i] = cpu.unicorn.gpr(numbers[i]);
+    return args;
+}
+
+Word
+m5Sum(const Arguments &args)
+{
+    return std::accumulate(args.begin(), args.end(), Word{0});
 }
 
 } // anonymous namespace
@@ -38,22 +56,28 @@ Engine::Engine(const RunFile &run)
             memory,
             caches,
             decoder,
-            processes,
             CoreDescription::of(sim.isa, settings.text("cpu")),
             settings.number("max_instructions")},
       running(sim.harts.size())
 {
     for (CoreId id = 0; id < sim.harts.size(); ++id)
         cpus.emplace_back(board, id);
-    for (const ProcessLaunch &launch : run.processes) {
-        LinuxProcess &process = processes.emplace_back(launch, memory);
-        process.load(sim.isa, sim.kernel.addProcess(launch.spec));
-        process.files[0] = openFile(launch.input, O_RDONLY);
-        for (const int fd : {1, 2}) {
-            process.files[fd] = openFile(settings.text("output"),
-                                         O_WRONLY | O_CREAT | O_APPEND);
-        }
-    }
+    const int output =
+        openFile(settings.text("output"), O_WRONLY | O_CREAT | O_APPEND);
+    for (const ProcessLaunch &process : run.processes)
+        addProcess(process, output);
+}
+
+void
+Engine::addProcess(ProcessLaunch process, int output)
+{
+    Launch &launch = process.launch;
+    launch.directory = std::filesystem::current_path();
+    launch.streams = {openFile(process.input, O_RDONLY), output, output};
+    Registers &registers = sim.kernel.addProcess(process.spec);
+    registers.rest = cpus.front().unicorn.initialRest();
+    loadProgram(sim.isa, process.spec.path, launch, sim.memory, registers);
+    sim.kernel.posix().addTask(launch);
 }
 
 template <typename Body>
@@ -84,7 +108,7 @@ Engine::run()
     try {
         while (!status)
             step();
-    } catch (const OutOfMemory &error) {
+    } catch (const RunFailure &error) {
         sim.kernel.abandon(error.what());
     }
     return status == 0 ? 0 : 1;
@@ -135,43 +159,35 @@ Engine::handle(Cpu &cpu, const Cpu::Stop &stop)
 void
 Engine::syscall(Cpu &cpu)
 {
-    const Word number = cpu.unicorn.gpr(conventionOf(sim.isa).syscallNumber);
+    const Convention &convention = conventionOf(sim.isa);
     cpu.followProxies();
-    const Kernel::Scope scope = sim.kernel.scopeOf(number, cpu.process());
-    inKernel(scope == Kernel::Scope::AllCores ? nullptr : &cpu, [&] {
-        if (scope != Kernel::Scope::NotOurs)
-            return sim.kernel.syscall(cpu.id);
-        Syscall{sim.isa,
-                processes[indexOf(cpu.process())],
-                sim.kernel.park(cpu.id),
-                nanoseconds(),
-                static_cast<unsigned>(cpus.size()),
-                sim.kernel,
-                cpu.id}
-            .run();
-    });
+    const Kernel::Scope scope = sim.kernel.scopeOf(
+        cpu.unicorn.gpr(convention.syscallNumber),
+        argumentsOf(cpu, convention.syscallArguments), cpu.process());
+    inKernel(scope == Kernel::Scope::AllCores ? nullptr : &cpu,
+             [&] { sim.kernel.syscall(cpu.id); });
 }
 
-/** Those that control gem5's statistics and checkpoints do nothing here. */
 void
 Engine::m5op(Cpu &cpu, Word function)
 {
     const Convention &convention = conventionOf(sim.isa);
-    Arguments args{};
-    for (std::size_t i = 0; i < args.size(); ++i)
-        args[i] = cpu.unicorn.gpr(convention.functionArguments[i]);
-    cpu.unicorn.setGpr(convention.result,
-                       function == XPC_M5_RPNS ? nanoseconds() : 0);
-
-    if (function == XPC_M5_WORK_BEGIN) {
-        sim.recorder.beginWork(cpu.id, cpu.process(), args);
-    } else if (function == XPC_M5_WORK_END) {
-        sim.recorder.endWork(args);
+    const Arguments args = argumentsOf(cpu, convention.functionArguments);
+    cpu.unicorn.setGpr(convention.result, function == XPC_M5_RPNS
+                                              ? nanoseconds()
+                                          : function == M5Sum ? m5Sum(args)
+                                                              : 0);
+    std::optional<int> code;
+    if (const auto failure = m5opFailure(function, args)) {
+        sim.recorder.misuse(*failure);
+        code = 1;
+    } else if (isMark(function)) {
+        sim.recorder.mark(cpu.id, cpu.process(), function, args);
     } else if (function == XPC_M5_EXIT || function == XPC_M5_FAIL) {
-        const int code =
-            function == XPC_M5_EXIT ? 0 : static_cast<int>(args[1]);
-        inKernel(nullptr, [&] { sim.kernel.exitJob(code); });
+        code = function == XPC_M5_EXIT ? 0 : static_cast<int>(args[1]);
     }
+    if (code)
+        inKernel(nullptr, [&] { sim.kernel.exitJob(*code); });
 }
 
 Word
@@ -196,19 +212,25 @@ Engine::readPhysical(PhysAddr from, void *to, Word size)
 void
 Engine::writePhysical(PhysAddr to, const void *from, Word size)
 {
-    std::memcpy(memory.host(to), from, size);
-}
-
-std::optional<PhysAddr>
-Engine::translate(ProcessId id, VirtAddr address)
-{
-    return processes[indexOf(id)].space.translate(address);
+    memory.write(to, from, size);
 }
 
 void
-Engine::mapPage(ProcessId id, VirtAddr page, PhysAddr frame)
+Engine::mapPage(ProcessId, VirtAddr page, PhysAddr frame)
 {
-    processes[indexOf(id)].space.borrow(page, frame);
+    memory.page(frame).virt = page;
+}
+
+UserState
+Engine::userState(const Registers &registers)
+{
+    return readUserState(sim.isa, registers.rest);
+}
+
+void
+Engine::setUserState(Registers &registers, const UserState &state)
+{
+    writeUserState(sim.isa, registers.rest, state);
 }
 
 void

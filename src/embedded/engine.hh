@@ -17,11 +17,16 @@ class Engine : public Machine
     int run();
 
     Cycle now() const override { return time; }
+    Word memoryBytes() const override { return memory.size(); }
     std::optional<PhysAddr> allocatePages(Word count) override;
+    void releasePage(PhysAddr frame) override { memory.release(frame); }
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;
-    std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
     void mapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
+    void unmapPage(ProcessId, VirtAddr, PhysAddr) override {}
+    void mappingsChanged(bool) override { ++memory.mappingVersion; }
+    UserState userState(const Registers &registers) override;
+    void setUserState(Registers &registers, const UserState &state) override;
     void setAlarm(std::optional<Cycle> when) override { alarm = when; }
     void report(const std::string &text) override;
     void halt(int code) override { status = code; }
@@ -36,6 +41,7 @@ class Engine : public Machine
     template <typename Body>
     void inKernel(const Cpu *cpu, Body body);
 
+    void addProcess(ProcessLaunch process, int output);
     Word nanoseconds() const;
 
     const Settings settings;
@@ -43,7 +49,6 @@ class Engine : public Machine
     Simulation sim;
     MemorySystem caches;
     Decoder decoder;
-    std::deque<LinuxProcess> processes;
     const Board board;
     std::deque<Cpu> cpus;
     std::vector<bool> running;

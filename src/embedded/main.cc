@@ -1,6 +1,5 @@
 // The embedded engine's executable. `xpc run` starts it with a run file.
 
-#include <csignal>
 #include <iostream>
 
 #include "embedded/engine.hh"
@@ -12,7 +11,6 @@ main(int argc, char **argv)
         std::cerr << "usage: xpc-embedded RUN_FILE\n";
         return 2;
     }
-    std::signal(SIGPIPE, SIG_IGN); // a guest's broken pipe is only an EPIPE
     try {
         return xpc::Engine(xpc::RunFile(argv[1])).run();
     } catch (const std::exception &error) {

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace xpc
 {
@@ -42,9 +43,33 @@ void
 PhysicalMemory::release(PhysAddr address)
 {
     page(address).virt.reset();
-    // Unicorn may still hold translations of a page that had code.
-    if (!page(address).ops)
-        spare.push_back(address);
+    if (std::exchange(page(address).ops, nullptr))
+        ++codeVersion;
+    spare.push_back(address);
+}
+
+void
+PhysicalMemory::overwriteCode(PhysAddr address, Word size)
+{
+    constexpr Word LongestInstruction = 15;
+    const auto &ops = page(address).ops;
+    const Word offset = raw(address) % PageBytes;
+    for (Word at = offset - std::min(offset, LongestInstruction);
+         ops && at < std::min(offset + size, PageBytes); ++at)
+        codeVersion += std::exchange((*ops)[at], nullptr) != nullptr;
+}
+
+void
+PhysicalMemory::write(PhysAddr to, const void *from, Word size)
+{
+    std::memcpy(host(to), from, size);
+    for (Word at = raw(to); at < raw(to) + size;
+         at = alignUp(at + 1, PageBytes)) {
+        if (const auto &ops = page(PhysAddr{at}).ops) {
+            ops->fill(nullptr);
+            ++codeVersion;
+        }
+    }
 }
 
 } // namespace xpc

@@ -18,7 +18,7 @@ class PhysicalMemory
 
     struct Page
     {
-        /** Where a process maps it. Kernel and relay pages have none. */
+        /** Where a process last used it. Kernel and relay pages have none. */
         std::optional<VirtAddr> virt;
         /** The instructions decoded so far, by offset. */
         std::unique_ptr<Ops> ops;
@@ -40,9 +40,15 @@ class PhysicalMemory
 
     std::optional<PhysAddr> allocate(Word count);
     void release(PhysAddr address);
+    /** For the kernel, whose writes no core sees go by. */
+    void write(PhysAddr to, const void *from, Word size);
+    /** Forget the instructions that some bytes of one page may belong to. */
+    void overwriteCode(PhysAddr address, Word size);
 
     /** Grows whenever a translation may have changed, in any address space. */
     Word mappingVersion = 0;
+    /** Grows whenever code that may have run has changed. */
+    Word codeVersion = 0;
 
   private:
     Word _size;

@@ -12,13 +12,13 @@ void
 set(ProcessLaunch &process, const std::string &key, const std::string &value)
 {
     if (key == "path")
-        process.spec.path = process.path = value;
+        process.spec.path = value;
     else if (key == "input")
         process.input = value;
     else if (key == "argument")
-        process.arguments.push_back(value);
+        process.launch.arguments.push_back(value);
     else if (key == "environment")
-        process.environment.push_back(value);
+        process.launch.environment.push_back(value);
     else if (key == "pid")
         process.spec.pid = std::stoul(value);
     else if (key == "job")

@@ -1,11 +1,20 @@
 #ifndef XPC_EMBEDDED_RUN_FILE_HH
 #define XPC_EMBEDDED_RUN_FILE_HH
 
-#include "embedded/linux/process.hh"
+#include "sim/xpc/process.hh"
 #include "sim/xpc/settings.hh"
+#include "sim/xpc/syscalls/task.hh"
 
 namespace xpc
 {
+
+struct ProcessLaunch
+{
+    ProcessSpec spec;
+    std::string input;
+    /** The run file gives its arguments and environment. */
+    Launch launch;
+};
 
 /**
  * A run, as xpc/engines/embedded.py writes it: keys and values in turn, each

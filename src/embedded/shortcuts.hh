@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sim/xpc/machine.hh"
+#include "sim/xpc/syscalls/address_space.hh"
 
 namespace xpc
 {
@@ -13,21 +13,21 @@ class Shortcuts
 {
   public:
     std::optional<PhysAddr> find(ProcessId process, VirtAddr address,
-                                 bool store) const
+                                 Access access) const
     {
         const Entry &entry = entries[indexOf(process, address)];
         if (entry.page != raw(address) >> PageShift ||
-            entry.process != process || (store && !entry.writable))
+            entry.process != process || !(entry.rights & rightFor(access)))
             return {};
         return PhysAddr{entry.frame | raw(address) % PageBytes};
     }
 
     void add(ProcessId process, VirtAddr address, PhysAddr physical,
-             bool writable)
+             Rights rights)
     {
         entries[indexOf(process, address)] = {
             raw(address) >> PageShift, process, raw(physical) & -PageBytes,
-            writable};
+            rights};
     }
 
     void clear() { entries = {}; }
@@ -40,7 +40,7 @@ class Shortcuts
         Word page;
         ProcessId process;
         Word frame;
-        bool writable;
+        Rights rights;
     };
 
     static Word indexOf(ProcessId process, VirtAddr address)

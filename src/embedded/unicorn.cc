@@ -122,6 +122,12 @@ Unicorn::flushTlb()
     check(uc_ctl_flush_tlb(uc));
 }
 
+void
+Unicorn::forgetCode()
+{
+    check(uc_ctl_flush_tb(uc));
+}
+
 Word
 Unicorn::read(int reg) const
 {
@@ -179,9 +185,7 @@ Unicorn::save(Registers &registers) const
 void
 Unicorn::load(const Registers &registers)
 {
-    const auto &rest =
-        registers.rest.empty() ? initialContext : registers.rest;
-    std::memcpy(context, rest.data(), rest.size());
+    std::memcpy(context, registers.rest.data(), registers.rest.size());
     check(uc_context_restore(uc, context));
     for (unsigned number = 0; number < guest.gprs.size(); ++number)
         setGpr(number, registers.gprs[number]);

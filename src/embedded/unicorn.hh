@@ -38,6 +38,9 @@ class Unicorn
 
     void run(Word pc);
     void flushTlb();
+    void forgetCode();
+    /** The address of the last access that went Unicorn's own way. */
+    static inline VirtAddr lastAsked{};
     /** Hooks::reach, for the instance that is running. */
     static std::uint8_t *reach(Word address, unsigned size, bool store)
     {
@@ -57,6 +60,7 @@ class Unicorn
     /** All but the PC and the engine's registers, which Unicorn lacks. */
     void save(Registers &registers) const;
     void load(const Registers &registers);
+    const Archive::Bytes &initialRest() const { return initialContext; }
     /** In an access's hook: the state from which its instruction can start
      * again. */
     void mark();

@@ -19,9 +19,13 @@ std::uint8_t *
 bytesOf(Word address, std::uint32_t operation, bool store)
 {
     constexpr std::uint32_t AlignmentBits = 0x700;
-    if (operation & AlignmentBits && address % 16 != 0)
-        return nullptr;
-    return xpc::Unicorn::reach(address, sizeof(Value), store);
+    std::uint8_t *bytes =
+        operation & AlignmentBits && address % 16 != 0
+            ? nullptr
+            : xpc::Unicorn::reach(address, sizeof(Value), store);
+    if (!bytes)
+        xpc::Unicorn::lastAsked = xpc::VirtAddr{address};
+    return bytes;
 }
 
 } // anonymous namespace

@@ -160,8 +160,11 @@ serve(const char *name, const struct ipc_server *server)
     served_endpoint = ipc_checked(
         xpc_kernel(XPC_SYS_ENDPOINT, (long)name, threads, 0, 0, 0), "serve");
     pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, XPC_STACK_BYTES);
     for (long i = 1; i < threads; ++i) {
-        if (pthread_create(&thread, NULL, receive, NULL))
+        if (pthread_create(&thread, &attributes, receive, NULL))
             xpc_fail("ipc: cannot start a server thread");
     }
     receive(NULL);

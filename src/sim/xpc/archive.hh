@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <map>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -16,20 +17,25 @@ namespace xpc
 
 /**
  * Saves state for a checkpoint, or loads it. A class lists its members once,
- * in `transfer(Archive &)`, for both directions. Changing any such list
- * changes the format, and needs a new Version.
+ * in `transfer(Archive &)`, for both directions. A member that is added
+ * needs a new Version, and is listed only if has() that version.
  */
 class Archive
 {
   public:
-    static constexpr unsigned Version = 2;
+    static constexpr unsigned Version = 3, OldestVersion = 2;
+    /** Before it, gem5 kept the files and memory maps. */
+    static constexpr unsigned OwnSyscalls = 3;
     using Bytes = std::vector<std::uint8_t>;
 
     Archive() = default;
-    explicit Archive(Bytes saved) : data(std::move(saved)), loading(true) {}
+    explicit Archive(Bytes saved, unsigned version = Version)
+        : data(std::move(saved)), loading(true), version(version)
+    {}
 
     const Bytes &bytes() const { return data; }
     bool isLoading() const { return loading; }
+    bool has(unsigned wanted) const { return version >= wanted; }
 
     template <typename... Items>
     void operator()(Items &...items)
@@ -78,6 +84,45 @@ class Archive
             map = {items.begin(), items.end()};
     }
 
+    /** An object is saved where it is first met. A class with subclasses has a
+     * Base, a kind() and a make(). */
+    template <typename T>
+    void one(std::shared_ptr<T> &pointer)
+    {
+        using Base = typename T::Base;
+        const std::shared_ptr<Base> base = pointer;
+        Word number =
+            base
+                ? numbers.emplace(base.get(), objects.size() + 1).first->second
+                : 0;
+        one(number);
+        if (number > objects.size()) {
+            std::shared_ptr<Base> object = base;
+            if constexpr (std::is_polymorphic_v<Base>) {
+                auto kind = loading ? typename Base::Kind{} : base->kind();
+                one(kind);
+                object = loading ? Base::make(kind) : base;
+            } else if (loading) {
+                object = std::make_shared<Base>();
+            }
+            objects.push_back(object);
+            object->transfer(*this);
+        }
+        pointer =
+            number
+                ? std::static_pointer_cast<T>(
+                      std::static_pointer_cast<Base>(objects.at(number - 1)))
+                : nullptr;
+    }
+
+    template <typename T>
+    void one(std::weak_ptr<T> &weak)
+    {
+        std::shared_ptr<T> pointer = weak.lock();
+        one(pointer);
+        weak = pointer;
+    }
+
     void copy(void *item, std::size_t size)
     {
         if (!loading) {
@@ -94,6 +139,9 @@ class Archive
     Bytes data;
     std::size_t position = 0;
     bool loading = false;
+    unsigned version = Version;
+    std::vector<std::shared_ptr<void>> objects;
+    std::map<const void *, Word> numbers; // their places there, from 1
 };
 
 } // namespace xpc

@@ -8,8 +8,8 @@
 namespace xpc
 {
 
-std::vector<ElfSegment>
-elfSegments(const std::string &path, Word entry_pc)
+ElfImage
+elfImage(const std::string &path, Word entry_pc)
 {
     std::ifstream file(path, std::ios::binary);
     const auto read = [&](auto &item, Word offset) {
@@ -20,19 +20,22 @@ elfSegments(const std::string &path, Word entry_pc)
     Elf64_Ehdr header{};
     read(header, 0);
 
-    std::vector<ElfSegment> segments;
+    ElfImage image;
     for (Word i = 0; i < header.e_phnum; ++i) {
         Elf64_Phdr segment{};
         read(segment, header.e_phoff + i * sizeof(segment));
         const Word start = segment.p_vaddr + entry_pc - header.e_entry;
         if (segment.p_type == PT_LOAD && segment.p_memsz != 0) {
-            segments.push_back({start - start % PageBytes,
-                                alignUp(start + segment.p_memsz, PageBytes),
-                                (segment.p_flags & PF_W) != 0,
-                                (segment.p_flags & PF_X) != 0});
+            image.segments.push_back(
+                {start - start % PageBytes,
+                 alignUp(start + segment.p_memsz, PageBytes),
+                 (segment.p_flags & PF_W) != 0,
+                 (segment.p_flags & PF_X) != 0});
+        } else if (segment.p_type == PT_GNU_STACK) {
+            image.executableStack = (segment.p_flags & PF_X) != 0;
         }
     }
-    return segments;
+    return image;
 }
 
 } // namespace xpc

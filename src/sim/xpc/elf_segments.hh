@@ -16,8 +16,14 @@ struct ElfSegment
     bool writable, executable;
 };
 
-/** Of a file that an engine has already loaded. */
-std::vector<ElfSegment> elfSegments(const std::string &path, Word entry_pc);
+struct ElfImage
+{
+    std::vector<ElfSegment> segments;
+    bool executableStack = false;
+};
+
+/** Of a file that an engine has already checked. */
+ElfImage elfImage(const std::string &path, Word entry_pc);
 
 } // namespace xpc
 

@@ -70,9 +70,9 @@ Endpoints::share(const Thread &thread, Word endpoint, Word bytes)
     const VirtAddr first{nextShared};
     nextShared += alignUp(bytes, PageBytes) + PageBytes;
     for (Word offset = 0; offset < bytes; offset += PageBytes) {
-        machine.mapPage(client, first + offset, block + offset);
+        memory.space(client).lend(first + offset, block + offset);
         if (found->server != client)
-            machine.mapPage(found->server, first + offset, block + offset);
+            memory.space(found->server).lend(first + offset, block + offset);
     }
     return static_cast<Answer>(first);
 }

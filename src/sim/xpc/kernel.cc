@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "sim/xpc/kernel_calls.hh"
-#include "sim/xpc/linux_calls.hh"
 
 namespace xpc
 {
 
 namespace
 {
+
+constexpr Word TurnsInSecond = 1000;
 
 bool
 raisedByEngine(Cause cause)
@@ -25,17 +26,19 @@ Kernel::Kernel(Isa isa, const Config &config, const Settings &settings,
                Recorder &recorder, const TraceImage &traces)
     : isa(isa), config(config), convention(conventionOf(isa)),
       machine(machine), memory(memory), harts(harts), recorder(recorder),
-      scheduler(threads, harts.size()), entries(config, memory, harts),
-      segments(memory, threads, processes),
+      scheduler(threads, machine, harts.size(),
+                config.clockHz / TurnsInSecond),
+      entries(config, memory, harts), segments(memory, threads, processes),
       chains(convention, memory, threads, processes, scheduler, segments),
-      futexes(convention, config.clockHz, memory, threads, scheduler),
+      os(isa, config.clockHz, machine, memory, threads, processes, scheduler,
+         *this),
       replayer(isa, traces, machine, memory, scheduler, recorder, harts, tlbs),
       endpoints(convention, machine, memory, threads, scheduler, replayer),
       services{isa,   config,  convention, machine,   memory,
                harts, threads, processes,  scheduler, chains},
       dipc(services,
            [this](ProcessId home, CoreId core) -> Thread & {
-               return addThread(home, core, FirstThreadTid + threads.size());
+               return addThread(home, core);
            }),
       skyBridge(services, settings.flag("skybridge.scan"))
 {}
@@ -47,22 +50,8 @@ Kernel::Deputy::Deputy(Kernel &kernel, const Thread &thread)
         return;
     memory.permit = [&kernel, &thread](VirtAddr address, Word size,
                                        Access access) {
-        return kernel.dipc.permits(
-            kernel.harts[thread.core], thread.registers.engine,
-            {thread.registers.pc, raw(address), size, access});
+        return kernel.permits(thread, address, size, access);
     };
-}
-
-Thread &
-Kernel::addThread(ProcessId home, CoreId core, Word tid)
-{
-    Thread &thread = threads.emplace_back();
-    thread.id = threads.size() - 1;
-    thread.home = home;
-    thread.core = core;
-    thread.tid = tid;
-    thread.registers.engine[Reg::Root] = raw(home);
-    return thread;
 }
 
 Registers &
@@ -71,46 +60,11 @@ Kernel::addProcess(const ProcessSpec &spec)
     Process &added = processes.emplace_back();
     added.id = ProcessId{processes.size()};
     added.spec = spec;
-    Thread &thread = addThread(added.id, spec.core, spec.pid);
+    memory.addSpace(added.id);
+    Thread &thread = addThread(added.id, spec.core);
+    thread.tid = spec.pid;
     added.mainThread = thread.id;
     return thread.registers;
-}
-
-void
-Kernel::start()
-{
-    startJob();
-}
-
-void
-Kernel::startJob()
-{
-    bool global = false;
-    for (Process &member : processes) {
-        if (member.spec.job != job)
-            continue;
-        member.entryPc = threads[member.mainThread].registers.pc;
-        if (!inGlobalWindow(member.entryPc))
-            continue;
-        if (!booted)
-            boot();
-        if (!std::exchange(global, true))
-            dipc.startJob();
-        dipc.addProcess(member);
-    }
-
-    // Servers go first, so that they are waiting when a client looks.
-    for (const bool client : {false, true}) {
-        for (const Process &member : processes) {
-            if (member.spec.job != job || member.spec.client != client)
-                continue;
-            Thread &thread = threads[member.mainThread];
-            scheduler.makeReady(thread);
-            if (booted)
-                provision(thread);
-        }
-    }
-    recorder.beginJob(job);
 }
 
 void
@@ -147,35 +101,6 @@ Kernel::provision(Thread &thread)
     skyBridge.provision(thread);
 }
 
-void
-Kernel::locate(Thread &thread)
-{
-    if (thread.dipc.active())
-        dipc.stacks.locate(thread);
-    else if (skybridge::SkyBridge::takesPart(thread))
-        skyBridge.locate(thread);
-}
-
-std::optional<Answer>
-Kernel::beforeLinuxCall(const EngineRegisters &regs, Word number,
-                        const Arguments &args)
-{
-    return regs[Reg::Space]
-               ? dipc.pages.before(ProcessId{regs[Reg::Root]}, number, args)
-               : std::nullopt;
-}
-
-Answer
-Kernel::afterLinuxCall(const EngineRegisters &regs, Word number,
-                       const Arguments &args, Answer result)
-{
-    const ProcessId caller{regs[Reg::Root]};
-    return regs[Reg::Space]
-               ? dipc.pages.after(caller, dipc.objects.defaultTag(caller),
-                                  number, args, result)
-               : result;
-}
-
 Registers &
 Kernel::park(CoreId core)
 {
@@ -190,11 +115,27 @@ Kernel::resume(CoreId core)
 }
 
 Kernel::Scope
-Kernel::scopeOf(Word number, ProcessId caller) const
+Kernel::scopeOf(Word number, const Arguments &args, ProcessId caller) const
 {
     if (KernelCalls::claims(number))
         return booted ? KernelCalls::scopeOf(number) : Scope::AllCores;
-    return LinuxCalls::scopeOf(*this, number, caller);
+    if (!os.isExit(number))
+        return os.stopsMachine(number, args) ? Scope::AllCores
+                                             : Scope::ThisCore;
+
+    // Like stock gem5, leave the other cores alone if nothing that goes on
+    // running can be affected.
+    const bool only_clients =
+        std::all_of(processes.begin(), processes.end(), [](const Process &p) {
+            return p.spec.client && p.spec.job == 0;
+        });
+    const auto running =
+        std::count_if(threads.begin(), threads.end(), [&](const Thread &t) {
+            return t.home == caller && t.state == Thread::State::Ready;
+        });
+    const bool contained = processes.size() == 1 || running == 1;
+    return !booted && only_clients && contained ? Scope::ThisCore
+                                                : Scope::AllCores;
 }
 
 bool
@@ -215,13 +156,16 @@ Kernel::syscall(CoreId core)
         args[i] = thread.registers.gprs[convention.syscallArguments[i]];
 
     locate(thread);
+    const Scope scope = scopeOf(number, args, thread.registers.process());
     if (const Deputy deputy(*this, thread); KernelCalls::claims(number)) {
         if (!booted)
             boot();
         KernelCalls(*this, thread, args).run(number);
     } else {
-        LinuxCalls(*this, thread, args).run(number);
+        os.serve(thread);
     }
+    if (scope == Scope::AllCores)
+        os.signals.deliverAll();
     settle();
 }
 
@@ -252,9 +196,11 @@ Kernel::fault(CoreId core, Cause cause, Word detail)
         thread.registers.gprs[convention.result] = 0;
         thread.registers.gprs[convention.callStatus] = Answer{XPC_EDEAD};
         thread.registers.pc += XPC_INSTRUCTION_BYTES;
-    } else if (!deliver(thread, reportOf(thread, cause, detail))) {
+    } else if (!deliver(thread, reportOf(thread, cause, detail)) &&
+               !os.signals.raiseFault(thread, cause, detail)) {
         crash(thread, cause, detail);
     }
+    os.signals.deliverAll();
     settle();
 }
 
@@ -303,15 +249,6 @@ Kernel::crash(Thread &thread, Cause cause, Word detail)
 }
 
 void
-Kernel::exitProcess(Thread &thread, int status)
-{
-    Process &leaving = process(thread.registers.process());
-    if (status != 0 && !leaving.spec.client)
-        crashes.push_back(reportOf(thread, Cause::Exit, status));
-    kill(leaving, status);
-}
-
-void
 Kernel::kill(Process &victim, int status)
 {
     if (victim.dead)
@@ -325,22 +262,21 @@ Kernel::kill(Process &victim, int status)
     if (skyBridge.lists.has(victim.id))
         skyBridge.cutOut(victim.id);
     endpoints.dropProcess(victim.id);
+    os.dropProcess(victim.id);
 }
 
 void
 Kernel::alarm()
 {
+    if (parting.value_or(Never) <= machine.now())
+        return closeJob();
     chains.expireDeadlines(machine.now());
-    futexes.expire(machine.now());
+    os.alarm();
     dipc.alarm();
     skyBridge.alarm();
+    os.signals.deliverAll();
+    endTurns();
     settle();
-}
-
-void
-Kernel::exitJob(int status)
-{
-    finishJob(status, "");
 }
 
 std::optional<Cycle>
@@ -352,88 +288,17 @@ Kernel::nextAlarm()
             next = time;
     };
     consider(chains.nextDeadline());
-    consider(futexes.nextTimeout());
+    consider(os.nextAlarm());
+    for (CoreId core = 0; core < scheduler.cores(); ++core) {
+        if (const auto end = scheduler.endOfTurn(core))
+            consider(*end > machine.now() ? *end : services.soon());
+    }
     consider(dipc.endOfSlice());
     for (const Thread &thread : threads) {
         for (const Timeout &timeout : thread.timeouts)
             consider(timeout.expires);
     }
     return next;
-}
-
-/** End the job if it is over or stuck; otherwise set the next alarm. */
-void
-Kernel::settle()
-{
-    int status = 0;
-    bool running = false;
-    for (const Process &member : processes) {
-        if (member.spec.job != job || !member.spec.client)
-            continue;
-        running = running || !member.dead;
-        status = status ? status : member.status;
-    }
-    if (!running)
-        return finishJob(status, "");
-
-    const std::optional<Cycle> next = nextAlarm();
-    if (!next && !scheduler.anyReady())
-        return finishJob(1, describeDeadlock());
-    machine.setAlarm(next);
-}
-
-std::string
-Kernel::describeDeadlock() const
-{
-    for (const Thread &thread : threads) {
-        if (thread.state == Thread::State::AwaitingName) {
-            return processes[indexOf(thread.registers.process())].spec.name +
-                   " waits for the name '" + thread.awaitedName +
-                   "', and no process is left to publish it";
-        }
-    }
-    return "deadlock: every thread is waiting";
-}
-
-void
-Kernel::finishJob(int status, std::string failure)
-{
-    std::vector<std::string> names;
-    for (Process &member : processes) {
-        if (member.spec.job == job) {
-            names.push_back(member.spec.name);
-            kill(member, 0);
-        }
-    }
-    for (Thread &thread : threads) {
-        if (thread.alive()) // it was in a proxy or a trampoline
-            chains.endThread(thread);
-    }
-    const bool passed = recorder.endJob(
-        {status, std::move(failure), std::exchange(crashes, {}), names});
-    if (runStatus == 0 && !passed)
-        runStatus = status ? status : 1;
-
-    entries.reset();
-    endpoints.reset();
-    skyBridge.reset();
-    machine.setAlarm({});
-    if (!finished && job < processes.back().spec.job) {
-        ++job;
-        return startJob();
-    }
-    finished = true;
-    machine.halt(runStatus);
-}
-
-void
-Kernel::abandon(const std::string &why)
-{
-    // Cores may be running, so their threads are dropped and not unwound.
-    for (Thread &thread : threads)
-        scheduler.stop(thread, Thread::State::Dead);
-    if (!std::exchange(finished, true))
-        finishJob(1, why);
 }
 
 void
@@ -447,9 +312,16 @@ Kernel::transfer(Archive &archive)
                                  " processes, and this system has " +
                                  std::to_string(processes.size()));
     }
-    archive(threads, processes, scheduler, entries, segments, futexes,
+    archive(threads, processes, scheduler, entries, segments, os.tickets,
             replayer, endpoints, dipc, skyBridge, booted, finished, job,
             runStatus, crashes);
+    if (archive.has(Archive::OwnSyscalls)) {
+        archive(os, parting, threadsMade, reaped);
+    } else {
+        threadsMade = threads.size();
+        for (Process &member : processes)
+            member.initialRest = threads[member.mainThread].registers.rest;
+    }
     if (archive.isLoading() && !finished)
         settle();
 }

@@ -5,29 +5,28 @@
 #include "sim/xpc/call_chains.hh"
 #include "sim/xpc/dipc/dipc.hh"
 #include "sim/xpc/endpoints.hh"
-#include "sim/xpc/futexes.hh"
 #include "sim/xpc/recorder.hh"
 #include "sim/xpc/skybridge/skybridge.hh"
+#include "sim/xpc/syscalls/os.hh"
 
 namespace xpc
 {
 
 /**
  * The operating system's part in syscall emulation, for both engines. It
- * owns processes, threads and the XPC objects; files and memory maps stay
- * with the engine. It runs on the host and takes no simulated time.
+ * owns processes, threads and the XPC objects, and has an Os for Linux's own
+ * calls. It runs on the host and takes no simulated time.
  *
  * It never touches a running core. An engine parks a core, by copying its
  * registers into park(), makes one call, and loads what resume() returns.
  * A call that reaches beyond its own thread needs all cores parked, which
  * makes it atomic.
  */
-class Kernel
+class Kernel : private Supervisor
 {
   public:
     enum class Scope : std::uint8_t
     {
-        NotOurs,
         ThisCore,
         AllCores
     };
@@ -37,7 +36,8 @@ class Kernel
            std::deque<TlbModel> &tlbs, Recorder &recorder,
            const TraceImage &traces);
 
-    /** Add every process, then start or restore. Fill in the result. */
+    /** Add every process, and fill in the result. Give each its task and its
+     * memory's layout, then start or restore. */
     Registers &addProcess(const ProcessSpec &spec);
     void start();
 
@@ -49,7 +49,7 @@ class Kernel
     const Registers *resume(CoreId core);
 
     /** What must be parked for a system call made in a process. */
-    Scope scopeOf(Word number, ProcessId process) const;
+    Scope scopeOf(Word number, const Arguments &args, ProcessId process) const;
 
     /** The parked PC is the one after the system call. */
     void syscall(CoreId core);
@@ -79,30 +79,11 @@ class Kernel
         return regs[Reg::Space] ? dipc.stacks.currentProcess(regs)
                                 : ProcessId{regs[Reg::Root]};
     }
-    /** Around a system call that the engine serves. The first may give the
-     * result in its place. */
-    std::optional<Answer> beforeLinuxCall(const EngineRegisters &regs,
-                                          Word number, const Arguments &args);
-    Answer afterLinuxCall(const EngineRegisters &regs, Word number,
-                          const Arguments &args, Answer result);
-    /** Whether such a call, made at `pc` by a core with CODOMs on, may reach
-     * some memory. */
-    bool permits(CoreId core, Word pc, VirtAddr address, Word size,
-                 Access access) const
-    {
-        return dipc.permits(harts[core], harts[core].regs,
-                            {pc, raw(address), size, access});
-    }
-    bool copyFor(CoreId core, Word pc, VirtAddr address, void *host, Word size,
-                 Access access)
-    {
-        return permits(core, pc, address, size, access) &&
-               memory.copy(KernelProcess, address, host, size, access);
-    }
 
     /** Whether any program has used XPC yet. */
     bool inUse() const { return booted; }
 
+    Os &posix() { return os; }
     Replayer &replays() { return replayer; }
 
     void transfer(Archive &archive);
@@ -110,7 +91,6 @@ class Kernel
   private:
     friend class KernelCalls;
     friend class DomainCalls;
-    friend class LinuxCalls;
 
     /** Limits the kernel's reach to a thread's own, while it lasts. */
     class Deputy
@@ -125,28 +105,45 @@ class Kernel
         KernelMemory &memory;
     };
 
-    /** Find where calls that the kernel did not see have taken a thread. */
-    void locate(Thread &thread);
+    // The Supervisor's part, in kernel_threads.cc.
+    Thread *newThread(ProcessId home, CoreId core) override;
+    void startThread(Thread &thread, const Thread &parent) override;
+    void endThread(Thread &thread) override;
+    void exitProcess(Thread &thread, int status) override;
+    void dieOfSignal(Process &victim, Thread *thread, int signal) override;
+    void locate(Thread &thread) override;
+    bool inCall(Thread &thread) override;
+    bool inTransit(const Thread &thread) const override;
+    bool inSameDomain(const Thread &thread, Word address) const override;
+    bool permits(const Thread &thread, VirtAddr address, Word size,
+                 Access access) const override;
+    std::optional<Answer> beforeCall(const Thread &thread, Word number,
+                                     const Arguments &args) override;
+    Answer afterCall(const Thread &thread, Word number, const Arguments &args,
+                     Answer result) override;
+
+    void endTurns();
     std::optional<Cycle> nextAlarm();
 
     Process &process(ProcessId id) { return processes[indexOf(id)]; }
     Word indexInJob(ProcessId id) const;
-    Thread &addThread(ProcessId home, CoreId core, Word tid);
+    Thread &addThread(ProcessId home, CoreId core);
 
     void boot();
     void provision(Thread &thread);
 
+    // In kernel_jobs.cc.
     void startJob();
+    void settle();
+    std::string describeDeadlock() const;
     void finishJob(int status, std::string failure);
+    bool dismissServers();
+    void closeJob();
 
     bool deliver(Thread &thread, const FaultReport &report);
     FaultReport reportOf(const Thread &thread, Cause cause, Word detail) const;
     void crash(Thread &thread, Cause cause, Word detail);
-    void exitProcess(Thread &thread, int status);
     void kill(Process &victim, int status);
-
-    void settle();
-    std::string describeDeadlock() const;
 
     Isa isa;
     const Config &config;
@@ -162,7 +159,7 @@ class Kernel
     Entries entries;
     Segments segments;
     CallChains chains;
-    Futexes futexes;
+    Os os;
     Replayer replayer;
     Endpoints endpoints;
     const Services services;
@@ -177,6 +174,11 @@ class Kernel
     bool finished = false;
     unsigned job = 0;
     int runStatus = 0;
+    /** Once a job is over, the time by which its servers must have ended. */
+    std::optional<Cycle> parting;
+    Word threadsMade = 0;
+    /** The places of threads that have exited, for others of their process. */
+    std::map<ProcessId, std::vector<ThreadId>> reaped;
     /** Crashes that no program has collected. Each fails the job. */
     std::deque<FaultReport> crashes;
 };

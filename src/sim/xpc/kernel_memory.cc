@@ -66,14 +66,16 @@ std::optional<PhysAddr>
 KernelMemory::translate(ProcessId process, VirtAddr address)
 {
     const ProcessId owner = ownerOf(raw(address), process);
-    if (!isGlobal(process))
+    if (spaces.empty())
         return machine.translate(process, address);
+    if (!isGlobal(process))
+        return space(process).translate(address);
     if (!isGlobal(owner) ||
         (owner == KernelProcess &&
          (!inKernelBlock(raw(address)) || raw(address) >= reserved)))
         return {};
     if (owner != KernelProcess)
-        return machine.translate(owner, address);
+        return space(owner).translate(address);
     auto frame = frames.find(raw(address) >> PageShift);
     if (frame == frames.end())
         frame =
@@ -93,6 +95,9 @@ KernelMemory::copy(ProcessId process, VirtAddr address, void *host, Word size,
         const VirtAddr at = address + done;
         const Word part =
             std::min(size - done, PageBytes - raw(at) % PageBytes);
+        if (!spaces.empty() && !isGlobal(process) &&
+            !space(process).allows(at, access))
+            return false;
         const auto physical = translate(process, at);
         if (!physical)
             return false;

@@ -1,6 +1,7 @@
 #ifndef XPC_SIM_KERNEL_MEMORY_HH
 #define XPC_SIM_KERNEL_MEMORY_HH
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <stdexcept>
@@ -9,16 +10,30 @@
 
 #include "sim/xpc/archive.hh"
 #include "sim/xpc/global_space.hh"
+#include "sim/xpc/syscalls/address_space.hh"
 
 namespace xpc
 {
 
-struct OutOfMemory : std::runtime_error
+/** The run cannot go on. An engine takes this to Kernel::abandon. */
+struct RunFailure : std::runtime_error
 {
-    OutOfMemory()
-        : runtime_error("simulated memory is full; raise memory.size")
+    using runtime_error::runtime_error;
+};
+
+struct OutOfMemory : RunFailure
+{
+    OutOfMemory() : RunFailure("simulated memory is full; raise memory.size")
     {}
 };
+
+inline PhysAddr
+allocatePage(Machine &machine)
+{
+    if (const auto frame = machine.allocatePages(1))
+        return *frame;
+    throw OutOfMemory();
+}
 
 /** Simulated memory as the kernel sees it. No page table maps its blocks. */
 class KernelMemory
@@ -46,7 +61,13 @@ class KernelMemory
         machine.writePhysical(address, &value, sizeof(T));
     }
 
-    /** Through a process's page table. Nothing if a page is missing. */
+    void write(PhysAddr address, const void *from, Word size)
+    {
+        machine.writePhysical(address, from, size);
+    }
+
+    /** Through a process's page table. Nothing if a page is missing, or
+     * protected. */
     template <typename T>
     std::optional<T> read(ProcessId process, VirtAddr address)
     {
@@ -72,6 +93,10 @@ class KernelMemory
      * sees all of it. */
     std::optional<PhysAddr> translate(ProcessId process, VirtAddr address);
 
+    /** In syscall emulation, each process has one. */
+    void addSpace(ProcessId process) { spaces.emplace_back(machine, process); }
+    AddressSpace &space(ProcessId process) { return spaces[indexOf(process)]; }
+
     void joinGlobalSpace(ProcessId process) { global[process] = true; }
     bool isGlobal(ProcessId process) const
     {
@@ -88,6 +113,10 @@ class KernelMemory
     void transfer(Archive &archive)
     {
         archive(next, end, spare, global, frames, reserved);
+        for (AddressSpace &space : spaces) {
+            if (archive.has(Archive::OwnSyscalls))
+                archive(space);
+        }
     }
 
   private:
@@ -96,6 +125,7 @@ class KernelMemory
     Word reserved = MissHandlerPage + PageBytes;
 
     Machine &machine;
+    std::deque<AddressSpace> spaces;
     Word next = 0;
     Word end = 0;
     std::map<Word, std::vector<PhysAddr>> spare; // by number of pages

@@ -1,6 +1,7 @@
 #ifndef XPC_SIM_MACHINE_HH
 #define XPC_SIM_MACHINE_HH
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -40,6 +41,18 @@ inLinuxKernel(Word address)
     return address >> 63 != 0;
 }
 
+struct Registers;
+
+/** What a signal's frame shows of Registers::rest. */
+struct UserState
+{
+    /** NZCV or RFLAGS. */
+    Word flags = 0;
+    /** FPCR and FPSR, or MXCSR and nothing. */
+    Word control = 0, status = 0;
+    std::array<std::array<Word, 2>, 32> vectors{};
+};
+
 /** What the kernel needs from an engine. Nothing here takes simulated time. */
 class Machine
 {
@@ -48,16 +61,33 @@ class Machine
 
     virtual Cycle now() const = 0;
 
+    virtual Word memoryBytes() const = 0;
     /** Contiguous, zeroed pages, if memory has that many left. */
     virtual std::optional<PhysAddr> allocatePages(Word count) = 0;
+    virtual void releasePage(PhysAddr frame) = 0;
     virtual void readPhysical(PhysAddr from, void *to, Word size) = 0;
     virtual void writePhysical(PhysAddr to, const void *from, Word size) = 0;
 
-    /** Look in a process's page table, faulting the page in if need be. */
-    virtual std::optional<PhysAddr> translate(ProcessId, VirtAddr) = 0;
+    /** Only under Linux, whose page tables are the guest's. */
+    virtual std::optional<PhysAddr> translate(ProcessId, VirtAddr)
+    {
+        return {};
+    }
 
-    /** Put a page of the kernel's in a process's page table, for good. */
+    /** An AddressSpace tells of each page that it gains or loses. */
     virtual void mapPage(ProcessId, VirtAddr, PhysAddr) = 0;
+    virtual void unmapPage(ProcessId, VirtAddr, PhysAddr) = 0;
+    /** Its regions or their rights have changed, and perhaps it lost pages. */
+    virtual void mappingsChanged(bool lost_pages) = 0;
+
+    virtual UserState userState(const Registers &registers) = 0;
+    virtual void setUserState(Registers &registers, const UserState &) = 0;
+
+    /** Where the host keeps the file of which a guest gives the whole path. */
+    virtual std::string hostPath(ProcessId, const std::string &path)
+    {
+        return path;
+    }
 
     /** A program that has not used XPC has made a thread. */
     virtual void plainThreadCreated(ProcessId) {}
@@ -65,7 +95,7 @@ class Machine
     /** Call Kernel::alarm, with every core parked, at a time or never. */
     virtual void setAlarm(std::optional<Cycle> when) = 0;
 
-    /** Tell the user, in the engine's log, why a job failed. */
+    /** Tell the user, in the engine's log, what went wrong. */
     virtual void report(const std::string &text) = 0;
 
     /** The last job is over. */

@@ -40,10 +40,14 @@ struct Process
     Word entryPc = 0;
     /** Whether it has made an x-entry, which rules out SkyBridge. */
     bool servesXpc = false;
+    /** Registers::rest, as its first thread started. */
+    Archive::Bytes initialRest;
 
     void transfer(Archive &archive)
     {
         archive(dead, status, segList, locks, entryPc, servesXpc);
+        if (archive.has(Archive::OwnSyscalls))
+            archive(initialRest);
     }
 };
 

@@ -2,8 +2,17 @@
 
 #include <algorithm>
 
+#include "sim/xpc/m5ops.hh"
+
 namespace xpc
 {
+
+namespace
+{
+
+constexpr std::size_t MaxOpenItems = 1024;
+
+} // anonymous namespace
 
 Recorder::Recorder(const Settings &settings, Machine &machine,
                    KernelMemory &memory, const std::vector<Hart> &harts)
@@ -163,14 +172,36 @@ Recorder::misuse(const std::string &what)
 }
 
 void
+Recorder::mark(CoreId core, ProcessId process, Word function,
+               const Arguments &args)
+{
+    if (function == XPC_M5_WORK_BEGIN)
+        beginWork(core, process, args);
+    else if (function == XPC_M5_WORK_END)
+        endWork(args);
+    else
+        markStatistics(core, function);
+}
+
+void
 Recorder::beginWork(CoreId core, ProcessId process, const Arguments &args)
 {
     const bool tagged = args[1] == XPC_REGION_TAG;
+    if (!tagged && !enabled()) // a script's own, with no rows to get wrong
+        return;
     if (region.open && region.tagged && tagged)
         return misuse("a region began inside another");
-    // Of other work items only the outermost is measured, and it gives way.
-    if (region.open && !tagged)
-        return;
+    if (region.open && !tagged) {
+        if (items.size() == MaxOpenItems)
+            return misuse("over 1024 work items are open at once");
+        return items.push_back(
+            {core, totals(core, machine.now()), args[0], args[1]});
+    }
+    if (region.open)
+        items.insert(items.begin(), {region.core, region.start, region.args[0],
+                                     region.args[1]});
+    if (tagged && statistics.undumped) // that reset was the region's own
+        statistics = beforeReset;
     if (tagged)
         declareMarks(process, VirtAddr{args[4]}, VirtAddr{args[5]});
     region = {};
@@ -186,11 +217,18 @@ void
 Recorder::endWork(const Arguments &args)
 {
     const bool tagged = args[1] == XPC_REGION_TAG;
-    if (!region.open || region.tagged != tagged || region.args[0] != args[0]) {
-        if (tagged)
-            misuse("a region ended that had not begun");
+    if (!tagged && !enabled())
         return;
-    }
+    const auto is_item = [&](const Span &item) {
+        return item.id == args[0] && item.thread == args[1];
+    };
+    const bool ours =
+        region.open && region.tagged == tagged && region.args[0] == args[0];
+    if (!tagged && (!ours || std::any_of(items.begin(), items.end(), is_item)))
+        return endItem(args);
+    if (!ours)
+        return misuse("a region ended that had not begun");
+    regionDumps = tagged;
     region.open = false;
     const Word iterations = tagged ? region.args[3] : 1;
     if (iterations == 0)
@@ -210,6 +248,61 @@ Recorder::endWork(const Arguments &args)
     switchPhase("", machine.now());
     for (const auto &[name, tally] : region.phases)
         writeRow(name, iterations, tally);
+}
+
+// It is the innermost with its id, and of its thread if there is one.
+void
+Recorder::endItem(const Arguments &args)
+{
+    auto found = items.end();
+    for (auto item = items.begin(); item != items.end(); ++item) {
+        if (item->id == args[0] &&
+            (found == items.end() || item->thread == args[1] ||
+             found->thread != args[1]))
+            found = item;
+    }
+    const std::string id = std::to_string(args[0]);
+    if (found == items.end())
+        return misuse("work item " + id + " ended, and had not begun");
+    writeSpan("work" + id, *found);
+    items.erase(found);
+}
+
+void
+Recorder::markStatistics(CoreId core, Word function)
+{
+    const bool dump = function != XPC_M5_RESET_STATS;
+    if (!inJob || (dump && std::exchange(regionDumps, false)))
+        return;
+    if (dump) {
+        writeSpan("stats" + std::to_string(++dumps), statistics);
+        statistics.undumped = false;
+    }
+    if (function != XPC_M5_DUMP_STATS) {
+        beforeReset = statistics;
+        statistics = {core, totals(core, machine.now()), 0, 0, !dump};
+    }
+}
+
+void
+Recorder::writeSpan(const std::string &name, const Span &span)
+{
+    Tally tally;
+    tally.addSpan(span.start, totals(span.core, machine.now()));
+    writeRow(name, 1, tally);
+}
+
+void
+Recorder::finishSpans()
+{
+    if (region.open && region.tagged) {
+        misuse("a region never ended");
+    } else if (region.open || !items.empty()) {
+        const Word id = region.open ? region.args[0] : items.front().id;
+        misuse("work item " + std::to_string(id) + " never ended");
+    } else if (statistics.undumped) { // as gem5 dumps when it exits
+        markStatistics(0, XPC_M5_DUMP_STATS);
+    }
 }
 
 void
@@ -246,10 +339,16 @@ void
 Recorder::beginJob(unsigned number)
 {
     job = number;
+    timeline.beginJob();
     jobStart = totals(0, machine.now());
     rows = 0;
     problem.clear();
     region = {};
+    items.clear();
+    statistics = beforeReset = {0, jobStart};
+    dumps = 0;
+    regionDumps = false;
+    inJob = true;
 }
 
 bool
@@ -257,16 +356,14 @@ Recorder::endJob(JobOutcome outcome)
 {
     timeline.endJob(machine.now());
     const bool clean = outcome.status == 0 && outcome.crashes.empty();
-    if (clean && region.open && region.tagged)
-        misuse("a region never ended");
+    if (clean)
+        finishSpans();
+    inJob = false;
     if (outcome.failure.empty())
         outcome.failure = problem;
     const bool passed = clean && outcome.failure.empty();
-    if (passed && rows == 0) {
-        Tally all;
-        all.addSpan(jobStart, totals(0, machine.now()));
-        writeRow("all", 1, all);
-    }
+    if (passed && rows == 0)
+        writeSpan("all", {0, jobStart});
 
     for (const FaultReport &crash : outcome.crashes) {
         const std::string text =
@@ -290,6 +387,12 @@ Recorder::transfer(Archive &archive)
     auto saved = extraCounters;
     archive(cores, marks, saved, instructions, job, jobStart, rows, problem,
             region);
+    if (archive.has(Archive::OwnSyscalls)) {
+        archive(items, statistics, beforeReset, dumps, regionDumps, inJob);
+    } else {
+        statistics = beforeReset = {0, jobStart};
+        inJob = true;
+    }
     for (const auto &[name, count] : saved)
         extraCounters[name] = count;
 }

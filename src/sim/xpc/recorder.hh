@@ -91,9 +91,13 @@ class Recorder
     /** Split the open region, if it is this core's. "" is left out. */
     void beginPhase(CoreId core, const std::string &name, Cycle now);
 
-    /** The m5ops for work items, with the six C argument registers. */
+    /** An m5op that isMark(), with the six C argument registers. */
+    void mark(CoreId core, ProcessId process, Word function,
+              const Arguments &args);
     void beginWork(CoreId core, ProcessId process, const Arguments &args);
-    void endWork(const Arguments &args);
+
+    /** The job is to fail. Only the first reason is kept. */
+    void misuse(const std::string &what);
 
     /** The engine cannot see page walks, so rows are to have no count of them.
      */
@@ -155,12 +159,29 @@ class Recorder
         }
     };
 
+    /** What a mark of gem5's own has opened. These may overlap. */
+    struct Span
+    {
+        CoreId core = 0;
+        Tally start;
+        /** A work item's. */
+        Word id = 0, thread = 0;
+        /** Whether m5_reset_stats began it, and no dump has followed. */
+        bool undumped = false;
+
+        void transfer(Archive &a) { a(core, start, id, thread, undumped); }
+    };
+
     void charge(CoreId core, Cycle until, Part part);
     Tally totals(CoreId core, Cycle now);
     void switchPhase(const std::string &next, Cycle now);
     void writeRow(const std::string &name, Word iterations,
                   const Tally &tally);
-    void misuse(const std::string &what);
+    void writeSpan(const std::string &name, const Span &span);
+    void endWork(const Arguments &args);
+    void markStatistics(CoreId core, Word function);
+    void endItem(const Arguments &args);
+    void finishSpans();
 
     EventLog log;
     /** Cycles that are assumed each time that a counter goes up. */
@@ -179,7 +200,15 @@ class Recorder
     Tally jobStart;
     Word rows = 0;
     std::string problem;
+    /** A region, or else the outermost work item. */
     Region region;
+    std::vector<Span> items;
+    /** Since the statistics were last reset, and as it was before that. */
+    Span statistics, beforeReset;
+    Word dumps = 0;
+    /** The next dump is the one that closes a region. */
+    bool regionDumps = false;
+    bool inJob = false;
 };
 
 } // namespace xpc

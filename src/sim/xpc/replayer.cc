@@ -55,7 +55,7 @@ Replayer::begin(Thread &thread, Word trace, bool alone)
     const ProcessId process = thread.registers.process();
     if (!std::exchange(mapped[process], true)) {
         for (const auto &[page, frame] : frames)
-            machine.mapPage(process, VirtAddr{page}, frame);
+            memory.space(process).lend(VirtAddr{page}, frame);
     }
     const Trace &path = image.traces[trace];
     thread.replay = {trace, 0, path.steps.size(), alone, thread.registers};

@@ -1,6 +1,7 @@
 #include "sim/xpc/scheduler.hh"
 
 #include <algorithm>
+#include <set>
 
 namespace xpc
 {
@@ -12,10 +13,31 @@ Scheduler::current(CoreId core)
 }
 
 void
+Scheduler::charge(CoreId core)
+{
+    Cycle &charged = shifts[core].charged;
+    const Cycle now = std::max(machine.now(), charged);
+    if (Thread *thread = current(core)) {
+        thread->posix.cpuTime += now - charged;
+        used[thread->home] += now - charged;
+    }
+    charged = now;
+}
+
+void
+Scheduler::endShift(CoreId core)
+{
+    charge(core);
+    shifts[core].ends.reset();
+}
+
+void
 Scheduler::makeReady(Thread &thread)
 {
     if (thread.state == Thread::State::Ready)
         return;
+    if (queues[thread.core].empty())
+        endShift(thread.core);
     thread.state = Thread::State::Ready;
     queues[thread.core].push_back(thread.id);
 }
@@ -23,6 +45,8 @@ Scheduler::makeReady(Thread &thread)
 void
 Scheduler::stop(Thread &thread, Thread::State why)
 {
+    if (current(thread.core) == &thread)
+        endShift(thread.core);
     auto &queue = queues[thread.core];
     queue.erase(std::remove(queue.begin(), queue.end(), thread.id),
                 queue.end());
@@ -32,6 +56,7 @@ Scheduler::stop(Thread &thread, Thread::State why)
 void
 Scheduler::yield(CoreId core)
 {
+    endShift(core);
     auto &queue = queues[core];
     std::rotate(queue.begin(), queue.begin() + 1, queue.end());
 }
@@ -45,6 +70,58 @@ Scheduler::handOver(Thread &from, Thread::State why, Thread &to)
     queues[to.core].push_front(to.id);
 }
 
+void
+Scheduler::move(Thread &thread, CoreId core)
+{
+    const Thread::State state = thread.state;
+    stop(thread,
+         state == Thread::State::Ready ? Thread::State::Unstarted : state);
+    thread.core = core;
+    if (state == Thread::State::Ready)
+        makeReady(thread);
+}
+
+std::optional<Cycle>
+Scheduler::endOfTurn(CoreId core)
+{
+    std::optional<Cycle> &ends = shifts[core].ends;
+    std::set<ProcessId> homes;
+    const bool shared =
+        contended(core) &&
+        std::any_of(queues[core].begin(), queues[core].end(),
+                    [&](ThreadId id) {
+                        return !homes.insert(threads[id].home).second;
+                    });
+    if (!shared)
+        ends.reset();
+    else if (!ends)
+        ends = machine.now() + turn;
+    return ends;
+}
+
+Cycle
+Scheduler::cpuTime(const Thread &thread)
+{
+    charge(thread.core);
+    return thread.posix.cpuTime;
+}
+
+Cycle
+Scheduler::cpuTime(ProcessId home)
+{
+    for (CoreId core = 0; core < cores(); ++core)
+        charge(core);
+    return used[home];
+}
+
+void
+Scheduler::transfer(Archive &archive)
+{
+    archive(queues);
+    if (archive.has(Archive::OwnSyscalls))
+        archive(shifts, used);
+}
+
 bool
 Scheduler::anyReady() const
 {
@@ -53,7 +130,7 @@ Scheduler::anyReady() const
 }
 
 CoreId
-Scheduler::leastLoaded() const
+Scheduler::leastLoaded(Word allowed) const
 {
     std::vector<unsigned> load(queues.size());
     for (const Thread &thread : threads) {
@@ -61,6 +138,10 @@ Scheduler::leastLoaded() const
             thread.state != Thread::State::Receiving &&
             thread.state != Thread::State::Managing)
             ++load[thread.core];
+    }
+    for (CoreId core = 0; core < cores(); ++core) {
+        if (!(allowed >> core & 1))
+            load[core] = ~0U;
     }
     return std::min_element(load.begin(), load.end()) - load.begin();
 }

@@ -7,14 +7,17 @@ namespace xpc
 {
 
 /**
- * Cooperative and pinned: a thread stays on one core, and keeps it until it
- * waits, yields or ends. So nothing disturbs a measurement.
+ * A thread stays on one core, and keeps it until it waits, yields or ends. So
+ * nothing disturbs a measurement. Only threads of one process, which may spin
+ * for each other, take turns.
  */
 class Scheduler
 {
   public:
-    Scheduler(Threads &threads, unsigned cores)
-        : threads(threads), queues(cores)
+    Scheduler(Threads &threads, const Machine &machine, unsigned cores,
+              Cycle turn)
+        : threads(threads), machine(machine), turn(turn), queues(cores),
+          shifts(cores)
     {}
 
     unsigned cores() const { return queues.size(); }
@@ -27,19 +30,42 @@ class Scheduler
     void yield(CoreId core);
     /** `to`, which was waiting, takes the core at once, and stays there. */
     void handOver(Thread &from, Thread::State why, Thread &to);
+    void move(Thread &thread, CoreId core);
 
     bool anyReady() const;
     /** Whether a core has more threads to run than its current one. */
     bool contended(CoreId core) const { return queues[core].size() > 1; }
+    /** When its current thread must yield, if ever. */
+    std::optional<Cycle> endOfTurn(CoreId core);
 
-    /** The first of the cores with the fewest threads that may yet run. */
-    CoreId leastLoaded() const;
+    /** Of the cores in a mask, the first with the fewest threads that may yet
+     * run. */
+    CoreId leastLoaded(Word allowed = ~Word{0}) const;
 
-    void transfer(Archive &archive) { archive(queues); }
+    /** How long it has had a core. A process's includes its dead threads'. */
+    Cycle cpuTime(const Thread &thread);
+    Cycle cpuTime(ProcessId home);
+
+    void transfer(Archive &archive);
 
   private:
+    struct Shift
+    {
+        /** The current thread has been charged up to here. */
+        Cycle charged = 0;
+        std::optional<Cycle> ends;
+    };
+
+    void charge(CoreId core);
+    /** Just before a core's current thread changes. */
+    void endShift(CoreId core);
+
     Threads &threads;
+    const Machine &machine;
+    const Cycle turn;
     std::vector<std::deque<ThreadId>> queues;
+    std::vector<Shift> shifts;
+    std::map<ProcessId, Cycle> used;
 };
 
 } // namespace xpc

@@ -8,6 +8,7 @@
 #include "mem/xpc_engine/registers.hh"
 #include "sim/xpc/archive.hh"
 #include "sim/xpc/machine.hh"
+#include "sim/xpc/syscalls/posix_thread.hh"
 
 namespace xpc
 {
@@ -61,6 +62,8 @@ struct Catcher
     void transfer(Archive &archive) { archive(level, report, registers); }
 };
 
+/** A word that processes share goes by its physical address, and no process.
+ */
 struct FutexWait
 {
     ProcessId process;
@@ -142,6 +145,10 @@ struct Thread
         Receiving,
         Serving,
         Dead,
+        /** In a Linux system call, which is tried again as things change. */
+        AwaitingCall,
+        /** It runs no more, and ends once all cores have stopped. */
+        Doomed,
     };
 
     ThreadId id = 0;
@@ -166,6 +173,7 @@ struct Thread
      */
     Word depth = 0;
     std::vector<Timeout> timeouts;
+    PosixThread posix;
 
     /** Whether its calls are ones that the link stack knows nothing of. */
     bool callsUnlinked() const
@@ -211,10 +219,12 @@ struct Thread
         archive(id, state, core, home, tid, identity, clearOnExit, futex,
                 registers, deadlines, catchers, awaitedName, replyTo, replay,
                 dipc, depth, timeouts);
+        if (archive.has(Archive::OwnSyscalls))
+            archive(posix);
     }
 };
 
-/** Threads keep their place for good, so references stay valid. */
+/** References stay valid, but a new thread may take a dead one's place. */
 using Threads = std::deque<Thread>;
 
 } // namespace xpc

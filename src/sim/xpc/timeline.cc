@@ -53,6 +53,7 @@ void
 Timeline::endJob(Cycle now)
 {
     write("end", {}, now);
+    betweenJobs = true;
 }
 
 } // namespace xpc

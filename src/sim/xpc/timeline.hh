@@ -27,11 +27,12 @@ class Timeline
     /** After each retirement. */
     void look(CoreId core, Cycle now, bool replaying, ProcessId process)
     {
-        if (log.enabled())
+        if (log.enabled() && !betweenJobs)
             compare(core, now, replaying, process);
     }
 
     void fault(CoreId core, Cycle now, Cause cause, Word pc);
+    void beginJob() { betweenJobs = false; }
     void endJob(Cycle now);
 
   private:
@@ -45,6 +46,7 @@ class Timeline
     const std::vector<Hart> &harts;
     std::vector<Place> places;
     Word events = 0;
+    bool betweenJobs = false;
 };
 
 } // namespace xpc

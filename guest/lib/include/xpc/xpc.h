@@ -55,7 +55,7 @@ int xpc_call(int id, void *arg);
 /* Entries, in full */
 
 /* Each call runs on a stack of its own, of this size less a guard page. */
-#define XPC_STACK_BYTES 0x40000
+#define XPC_STACK_BYTES 0x100000
 
 /* Calls left to a caller. The server may add to them, atomically. */
 struct xpc_credit

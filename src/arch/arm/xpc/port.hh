@@ -81,6 +81,14 @@ class Port : public IsaPort
     /** Each access looks in the Process's table, and no TLB is involved. */
     void followProcess(gem5::ThreadContext *) const override {}
 
+    UserState userState(const Registers &registers) const override;
+    void setUserState(Registers &, const UserState &) const override;
+
+    void clearMonitor(gem5::ThreadContext *tc) const override
+    {
+        tc->setMiscRegNoEffect(stock::MISCREG_LOCKFLAG, 0);
+    }
+
     std::unique_ptr<SystemPort> systemPort() const override
     {
         return makeSystemPort();

@@ -6,15 +6,17 @@
 #include <set>
 
 #include "arch/generic/mmu.hh"
+#include "arch/generic/xpc/adoption.hh"
 #include "arch/generic/xpc/global_processes.hh"
 #include "arch/generic/xpc/listener.hh"
+#include "arch/generic/xpc/store_buffers.hh"
 #include "cpu/base.hh"
 #include "mem/cache/base.hh"
 #include "mem/page_table.hh"
+#include "sim/core.hh"
 #include "sim/fd_array.hh"
 #include "sim/full_system.hh"
 #include "sim/process.hh"
-#include "sim/se_workload.hh"
 #include "sim/sim_exit.hh"
 #include "sim/system.hh"
 
@@ -103,11 +105,13 @@ AddOn::startup()
         if (host)
             return;
         loadProcesses();
+        adoptProcesses();
         sim.kernel.start();
         return traps.start(false);
     }
 
     // Not in unserialize(): the kernel needs the clock and its memory back.
+    adoptProcesses();
     transfer(*checkpoint);
     checkpoint.reset();
     stats.resetStats();
@@ -143,6 +147,25 @@ AddOn::loadProcesses()
         lender.load(own);
     }
     lender.hart.counters = {};
+}
+
+void
+AddOn::adoptProcesses()
+{
+    Os &os = sim.kernel.posix();
+    for (Word number = 1; number <= processes.size(); ++number) {
+        const ProcessId id{number};
+        os.addTask(launchOf(*process(id)));
+        if (!checkpoint)
+            adoptProgram(*process(id), sim.memory.space(id));
+        else if (!checkpoint->has(Archive::OwnSyscalls))
+            adoptRestored(*process(id), os, id);
+    }
+    // A user's script may stop while its processes live.
+    gem5::registerExitCallback([this] {
+        for (Word number = 1; number <= processes.size(); ++number)
+            sim.memory.space(ProcessId{number}).flush();
+    });
 }
 
 // Each Process opens its output by name, and would overwrite the others'.
@@ -210,6 +233,8 @@ AddOn::transfer(Archive &archive)
             return host->transfer(archive);
         traps.transfer(archive);
         sim.transfer(archive);
+        if (archive.has(Archive::OwnSyscalls))
+            archive(frames);
     } catch (const std::runtime_error &error) {
         fatal("xpc: %s", error.what());
     }
@@ -246,9 +271,9 @@ AddOn::unserialize(gem5::CheckpointIn &cp)
 {
     unsigned version = 0;
     gem5::paramIn(cp, "version", version);
-    fatal_if(version != Archive::Version,
-             "xpc: the checkpoint has version %d, and this xpc reads %d",
-             version, Archive::Version);
+    fatal_if(version < Archive::OldestVersion || version > Archive::Version,
+             "xpc: the checkpoint has version %d, and this xpc reads %d to %d",
+             version, Archive::OldestVersion, Archive::Version);
     for (const auto &[name, value] : fixedValues()) {
         Word saved = value;
         gem5::optParamIn(cp, name, saved);
@@ -258,7 +283,7 @@ AddOn::unserialize(gem5::CheckpointIn &cp)
     }
     Archive::Bytes bytes;
     gem5::arrayParamIn(cp, "state", bytes);
-    checkpoint.emplace(std::move(bytes));
+    checkpoint.emplace(std::move(bytes), version);
 }
 
 gem5::Tick
@@ -273,38 +298,48 @@ AddOn::now() const
     return gem5::curTick() / tickOf(1);
 }
 
+Word
+AddOn::memoryBytes() const
+{
+    return _system->memSize();
+}
+
 std::optional<PhysAddr>
 AddOn::allocatePages(Word count)
 {
-    auto *workload = static_cast<gem5::SEWorkload *>(_system->workload);
-    if (count * PageBytes >= workload->freeMemSize())
-        return {};
-    return PhysAddr{workload->allocPhysPages(static_cast<int>(count))};
+    return frames.allocate(*_system, count);
+}
+
+void
+AddOn::releasePage(PhysAddr frame)
+{
+    static constexpr std::array<std::uint8_t, PageBytes> Zeros{};
+    if (!_system->isMemAddr(raw(frame))) // a device that a script has mapped
+        return;
+    writePhysical(frame, Zeros.data(), Zeros.size());
+    frames.release(*_system, frame);
 }
 
 void
 AddOn::readPhysical(PhysAddr from, void *to, Word size)
 {
     _system->physProxy.readBlob(raw(from), to, size);
+    if (const auto id = traps.served())
+        readStoreBuffer(cores[*id].tc()->getCpuPtr(), from, to, size);
 }
 
 void
 AddOn::writePhysical(PhysAddr to, const void *from, Word size)
 {
     _system->physProxy.writeBlob(raw(to), from, size);
+    if (const auto id = traps.served())
+        writeStoreBuffer(cores[*id].tc()->getCpuPtr(), to, from, size);
 }
 
 std::optional<PhysAddr>
 AddOn::translate(ProcessId id, VirtAddr address)
 {
-    if (host)
-        return host->translate(id, address);
-    gem5::Process *owner = process(id);
-    gem5::Addr physical = 0;
-    if (!faultIn(*this, *owner, address) ||
-        !owner->pTable->translate(raw(address), physical))
-        return {};
-    return PhysAddr{physical};
+    return host->translate(id, address);
 }
 
 void
@@ -312,6 +347,28 @@ AddOn::mapPage(ProcessId id, VirtAddr page, PhysAddr frame)
 {
     process(id)->pTable->map(raw(page), raw(frame), PageBytes,
                              gem5::EmulationPageTable::Clobber);
+}
+
+void
+AddOn::unmapPage(ProcessId id, VirtAddr page, PhysAddr)
+{
+    process(id)->pTable->unmap(raw(page), PageBytes);
+}
+
+void
+AddOn::mappingsChanged(bool lost_pages)
+{
+    for (Core &core : cores) {
+        core.rights.clear();
+        if (lost_pages)
+            core.tc()->getMMUPtr()->flushAll();
+    }
+}
+
+std::string
+AddOn::hostPath(ProcessId id, const std::string &path)
+{
+    return process(id)->checkPathRedirect(path);
 }
 
 // Stock gem5 loads the program again for each thread, on AArch64 with a page
@@ -326,7 +383,7 @@ AddOn::plainThreadCreated(ProcessId id)
              at = alignUp(at + 1, PageBytes))
             pages.insert(at / PageBytes);
     }
-    allocatePages(pages.size() + (sim.isa == Isa::Arm ? 1 : 0));
+    frames.skip(*_system, pages.size() + (sim.isa == Isa::Arm ? 1 : 0));
 }
 
 void

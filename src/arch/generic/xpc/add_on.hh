@@ -4,6 +4,7 @@
 #include <map>
 
 #include "arch/generic/xpc/core.hh"
+#include "arch/generic/xpc/frames.hh"
 #include "arch/generic/xpc/linux_host.hh"
 #include "arch/generic/xpc/stats.hh"
 #include "arch/generic/xpc/traps.hh"
@@ -54,11 +55,24 @@ class AddOn : public gem5::SimObject, public Machine
     void unserialize(gem5::CheckpointIn &cp) override;
 
     Cycle now() const override;
+    Word memoryBytes() const override;
     std::optional<PhysAddr> allocatePages(Word count) override;
+    void releasePage(PhysAddr frame) override;
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) override;
     void mapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
+    void unmapPage(ProcessId id, VirtAddr page, PhysAddr frame) override;
+    void mappingsChanged(bool lost_pages) override;
+    UserState userState(const Registers &registers) override
+    {
+        return port.userState(registers);
+    }
+    void setUserState(Registers &registers, const UserState &state) override
+    {
+        port.setUserState(registers, state);
+    }
+    std::string hostPath(ProcessId id, const std::string &path) override;
     void plainThreadCreated(ProcessId id) override;
     void setAlarm(std::optional<Cycle> when) override;
     void report(const std::string &text) override;
@@ -69,9 +83,13 @@ class AddOn : public gem5::SimObject, public Machine
     /** The first serves syscall emulation, and the second a full system. */
     Traps traps;
     std::optional<LinuxHost> host;
+    /** Our own script runs the simulation, so m5ops act as on the embedded
+     * engine. Under a user's, they are gem5's. */
+    bool ownScript = false;
 
   private:
     void loadProcesses();
+    void adoptProcesses();
     void shareOutputFiles();
     void transfer(Archive &archive);
     /** By parameter: what a restored run must keep, beyond checkShape's. */
@@ -85,6 +103,7 @@ class AddOn : public gem5::SimObject, public Machine
     std::vector<gem5::BaseCPU *> cpus;
     std::vector<std::pair<std::string, gem5::SimObject *>> counterSources;
     std::vector<std::unique_ptr<gem5::ProbeListener>> listeners;
+    Frames frames;
     Stats stats;
     bool started = false;
     bool usesDomains = false;

@@ -36,7 +36,7 @@ writeRegister(gem5::ThreadContext *tc, const gem5::RegId &id, const void *from)
 Core::Core(AddOn &add_on, CoreId id)
     : addOn(add_on), id(id), hart(add_on.sim.harts[id]),
       walker(add_on, id, add_on.sim.tlbs[id]), renamed(hart.regs),
-      domains(*this)
+      domains(*this), rights(add_on.sim.memory)
 {}
 
 std::string
@@ -135,8 +135,6 @@ Core::bindProcess()
     gem5::ThreadContext *context = tc();
     gem5::Process *old = context->getProcessPtr();
     gem5::Process *next = addOn.process(process());
-    // gem5 fills a file-backed page through every context that a process
-    // lists, so the lists must follow the switch.
     if (old != next) {
         old->revokeThreadContext(context->contextId());
         next->assignThreadContext(context->contextId());
@@ -163,6 +161,15 @@ Core::spaceChanged()
         return paging->engineSwitched();
     bindProcess();
     addOn.sim.tlbs[id].switchSpace();
+}
+
+Arguments
+Core::arguments(const std::array<unsigned, 6> &numbers) const
+{
+    Arguments args{};
+    for (std::size_t i = 0; i < args.size(); ++i)
+        args[i] = tc()->getReg(addOn.port.gpr(numbers[i]));
+    return args;
 }
 
 void

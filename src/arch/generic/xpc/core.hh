@@ -4,6 +4,7 @@
 #include "arch/generic/xpc/cpu_internals.hh"
 #include "arch/generic/xpc/domain_unit.hh"
 #include "arch/generic/xpc/isa_port.hh"
+#include "arch/generic/xpc/known_rights.hh"
 #include "arch/generic/xpc/paging.hh"
 #include "arch/generic/xpc/renamed_registers.hh"
 #include "arch/generic/xpc/walker.hh"
@@ -54,6 +55,8 @@ class Core
     /** Fill in what a micro-op sees of the ISA's state. */
     void describe(Frame &frame, Word pc, const Program &program) const;
 
+    /** The values of the registers with these numbers. */
+    Arguments arguments(const std::array<unsigned, 6> &numbers) const;
     void save(Registers &registers) const;
     /** Touches only what differs, so loading what was saved is free. */
     void load(const Registers &registers);
@@ -81,6 +84,7 @@ class Core
     Walker walker;
     RenamedRegisters renamed;
     DomainUnit domains;
+    KnownRights rights;
     /** Only in a full system. */
     std::optional<Paging> paging;
     /** While set, the decoder puts an interrupt in every instruction's place.

@@ -1,7 +1,6 @@
 #include "arch/generic/xpc/faults.hh"
 
 #include "arch/generic/xpc/add_on.hh"
-#include "arch/generic/xpc/global_processes.hh"
 #include "mem/page_table.hh"
 #include "sim/process.hh"
 
@@ -62,15 +61,24 @@ accessFault(Core &core, const gem5::RequestPtr &request,
 }
 
 gem5::Fault
-pageFault(Core &core, gem5::Process &process, const gem5::RequestPtr &request,
+pageFault(Core &core, ProcessId owner, const gem5::RequestPtr &request,
           Access access)
 {
     const VirtAddr address{request->getVaddr()};
-    if (request->isPrefetch() || process.pTable->lookup(raw(address)))
-        return accessFault(core, request, {causeOf(access), raw(address)});
-    return makeFault("page fault", core, [=, &core, &process] {
-        if (!faultIn(core.addOn, process, address))
-            core.addOn.traps.fault(core, causeOf(access), raw(address));
+    const Exception denial{causeOf(access), raw(address)};
+    if (request->isPrefetch() ||
+        core.addOn.process(owner)->pTable->lookup(raw(address)))
+        return accessFault(core, request, denial);
+    return makeFault("page fault", core, [=, &core] {
+        Simulation &sim = core.addOn.sim;
+        AddressSpace &space = sim.memory.space(owner);
+        try {
+            if ((!core.hart.hasDomains() && !space.allows(address, access)) ||
+                !space.translate(address))
+                core.addOn.traps.fault(core, denial.cause, denial.detail);
+        } catch (const RunFailure &error) {
+            sim.kernel.abandon(error.what());
+        }
     });
 }
 

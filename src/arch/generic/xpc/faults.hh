@@ -4,11 +4,7 @@
 #include "mem/request.hh"
 #include "mem/xpc_engine/faults.hh"
 #include "sim/faults.hh"
-
-namespace gem5
-{
-class Process;
-} // namespace gem5
+#include "sim/xpc/machine.hh"
 
 namespace xpc
 {
@@ -22,8 +18,9 @@ gem5::Fault kernelFault(Core &core, Cause cause, Word detail);
 gem5::Fault accessFault(Core &core, const gem5::RequestPtr &request,
                         const Exception &exception);
 
-/** The same, unless gem5 can map the page, as it does on first touch. */
-gem5::Fault pageFault(Core &core, gem5::Process &process,
+/** The same, unless this is the first touch of a page that `owner` has mapped.
+ */
+gem5::Fault pageFault(Core &core, ProcessId owner,
                       const gem5::RequestPtr &request, Access access);
 
 /** In place of an instruction that control may not reach, or not yet. */

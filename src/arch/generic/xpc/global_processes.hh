@@ -4,8 +4,6 @@
 // Makes gem5's Processes, each with a page table of its own, act as dIPC's one
 // address space.
 
-#include <functional>
-
 #include "mem/request.hh"
 #include "sim/faults.hh"
 #include "sim/xpc/machine.hh"
@@ -18,26 +16,15 @@ class Process;
 namespace xpc
 {
 
-class AddOn;
 class Core;
 
 /** If its image lies in the global window, move its stack and mappings to the
  * same block. */
 bool placeInBlock(gem5::Process &process);
 
-/** Map a page on first touch, even for a process that no core is bound to. */
-bool faultIn(AddOn &add_on, gem5::Process &process, VirtAddr address);
-
 /** For an instruction. It sets the physical address, or returns a fault. */
 gem5::Fault translateGlobal(Core &core, const gem5::RequestPtr &request,
                             Access access);
-/** For gem5 itself. */
-gem5::Fault inspectGlobal(Core &core, const gem5::RequestPtr &request,
-                          Access access);
-
-/** Run one of gem5's own system calls, with no more reach than its caller has.
- */
-void serveGlobalSyscall(Core &core, const std::function<void()> &stock);
 
 } // namespace xpc
 

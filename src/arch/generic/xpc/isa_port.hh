@@ -7,7 +7,7 @@
 #include "arch/generic/xpc/system_port.hh"
 #include "cpu/reg_class.hh"
 #include "cpu/thread_context.hh"
-#include "mem/xpc_engine/types.hh"
+#include "sim/xpc/machine.hh"
 
 namespace xpc
 {
@@ -36,6 +36,11 @@ class IsaPort
     virtual gem5::RegId threadPointerRegister() const = 0;
     virtual Word threadPointer(gem5::ThreadContext *tc) const = 0;
     virtual void setThreadPointer(gem5::ThreadContext *tc, Word) const = 0;
+
+    virtual UserState userState(const Registers &registers) const = 0;
+    virtual void setUserState(Registers &, const UserState &) const = 0;
+    /** As a return from the kernel does, so that an exclusive store fails. */
+    virtual void clearMonitor(gem5::ThreadContext *) const {}
 
     /** Make the stock MMU follow the context's new Process. */
     virtual void followProcess(gem5::ThreadContext *tc) const = 0;

@@ -30,9 +30,10 @@ class Mmu : public Stock
     gem5::Fault translateAtomic(const gem5::RequestPtr &request,
                                 gem5::ThreadContext *tc, Mode mode) override
     {
-        return isPlain(*request) || isPaged(*request)
-                   ? translateStock(request, tc, mode)
-                   : fullAtomic(request, tc, mode);
+        if (isPlain(*request))
+            return translateEmulated(request, tc, mode);
+        return isPaged(*request) ? translateStock(request, tc, mode)
+                                 : fullAtomic(request, tc, mode);
     }
 
     void translateTiming(const gem5::RequestPtr &request,
@@ -41,8 +42,8 @@ class Mmu : public Stock
                          Mode mode) override
     {
         if (isPlain(*request))
-            translation->finish(translateStock(request, tc, mode), request, tc,
-                                mode);
+            translation->finish(translateEmulated(request, tc, mode), request,
+                                tc, mode);
         else if (isPaged(*request))
             Stock::translateTiming(
                 request, tc, ours->paging->follow(translation, mode), mode);
@@ -57,8 +58,14 @@ class Mmu : public Stock
         Core &core = addOn.core(tc);
         if (const auto own = translateOwn(core, request, mode))
             return *own;
-        if (core.hart.hasDomains() && !core.paging)
-            return inspectGlobal(core, request, accessOf(mode));
+        // gem5 would fault a page in by its own map, which has fallen behind.
+        if (!core.paging && raw(core.process()) != 0) {
+            if (const auto physical = addOn.sim.memory.translate(
+                    core.process(), VirtAddr{request->getVaddr()})) {
+                request->setPaddr(raw(*physical));
+                return gem5::NoFault;
+            }
+        }
         // x86's MMU has no overload of its own, and hides the base's.
         if constexpr (!OwnFunctional)
             return gem5::BaseMMU::translateFunctional(request, tc, mode);
@@ -156,7 +163,7 @@ class Mmu : public Stock
                               gem5::BaseMMU::Translation *translation)
     {
         if (!core.hart.hasDomains())
-            return translateStock(request, tc, mode);
+            return translateEmulated(request, tc, mode);
         const Access access = accessOf(mode);
         const auto denial = core.domains.check(request, access, translation);
         return denial ? accessFault(core, request, *denial)
@@ -164,6 +171,36 @@ class Mmu : public Stock
     }
 
     /** Syscall emulation times with this too, as it never has to wait. */
+    gem5::Fault translateEmulated(const gem5::RequestPtr &request,
+                                  gem5::ThreadContext *tc, Mode mode)
+    {
+        gem5::Fault fault = translateStock(request, tc, mode);
+        if (!fault &&
+            !ours->rights.allow(ProcessId{ours->hart.regs[Reg::Root]},
+                                request->getVaddr(), needOf(*request, mode)))
+            refuse(fault, request, mode);
+        return fault;
+    }
+
+    /** gem5 cleans a line with a write, and checks no store of x86's locked
+     * instructions once their load has locked the line. */
+    static Access needOf(gem5::Request &request, Mode mode)
+    {
+        if (mode == Mode::Write)
+            return request.isCacheMaintenance() ? Access::Load : Access::Store;
+        return mode == Mode::Execute         ? Access::Fetch
+               : request.isReadModifyWrite() ? Access::Store
+                                             : Access::Load;
+    }
+
+    [[gnu::cold, gnu::noinline]] void
+    refuse(gem5::Fault &fault, const gem5::RequestPtr &request, Mode mode)
+    {
+        fault = accessFault(
+            *ours, request,
+            {causeOf(needOf(*request, mode)), request->getVaddr()});
+    }
+
     gem5::Fault translateStock(const gem5::RequestPtr &request,
                                gem5::ThreadContext *tc, Mode mode)
     {
@@ -178,8 +215,8 @@ class Mmu : public Stock
                  Mode mode)
     {
         fault = ours->paging ? Paging::adapt(fault, request, mode)
-                             : pageFault(*ours, *ours->tc()->getProcessPtr(),
-                                         request, accessOf(mode));
+                             : pageFault(*ours, ours->process(), request,
+                                         needOf(*request, mode));
     }
 
     /** Nothing, if the access is for the page table to decide. */

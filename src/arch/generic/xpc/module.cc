@@ -58,6 +58,8 @@ bindAddOn(py::module_ &module)
                  self.host ? self.host->endJob(status, "")
                            : self.traps.requestExit(status);
              })
+        .def_readwrite("own_script", &AddOn::ownScript)
+        .def("asleep", [](AddOn &self) { return self.traps.asleep(); })
         .def("abandon",
              [](AddOn &self, const std::string &why) {
                  self.host ? self.host->abandon(why)

@@ -4,7 +4,6 @@
 // The stock ISA and workload objects, each with one hook for the add-on.
 
 #include "arch/generic/xpc/add_on.hh"
-#include "arch/generic/xpc/global_processes.hh"
 
 namespace xpc
 {
@@ -50,13 +49,7 @@ class Workload : public Stock
 
     void syscall(gem5::ThreadContext *tc) override
     {
-        Core &core = addOn.core(tc);
-        if (addOn.traps.syscall(core))
-            return;
-        if (core.hart.hasDomains())
-            serveGlobalSyscall(core, [=] { Stock::syscall(tc); });
-        else
-            Stock::syscall(tc);
+        addOn.traps.syscall(addOn.core(tc));
     }
 
   private:

@@ -4,6 +4,7 @@
 #include "arch/generic/xpc/macro_op.hh"
 #include "arch/generic/xpc/static_inst.hh"
 #include "arch/generic/xpc/trace_inst.hh"
+#include "sim/xpc/m5ops.hh"
 
 namespace xpc
 {
@@ -114,24 +115,27 @@ reportingFaults(Cause cause)
     };
 }
 
-/** Work items are not speculative, so the context's registers are current. */
+/** m5ops are not speculative, so the context's registers are current. */
 Wrapper::Execute
-recordingWork(bool begin)
+watchingM5op(Word function)
 {
-    return [begin](Core &core, const auto &inner, auto *xc, auto *trace) {
-        Simulation &sim = core.addOn.sim;
-        Arguments args{};
-        for (std::size_t i = 0; i < args.size(); ++i) {
-            args[i] = core.tc()->getReg(core.addOn.port.gpr(
-                conventionOf(sim.isa).functionArguments[i]));
-        }
+    return [function](Core &core, const auto &inner, auto *xc, auto *trace) {
+        AddOn &add_on = core.addOn;
+        Recorder &recorder = add_on.sim.recorder;
+        const Arguments args =
+            core.arguments(conventionOf(add_on.sim.isa).functionArguments);
         core.flushRetirement();
-        if (begin && core.paging)
-            core.addOn.host->beginWork(core, args);
-        else if (begin)
-            sim.recorder.beginWork(core.id, core.process(), args);
-        else
-            sim.recorder.endWork(args);
+        const auto failure =
+            add_on.ownScript ? m5opFailure(function, args) : std::nullopt;
+        if (failure) {
+            recorder.misuse(*failure);
+            add_on.traps.requestExit(1);
+            return gem5::Fault(gem5::NoFault);
+        }
+        if (function == XPC_M5_WORK_BEGIN && core.paging)
+            add_on.host->beginWork(core, args);
+        else if (isMark(function))
+            recorder.mark(core.id, core.process(), function, args);
         return inner.execute(xc, trace);
     };
 }
@@ -231,9 +235,9 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
     }
     const auto encoding = decode(addOn.sim.isa, word);
     const auto m5op = decodeM5op(addOn.sim.isa, word);
-    const bool work = m5op == XPC_M5_WORK_BEGIN || m5op == XPC_M5_WORK_END;
+    const bool watched = m5op && (isMark(*m5op) || addOn.ownScript);
     // In a full system, the guest's kernel takes the stock faults.
-    if (!encoding && !work && (!risk || addOn.host)) {
+    if (!encoding && !watched && (!risk || addOn.host)) {
         // A trace's instructions go by their address.
         if (addOn.sim.traces.traces.empty()) {
             const Word key = keyOf(*stock, length);
@@ -254,8 +258,8 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
                            stock->getEMI());
     } else {
         ours = new Wrapper(addOn, stock,
-                           work ? recordingWork(m5op == XPC_M5_WORK_BEGIN)
-                                : reportingFaults(*risk));
+                           watched ? watchingM5op(*m5op)
+                                   : reportingFaults(*risk));
     }
     return ours;
 }

@@ -57,7 +57,7 @@ Traps::mustRetry(Core &core, bool reads_memory)
            (reads_memory && !storesVisible(core.tc()->getCpuPtr()));
 }
 
-bool
+void
 Traps::syscall(Core &core)
 {
     gem5::ThreadContext *tc = core.tc();
@@ -65,24 +65,21 @@ Traps::syscall(Core &core)
     const Word number = tc->getReg(addOn.port.gpr(convention.syscallNumber));
     const Word pc = tc->pcState().instAddr() - convention.syscallBytes;
     const bool retry = mustRetry(core, addOn.sim.kernel.readsMemory(number));
-    // Minor tells of the retirement only afterwards, and even of a retry.
-    if (pipelineOf(tc->getCpuPtr()) == Pipeline::Minor && !retry)
-        core.retired(pc, Pipeline::Minor);
+    const Pipeline kind = pipelineOf(tc->getCpuPtr());
+    if (leavesSyscallUntold(kind) && !retry)
+        core.retired(pc, kind);
     core.faulted();
     if (retry) {
         core.restartAt(pc);
-        interrupt(core);
-        return true;
+        return interrupt(core);
     }
     core.followProxies();
-    const auto scope = addOn.sim.kernel.scopeOf(number, core.process());
-    if (scope == Kernel::Scope::NotOurs)
-        return false;
+    const auto scope = addOn.sim.kernel.scopeOf(
+        number, core.arguments(convention.syscallArguments), core.process());
     DPRINTF(XpcKernel, "core %d: system call %#x in process %d\n", core.id,
             number, indexOf(core.process()));
     ++tc->getProcessPtr()->numSyscalls;
     enter(core, {Request::Kind::Syscall, core.id}, scope);
-    return true;
 }
 
 void
@@ -174,19 +171,22 @@ void
 Traps::handle(const Request &request)
 {
     Kernel &kernel = addOn.sim.kernel;
+    caller = request.core;
     try {
         switch (request.kind) {
-        case Request::Kind::Syscall: return kernel.syscall(request.core);
+        case Request::Kind::Syscall: kernel.syscall(request.core); break;
         case Request::Kind::Fault:
-            return kernel.fault(request.core, request.cause, request.detail);
-        case Request::Kind::Alarm: return kernel.alarm();
-        case Request::Kind::Barrier: return;
+            kernel.fault(request.core, request.cause, request.detail);
+            break;
+        case Request::Kind::Alarm: kernel.alarm(); break;
+        case Request::Kind::Barrier: break;
         case Request::Kind::Exit:
-            return kernel.exitJob(static_cast<int>(request.detail));
+            kernel.exitJob(static_cast<int>(request.detail));
         }
-    } catch (const OutOfMemory &error) {
+    } catch (const RunFailure &error) {
         kernel.abandon(error.what());
     }
+    caller.reset();
 }
 
 void
@@ -194,6 +194,7 @@ Traps::park(Core &core)
 {
     Registers &registers = addOn.sim.kernel.park(core.id);
     core.save(registers);
+    addOn.port.clearMonitor(core.tc());
     parkedRegisters[core.id] = &registers;
     states[core.id].parked = true;
 }
@@ -250,6 +251,14 @@ Traps::wake(Core &core, const Registers &registers)
     state.idle = false;
     core.tc()->activate();
     return true;
+}
+
+bool
+Traps::asleep() const
+{
+    return alarmEvent.scheduled() &&
+           std::all_of(states.begin(), states.end(),
+                       [](const State &state) { return state.idle; });
 }
 
 void

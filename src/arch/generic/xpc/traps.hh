@@ -26,8 +26,7 @@ class Traps
     /** Put on each core the thread that the kernel wants there. */
     void start(bool restored);
 
-    /** Returns false if the call is for gem5's own emulation. */
-    bool syscall(Core &core);
+    void syscall(Core &core);
     void fault(Core &core, Cause cause, Word detail);
     void interrupt(Core &core);
 
@@ -36,6 +35,10 @@ class Traps
     void synchronise();
     void requestExit(int status);
     void setAlarm(std::optional<gem5::Tick> when);
+    /** The core that the kernel is serving, if it is serving one. */
+    std::optional<CoreId> served() const { return caller; }
+    /** Whether every core is idle, and a thread will wake by itself. */
+    bool asleep() const;
     void halt() { halted = true; }
 
     void transfer(Archive &archive);
@@ -83,6 +86,7 @@ class Traps
     /** Those of the thread that each core last parked. */
     std::vector<const Registers *> parkedRegisters;
     std::deque<Request> pending;
+    std::optional<CoreId> caller;
     bool halted = false;
     gem5::EventFunctionWrapper alarmEvent;
     gem5::EventFunctionWrapper wakeEvent;

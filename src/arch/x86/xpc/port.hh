@@ -79,6 +79,9 @@ class Port : public IsaPort
                                tc->getProcessPtr()->pTable->pid());
     }
 
+    UserState userState(const Registers &registers) const override;
+    void setUserState(Registers &, const UserState &) const override;
+
     std::unique_ptr<SystemPort> systemPort() const override
     {
         return makeSystemPort();

@@ -95,6 +95,7 @@ Dipc::copyOf(Thread &thread)
     for (const Reg own : {Reg::Cap, Reg::Link, Reg::LinkBase, Reg::LinkLimit})
         copy.registers.engine[own] = 0;
     copy.futex = thread.futex;
+    copy.posix.wait = thread.posix.wait;
     copy.awaitedName = thread.awaitedName;
     if (thread.state == Thread::State::Ready)
         services.scheduler.makeReady(copy);

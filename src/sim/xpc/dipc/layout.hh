@@ -11,7 +11,7 @@ namespace xpc::dipc
 
 constexpr unsigned MaxStackedCapabilities = 4;
 constexpr unsigned MaxStackBytes = 256;
-constexpr Word SplitStackBytes = 256 << 10;
+constexpr Word SplitStackBytes = 1 << 20;
 /** A callee with a DCS of its own gets one such slice, after the thread's own
  * entries. */
 constexpr int DcsSliceBytes = 16 * CODOMS_CAP_BYTES;

@@ -5,7 +5,7 @@
 #include <cerrno>
 
 #include "sim/xpc/elf_segments.hh"
-#include "sim/xpc/linux_numbers.hh"
+#include "sim/xpc/syscalls/numbers.hh"
 
 namespace xpc::dipc
 {
@@ -33,7 +33,7 @@ Pages::load(const Process &process, Tag tag)
     attributes.set(GlobalSpace, block.start, block.end(),
                    Attributes::of(tag, Data));
     for (const ElfSegment &segment :
-         elfSegments(process.spec.path, process.entryPc)) {
+         elfImage(process.spec.path, process.entryPc).segments) {
         const Word flags =
             flagsOf(PROT_READ | (segment.writable ? PROT_WRITE : 0) |
                     (segment.executable ? PROT_EXEC : 0));
@@ -95,7 +95,8 @@ Pages::remap(ProcessId by, Tag to, Tag from, Word start, Word size,
     }
     for (Word at = start; storage && at < end; at += PageBytes) {
         const auto frame = services.memory.translate(by, VirtAddr{at});
-        if (!frame)
+        // A write to the file would forge capabilities.
+        if (!frame || services.memory.space(ownerOf(at, by)).fileAt(at))
             return XPC_EINVAL;
         services.memory.write(*frame, std::array<std::uint8_t, PageBytes>{});
     }

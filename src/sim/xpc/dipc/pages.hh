@@ -9,9 +9,8 @@ namespace xpc::dipc
 {
 
 /**
- * The tags and protections of a process's own pages. The engines map memory,
- * and know nothing of either, so the system calls that do so pass through
- * here.
+ * The tags and protections of a process's own pages. The system calls that map
+ * memory know nothing of tags, so they pass through here.
  */
 class Pages
 {
@@ -21,7 +20,7 @@ class Pages
     {}
 
     void load(const Process &process, Tag tag);
-    /** A result, for a call that the engine must not make. */
+    /** A result, for a call that must not be made. */
     std::optional<Answer> before(ProcessId process, Word number,
                                  const Arguments &args);
     Answer after(ProcessId process, Tag tag, Word number,

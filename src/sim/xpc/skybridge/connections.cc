@@ -28,7 +28,7 @@ Connections::holdsVmfunc(const Process &process) const
     std::uint32_t window = 0;
     Word previous_end = 0;
     for (const ElfSegment &segment :
-         elfSegments(process.spec.path, process.entryPc)) {
+         elfImage(process.spec.path, process.entryPc).segments) {
         if (!segment.executable)
             continue;
         if (std::exchange(previous_end, segment.end) < segment.start)
@@ -57,8 +57,8 @@ Connections::map(Word start, Word end,
     const PhysAddr block = services.memory.allocatePages(end - start);
     for (const ProcessId process : processes) {
         for (Word page = start; page < end; page += PageBytes)
-            services.machine.mapPage(process, VirtAddr{page},
-                                     block + (page - start));
+            services.memory.space(process).lend(VirtAddr{page},
+                                                block + (page - start));
     }
 }
 
@@ -87,7 +87,7 @@ Connections::join(ProcessId id)
         services.machine.writePhysical(trampoline, Trampoline.data(),
                                        Trampoline.size());
     }
-    services.machine.mapPage(id, VirtAddr{SKY_TRAMPOLINE}, trampoline);
+    services.memory.space(id).lend(VirtAddr{SKY_TRAMPOLINE}, trampoline);
     map(raw(Self), raw(Self) + PageBytes, {id});
     services.memory.write(id, Self + SKY_SELF_ID, id);
     lists.add(id);

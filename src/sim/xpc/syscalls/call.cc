@@ -1,0 +1,158 @@
+#include "sim/xpc/syscalls/call.hh"
+
+#include <climits>
+
+#include "mem/xpc_engine/relay_segment.hh"
+
+namespace xpc
+{
+
+Call::Call(Os &os, Thread &thread)
+    : os(os), thread(thread),
+      process(os.processes[indexOf(thread.registers.process())]),
+      task(os.task(process.id)), space(os.memory.space(process.id)),
+      number(thread.registers.gprs[os.convention.syscallNumber])
+{
+    for (std::size_t i = 0; i < args.size(); ++i)
+        args[i] = thread.registers.gprs[os.convention.syscallArguments[i]];
+}
+
+Word
+Call::piece(VirtAddr at, Word most, Access access) const
+{
+    const RelaySegment segment = RelaySegment::of(thread.registers.engine);
+    const Word offset = raw(at) - raw(segment.virt);
+    Word size = std::min(most, PageBytes - raw(at) % PageBytes);
+    if (segment.touches(at, 1)) {
+        size = std::min(size, segment.length() - offset);
+        return segment.allows(at, size, access) ? size : 0;
+    }
+    if (segment.touches(at, size))
+        size = -offset;
+    const bool allowed = os.memory.isGlobal(process.id)
+                             ? os.supervisor.permits(thread, at, size, access)
+                             : space.allows(at, access);
+    return allowed ? size : 0;
+}
+
+Word
+Call::extent(Word address, Word size, Access access) const
+{
+    Word done = 0;
+    while (done < size) {
+        const Word part = piece(VirtAddr{address + done}, size - done, access);
+        if (part == 0)
+            break;
+        done += part;
+    }
+    return done;
+}
+
+void
+Call::copy(Word address, void *host, Word size, Access access) const
+{
+    const RelaySegment segment = RelaySegment::of(thread.registers.engine);
+    auto *bytes = static_cast<std::uint8_t *>(host);
+    for (Word done = 0; done < size;) {
+        const VirtAddr at{address + done};
+        const Word part = piece(at, size - done, access);
+        require(part != 0, EFAULT);
+        const auto physical = segment.touches(at, part)
+                                  ? segment.translate(at)
+                                  : os.memory.translate(process.id, at);
+        require(physical.has_value(), EFAULT);
+        if (access == Access::Store)
+            os.machine.writePhysical(*physical, bytes + done, part);
+        else
+            os.machine.readPhysical(*physical, bytes + done, part);
+        done += part;
+    }
+}
+
+std::string
+Call::bytes(Word address, Word size) const
+{
+    std::string text(size, '\0');
+    copy(address, text.data(), size, Access::Load);
+    return text;
+}
+
+Answer
+Call::writeBytes(Word address, std::string bytes) const
+{
+    copy(address, bytes.data(), bytes.size(), Access::Store);
+    return 0;
+}
+
+std::string
+Call::string(Word address) const
+{
+    std::string text;
+    while (const char c = read<char>(address + text.size())) {
+        text += c;
+        require(text.size() < PATH_MAX, ENAMETOOLONG);
+    }
+    return text;
+}
+
+int
+Call::install(std::shared_ptr<File> opened, Word flags, int lowest) const
+{
+    opened->flags |= static_cast<int>(flags & O_NONBLOCK);
+    return task.files.add({std::move(opened), (flags & O_CLOEXEC) != 0},
+                          task.limits[RLIMIT_NOFILE][0], lowest);
+}
+
+Answer
+Call::installPair(std::shared_ptr<File> first, std::shared_ptr<File> second,
+                  Word flags, Word to) const
+{
+    std::array<int, 2> fds{install(std::move(first), flags), -1};
+    try {
+        fds[1] = install(std::move(second), flags);
+        return write(to, fds);
+    } catch (const CallError &) {
+        for (const int fd : fds)
+            task.files.open.erase(fd);
+        throw;
+    }
+}
+
+void
+Call::waitUntil(std::optional<Cycle> time) const
+{
+    if (!again)
+        thread.posix.wait.until = time;
+}
+
+void
+Call::waitAtMost(std::optional<Cycle> cycles) const
+{
+    waitUntil(cycles ? std::optional(now() + *cycles) : std::nullopt);
+}
+
+bool
+Call::timeIsUp() const
+{
+    return thread.posix.wait.until.value_or(Never) <= now();
+}
+
+void
+Call::waitUnderMask(Word address, Word size) const
+{
+    if (again || address == 0)
+        return;
+    require(size == sizeof(Word), EINVAL);
+    SignalContext &context = signals();
+    const Word mask = read<Word>(address) & Signals::Blockable;
+    context.maskAfter = std::exchange(context.mask, mask);
+}
+
+Answer
+Call::unsupported(const std::string &what) const
+{
+    os.warnOnce(what + " is not emulated, and fails with ENOSYS");
+    return -ENOSYS;
+}
+
+} // namespace xpc

@@ -1,0 +1,270 @@
+#include "sim/xpc/syscalls/os.hh"
+
+#include <algorithm>
+#include <csignal>
+
+#include "sim/xpc/syscalls/call.hh"
+#include "sim/xpc/syscalls/event_files.hh"
+#include "sim/xpc/syscalls/futexes.hh"
+#include "sim/xpc/syscalls/socket.hh"
+
+namespace xpc
+{
+
+namespace
+{
+
+const Call::Row *
+rowOf(Isa isa, Word number)
+{
+    static const auto table = [] {
+        std::map<std::pair<Isa, Word>, Call::Row> rows;
+        for (const auto part :
+             {descriptorCalls, futexCalls, ioCalls, memoryCalls, pathCalls,
+              pollCalls, signalCalls, socketCalls, statusCalls, systemCalls,
+              threadCalls, timeCalls}) {
+            for (const Call::Row &row : part()) {
+                rows.emplace(std::pair(Isa::Arm, row.numbers.arm), row);
+                rows.emplace(std::pair(Isa::X86, row.numbers.x86), row);
+            }
+        }
+        return rows;
+    }();
+    const auto found = table.find({isa, number});
+    return found == table.end() || number == SyscallNumbers::None
+               ? nullptr
+               : &found->second;
+}
+
+bool
+waits(Answer answer)
+{
+    return answer == Call::Wait || answer == Call::WaitRestartably;
+}
+
+} // anonymous namespace
+
+Os::Os(Isa isa, Word hertz, Machine &machine, KernelMemory &memory,
+       Threads &threads, Processes &processes, Scheduler &scheduler,
+       Supervisor &supervisor)
+    : isa(isa), convention(conventionOf(isa)), machine(machine),
+      memory(memory), threads(threads), processes(processes),
+      scheduler(scheduler), supervisor(supervisor),
+      clocks(hertz, machine, threads, scheduler), hostFiles(machine, clocks),
+      signals(*this)
+{
+    // Every guest's files are the simulator's too.
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+bool
+Os::stopsMachine(Word number, const Arguments &args) const
+{
+    const Call::Row *row = rowOf(isa, number);
+    return (row && row->reach != Call::Reach::Thread) ||
+           (FutexCall.matches(isa, number) && futexChangesWord(args[1]));
+}
+
+bool
+Os::isExit(Word number) const
+{
+    const Call::Row *row = rowOf(isa, number);
+    return row && row->reach == Call::Reach::Exit;
+}
+
+Answer
+Os::attempt(Thread &thread, bool again, bool interrupted)
+{
+    Call call(*this, thread);
+    call.again = again;
+    call.interrupted = interrupted;
+    const Call::Row *row = rowOf(isa, call.number);
+    if (!row)
+        return call.unsupported("system call " + std::to_string(call.number));
+    if (const auto answer =
+            supervisor.beforeCall(thread, call.number, call.args))
+        return *answer;
+    try {
+        return supervisor.afterCall(thread, call.number, call.args,
+                                    row->run(call));
+    } catch (const CallError &error) {
+        return -error.number;
+    }
+}
+
+void
+Os::serve(Thread &thread)
+{
+    thread.posix.wait = {};
+    const Answer answer = attempt(thread, false, false);
+    if (waits(answer))
+        scheduler.stop(thread, Thread::State::AwaitingCall);
+    else if (answer != Call::Answered)
+        finish(thread, answer);
+    signals.deliver(thread);
+}
+
+void
+Os::finish(Thread &thread, Answer answer)
+{
+    thread.registers.gprs[convention.result] = answer;
+    SignalContext &context = thread.posix.signals[thread.registers.process()];
+    context.mask = std::exchange(context.maskAfter, {}).value_or(context.mask);
+    if (thread.state == Thread::State::AwaitingCall ||
+        thread.state == Thread::State::AwaitingFutex)
+        scheduler.makeReady(thread);
+}
+
+void
+Os::interrupt(Thread &thread, bool restart)
+{
+    Word &result = thread.registers.gprs[convention.result];
+    Answer answer = Call::Wait;
+    if (thread.state == Thread::State::AwaitingCall) {
+        answer = attempt(thread, true, true);
+    } else if (thread.posix.wait.restartWith) {
+        result = *thread.posix.wait.restartWith;
+        answer = Call::WaitRestartably;
+    }
+    if (answer == Call::WaitRestartably &&
+        (restart || thread.posix.wait.forLock))
+        thread.registers.pc -= convention.syscallBytes;
+    else
+        result = waits(answer) ? -EINTR : answer;
+    scheduler.makeReady(thread);
+}
+
+void
+Os::settle()
+{
+    while (std::exchange(stirred, false)) {
+        for (Thread &thread : threads) {
+            if (thread.state != Thread::State::AwaitingCall)
+                continue;
+            if (const Answer answer = attempt(thread, true, false);
+                !waits(answer)) {
+                finish(thread, answer);
+                signals.deliver(thread);
+            }
+        }
+    }
+}
+
+void
+Os::alarm()
+{
+    for (Thread &thread : threads) {
+        if (thread.state == Thread::State::AwaitingFutex &&
+            thread.futex.expires.value_or(Never) <= machine.now())
+            finish(thread, -ETIMEDOUT);
+    }
+    for (const auto &weak : timerFiles) {
+        if (const auto file = weak.lock())
+            file->events(machine.now());
+    }
+    signals.expireTimers();
+    stir();
+    settle();
+}
+
+std::optional<Cycle>
+Os::nextAlarm()
+{
+    std::optional<Cycle> next = signals.nextAlarm();
+    const auto consider = [&](std::optional<Cycle> time) {
+        if (time && *time < next.value_or(Never) && clocks.reaches({}, *time))
+            next = time;
+    };
+    for (const Thread &thread : threads) {
+        if (thread.state == Thread::State::AwaitingFutex)
+            consider(thread.futex.expires);
+        else if (thread.state == Thread::State::AwaitingCall)
+            consider(thread.posix.wait.until);
+    }
+    timerFiles.erase(std::remove_if(timerFiles.begin(), timerFiles.end(),
+                                    [](auto &file) { return file.expired(); }),
+                     timerFiles.end());
+    for (const auto &weak : timerFiles) {
+        if (const auto file = weak.lock(); file->unread == 0)
+            consider(file->timer.next);
+    }
+    return next;
+}
+
+void
+Os::dropProcess(ProcessId dead)
+{
+    // Its memory stays, for callees that were lent it.
+    memory.space(dead).flush();
+    Task &left = task(dead);
+    left.files.open.clear();
+    left.locks.clear();
+    left.timers.clear();
+    left.pending.clear();
+    stir();
+}
+
+Thread *
+Os::threadWith(Word tid)
+{
+    for (Thread &thread : threads) {
+        if (thread.tid == tid && thread.alive() &&
+            !processes[indexOf(thread.home)].dead)
+            return &thread;
+    }
+    return nullptr;
+}
+
+// SplitMix64, whose state is one word of a checkpoint.
+void
+Os::fillRandomly(Task &task, char *to, Word size)
+{
+    for (Word done = 0; done < size; done += sizeof(Word)) {
+        Word bits = task.randomState += 0x9e3779b97f4a7c15;
+        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+        bits ^= bits >> 31;
+        std::memcpy(to + done, &bits,
+                    std::min<Word>(size - done, sizeof(bits)));
+    }
+}
+
+Word
+Os::freeBytes() const
+{
+    Word free = machine.memoryBytes();
+    for (const Process &process : processes)
+        free -= std::min(free,
+                         memory.space(process.id).residentPages() * PageBytes);
+    return free;
+}
+
+void
+Os::countOutput(Word bytes)
+{
+    if ((output += bytes) > MaxOutput) {
+        throw RunFailure("the guests' output passed its limit of " +
+                         std::to_string(MaxOutput >> 20) +
+                         " MiB; write it to a file instead");
+    }
+}
+
+void
+Os::warnOnce(const std::string &text)
+{
+    if (warnings.insert(text).second)
+        machine.report(text);
+}
+
+void
+Os::transfer(Archive &archive)
+{
+    for (Task &member : tasks)
+        archive(member);
+    archive(hostFiles, signals, timerFiles, ports, output);
+}
+
+} // namespace xpc
