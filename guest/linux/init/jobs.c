@@ -51,10 +51,9 @@ mask_signals(int how)
 }
 
 static __attribute__((noreturn)) void
-become(const struct process *process)
+become(const struct process *process, pid_t group)
 {
-    /* So that a signal to its group does not reach init. */
-    setpgid(0, 0);
+    setpgid(0, group);
     mask_signals(SIG_UNBLOCK);
     close(STDIN_FILENO);
     open(process->input, O_RDONLY);
@@ -67,13 +66,17 @@ become(const struct process *process)
     _exit(error == ENOENT ? NOT_FOUND : NOT_RUNNABLE);
 }
 
+/*
+ * A job is one process group, by which libxpc names its sockets. Init is not
+ * in it, so a signal to the group cannot halt the machine. 0 starts one.
+ */
 static void
-start(struct process *process)
+start(struct process *process, pid_t group)
 {
     /* It spares each job some simulated copying of page tables. */
     const pid_t pid = vfork(); /* NOLINT(bugprone-unsafe-functions) */
     if (pid == 0)
-        become(process);
+        become(process, group);
     if (pid < 0)
         die("start a process");
     process->pid = pid;
@@ -128,7 +131,7 @@ run_command(void)
     struct process command = payload_process();
     mask_signals(SIG_BLOCK);
     driver(XPC_SYS_BEGIN_JOB, 1, period, scan);
-    start(&command);
+    start(&command, 0);
     const int status = await(command.pid);
     end_the_rest();
     return shell_status(status);
@@ -176,7 +179,7 @@ run_job(void)
     driver(XPC_SYS_BEGIN_JOB, count, period, scan);
     host_tell(job, XPC_JOB_BEGIN_TAG, 0, 0, 0, 0);
     for (size_t i = 1; i <= count; ++i)
-        start(&processes[i % count]);
+        start(&processes[i % count], processes[1 % count].pid);
     const int status = await(processes[0].pid);
 
     int crashes = 0;
