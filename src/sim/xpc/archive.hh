@@ -2,6 +2,7 @@
 #define XPC_SIM_ARCHIVE_HH
 
 #include <cstring>
+#include <functional>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -42,6 +43,15 @@ class Archive
     {
         (one(items), ...);
     }
+
+    /** For Registers::rest, whose form may be another version of gem5's. */
+    void engineBytes(Bytes &bytes)
+    {
+        one(bytes);
+        if (loading && !bytes.empty())
+            convertEngineBytes(bytes);
+    }
+    std::function<void(Bytes &)> convertEngineBytes;
 
   private:
     template <typename T, typename = void>

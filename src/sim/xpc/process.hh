@@ -47,7 +47,7 @@ struct Process
     {
         archive(dead, status, segList, locks, entryPc, servesXpc);
         if (archive.has(Archive::OwnSyscalls))
-            archive(initialRest);
+            archive.engineBytes(initialRest);
     }
 };
 

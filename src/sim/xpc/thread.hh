@@ -34,7 +34,8 @@ struct Registers
 
     void transfer(Archive &archive)
     {
-        archive(gprs, pc, threadPointer, engine, rest);
+        archive(gprs, pc, threadPointer, engine);
+        archive.engineBytes(rest);
     }
 };
 

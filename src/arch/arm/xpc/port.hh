@@ -84,6 +84,9 @@ class Port : public IsaPort
     UserState userState(const Registers &registers) const override;
     void setUserState(Registers &, const UserState &) const override;
 
+    void upgradeRest(std::vector<std::uint8_t> &rest,
+                     Word missing) const override;
+
     void clearMonitor(gem5::ThreadContext *tc) const override
     {
         tc->setMiscRegNoEffect(stock::MISCREG_LOCKFLAG, 0);

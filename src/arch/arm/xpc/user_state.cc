@@ -44,4 +44,17 @@ Port::setUserState(Registers &registers, const UserState &state) const
     registers.rest = saved.bytes;
 }
 
+// Its first word, FPSCR, has become two.
+void
+Port::upgradeRest(std::vector<std::uint8_t> &rest, Word missing) const
+{
+    if (missing != sizeof(Word))
+        return;
+    Word both = 0;
+    std::memcpy(&both, rest.data(), sizeof(both));
+    rest.insert(rest.begin(), missing, 0);
+    const std::array<Word, 2> apart{both & ControlBits, both & StatusBits};
+    std::memcpy(rest.data(), apart.data(), sizeof(apart));
+}
+
 } // namespace xpc::arm

@@ -284,6 +284,15 @@ AddOn::unserialize(gem5::CheckpointIn &cp)
     Archive::Bytes bytes;
     gem5::arrayParamIn(cp, "state", bytes);
     checkpoint.emplace(std::move(bytes), version);
+    checkpoint->convertEngineBytes = [this](Archive::Bytes &rest) {
+        Word size = 0;
+        for (const gem5::RegId &reg : port.otherRegisters())
+            size += reg.regClass().regBytes();
+        port.upgradeRest(rest, size - rest.size());
+        fatal_if(
+            rest.size() != size,
+            "xpc: the checkpoint was made by a gem5 with other registers");
+    };
 }
 
 gem5::Tick

@@ -39,6 +39,9 @@ class IsaPort
 
     virtual UserState userState(const Registers &registers) const = 0;
     virtual void setUserState(Registers &, const UserState &) const = 0;
+    /** Registers::rest from an older gem5, which is so many bytes short. */
+    virtual void upgradeRest(std::vector<std::uint8_t> &, Word missing) const
+    {}
     /** As a return from the kernel does, so that an exclusive store fails. */
     virtual void clearMonitor(gem5::ThreadContext *) const {}
 

@@ -24,6 +24,19 @@ struct SignalStack
     bool holds(Word pointer) const { return pointer - base - 1 < size; }
 };
 
+/** What a frame on the stack has no room for. */
+struct SignalFrame
+{
+    Word address = 0;
+    Archive::Bytes rest;
+
+    void transfer(Archive &archive)
+    {
+        archive(address);
+        archive.engineBytes(rest);
+    }
+};
+
 /** A thread has one in each process that it runs in, so that a callee neither
  * sees nor changes its caller's. */
 struct SignalContext
@@ -33,8 +46,8 @@ struct SignalContext
     std::optional<Word> maskAfter;
     std::vector<Signal> pending;
     SignalStack stack;
-    /** Registers::rest at each of the latest frames, by its address. */
-    std::vector<std::pair<Word, Archive::Bytes>> frames;
+    /** The latest that have not been popped. */
+    std::vector<SignalFrame> frames;
 
     void transfer(Archive &a) { a(mask, maskAfter, pending, stack, frames); }
 };

@@ -166,7 +166,7 @@ auto
 findFrame(SignalContext &context, Word frame)
 {
     return std::find_if(context.frames.begin(), context.frames.end(),
-                        [&](const auto &at) { return at.first == frame; });
+                        [&](const auto &at) { return at.address == frame; });
 }
 
 } // anonymous namespace
@@ -242,7 +242,7 @@ pushSignalFrame(const Call &call, const Signal &signal,
         context.frames.erase(old);
     else if (context.frames.size() == MaxFrames)
         context.frames.erase(context.frames.begin());
-    context.frames.emplace_back(frame, registers.rest);
+    context.frames.push_back({frame, registers.rest});
 
     layout.complete(call, frame, words,
                     action.flags & HasRestorer ? action.restorer : 0);
@@ -270,7 +270,7 @@ popSignalFrame(const Call &call)
 
     if (const auto saved = findFrame(context, frame);
         saved != context.frames.end()) {
-        registers.rest = std::move(saved->second);
+        registers.rest = std::move(saved->rest);
         context.frames.erase(saved);
     }
     UserState state = call.os.machine.userState(registers);
