@@ -1,4 +1,4 @@
-// AArch64's counter and ID registers, as the simulated machine has them.
+// The AArch64 instructions that we run in Unicorn's place.
 
 #include "embedded/isa/guest_isa.hh"
 #include "embedded/isa/processor.hh"
@@ -35,6 +35,28 @@ readInto(unsigned target, Op &op, Value value)
     };
 }
 
+/** ldsmax and ldsmin of less than 64 bits, which Unicorn takes as unsigned. */
+std::optional<Exception>
+signedAtomic(std::uint32_t word, Processor &processor)
+{
+    const std::vector<int> &gprs = armIsa().gprs;
+    const unsigned bytes = 1 << (word >> 30), source = word >> 16 & 31,
+                   target = word & 31;
+    const VirtAddr address{processor.read(gprs[word >> 5 & 31])};
+    const Word given = source == 31 ? 0 : processor.read(gprs[source]);
+    Word old = 0;
+    if (const auto fault = processor.move(Access::Load, address, &old, bytes))
+        return fault;
+    const unsigned spare = 64 - 8 * bytes;
+    const bool smaller = static_cast<std::int64_t>(given << spare) <
+                         static_cast<std::int64_t>(old << spare);
+    Word chosen = smaller == (word >> 12 & 1) ? given : old;
+    const auto fault = processor.move(Access::Store, address, &chosen, bytes);
+    if (!fault && target != 31)
+        processor.write(gprs[target], old);
+    return fault;
+}
+
 } // anonymous namespace
 
 void
@@ -44,6 +66,15 @@ emulateArm(std::string_view, const Settings &settings, Op &op)
     if ((op.word & 0x1e000000) == 0x04000000 ||
         (op.word & 0x9e000000) == 0x80000000)
         return op.refuse("sve");
+    // Unicorn gets it wrong by element, on four halves.
+    if ((op.word & 0xffc09400) == 0x2f401000)
+        return op.refuse("fcmla");
+    if ((op.word & 0x3f20ec00) == 0x38204000 && op.word >> 30 != 3) {
+        op.kind = Op::Kind::Emulated;
+        op.emulate = [word = op.word](Processor &processor) {
+            return signedAtomic(word, processor);
+        };
+    }
 
     const arm::SystemAccess access(op.word);
     const auto constant = [&](Word value) {

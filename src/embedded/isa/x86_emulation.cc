@@ -4,6 +4,7 @@
 #include "embedded/isa/guest_isa.hh"
 #include "embedded/isa/x86_encoding.hh"
 #include "embedded/isa/x86_identity.hh"
+#include "embedded/isa/x86_integers.hh"
 #include "sim/xpc/isa/sse.hh"
 #include "sim/xpc/isa/x87.hh"
 
@@ -17,13 +18,6 @@ using x86::SseOperation;
 using Outcome = std::optional<Exception>;
 using Place = SseOperation::Place;
 
-void
-setStatusFlags(Processor &processor, Word flags)
-{
-    const Word others = processor.read(UC_X86_REG_EFLAGS) & ~x86::StatusFlags;
-    processor.write(UC_X86_REG_EFLAGS, others | flags);
-}
-
 int
 registerAt(Place place, unsigned number)
 {
@@ -31,6 +25,15 @@ registerAt(Place place, unsigned number)
         return x86Isa().gprs[number];
     return static_cast<int>(place == Place::Xmm ? UC_X86_REG_XMM0 + number
                                                 : UC_X86_REG_FP0 + number % 8);
+}
+
+/** Also in tzcnt and lzcnt, in sums across lanes, and in string searches. */
+bool
+unicornErrs(const SseOperation &operation, unsigned opcode)
+{
+    return operation.floating || opcode == 0x0fbc || opcode == 0x0fbd ||
+           (opcode >= 0x0f3801 && opcode <= 0x0f3807) ||
+           (opcode >= 0x0f3a60 && opcode <= 0x0f3a63);
 }
 
 Outcome
@@ -140,12 +143,14 @@ emulateX86(std::string_view bytes, const Settings &settings, Op &op)
     const X86Encoding encoding(bytes);
     if (const char *name = encoding.refusal())
         return op.refuse(name);
-    if (op.microOps.empty() || encoding.locked)
+    if (op.microOps.empty())
         return;
 
     const SseOperation *sse = SseOperation::of(encoding);
     const bool rdtscp = encoding.opcode == 0x0f01 && encoding.modRm == 0xf9;
-    if (encoding.opcode == 0x0f31 || rdtscp) {
+    if (encoding.locked) {
+        emulateX86Integer(encoding, op);
+    } else if (encoding.opcode == 0x0f31 || rdtscp) {
         op.emulate = [=](Processor &p) { return readTimeStamp(rdtscp, p); };
     } else if (encoding.opcode == 0x0fa2) {
         op.emulate = [leaves = cpuidLeaves(settings)](Processor &p) {
@@ -157,8 +162,10 @@ emulateX86(std::string_view bytes, const Settings &settings, Op &op)
             op.emulate = [=](Processor &p) {
                 return runX87(*x87, encoding, p);
             };
-    } else if (sse) {
+    } else if (sse && unicornErrs(*sse, encoding.opcode)) {
         op.emulate = [=](Processor &p) { return runSse(*sse, encoding, p); };
+    } else {
+        emulateX86Integer(encoding, op);
     }
     if (op.emulate)
         op.kind = Op::Kind::Emulated;

@@ -20,13 +20,15 @@ class X86Encoding : public x86::Instruction
     VirtAddr address(Processor &processor) const;
 
     bool locked = false;
+    /** The address is from the next instruction's. */
+    bool relative = false;
 
   private:
     /** Unicorn's registers, or 0 for none. */
     int base = 0, index = 0, segmentBase = 0;
     unsigned scale = 0, length;
     std::int64_t displacement = 0;
-    bool relative = false, shortAddress = false;
+    bool shortAddress = false;
 };
 
 } // namespace xpc

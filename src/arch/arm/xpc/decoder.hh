@@ -2,22 +2,21 @@
 #define XPC_ARCH_ARM_DECODER_HH
 
 #include "arch/arm/decoder.hh"
-#include "arch/arm/isa.hh"
-#include "arch/generic/xpc/subclasses.hh"
+#include "arch/arm/xpc/corrections.hh"
+#include "arch/arm/xpc/isa.hh"
 #include "arch/generic/xpc/substitutes.hh"
 #include "params/ArmDecoder.hh"
 
 namespace xpc::arm
 {
 
-using OurIsa = IsaObject<gem5::ArmISA::ISA>;
-
 class Decoder : public gem5::ArmISA::Decoder
 {
   public:
     Decoder(const gem5::ArmDecoderParams &params, AddOn &add_on)
         : gem5::ArmISA::Decoder(params),
-          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
+          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on),
+          corrections(add_on)
     {}
 
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
@@ -42,6 +41,8 @@ class Decoder : public gem5::ArmISA::Decoder
             inst = barred;
         else if (bits.decoderFault)
             inst = substitutes.of(inst, tc, pc, Length, 0, Cause::Fetch);
+        else if (const auto ours = corrections.of(inst))
+            inst = substitutes.of(ours, tc, pc, Length, 0, {});
         else
             inst =
                 substitutes.of(inst, tc, pc, Length, word, risk(*inst, word));
@@ -63,6 +64,7 @@ class Decoder : public gem5::ArmISA::Decoder
 
     OurIsa &isa;
     Substitutes substitutes;
+    Corrections corrections;
 };
 
 } // namespace xpc::arm

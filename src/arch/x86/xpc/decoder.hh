@@ -3,8 +3,10 @@
 
 #include "arch/generic/xpc/substitutes.hh"
 #include "arch/x86/decoder.hh"
+#include "arch/x86/xpc/corrections.hh"
 #include "arch/x86/xpc/isa.hh"
 #include "params/X86Decoder.hh"
+#include "sim/full_system.hh"
 
 namespace xpc::x86
 {
@@ -14,7 +16,8 @@ class Decoder : public gem5::X86ISA::Decoder
   public:
     Decoder(const gem5::X86DecoderParams &params, AddOn &add_on)
         : gem5::X86ISA::Decoder(params),
-          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on)
+          isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on),
+          corrections(add_on)
     {}
 
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
@@ -45,6 +48,8 @@ class Decoder : public gem5::X86ISA::Decoder
             inst = substitutes.holdingInterrupts(inst);
         else if (gem5::FullSystem && isOneByte(Hlt))
             inst = substitutes.wakeful(inst);
+        else if (const auto &ours = corrections.of(inst, tc, length))
+            inst = substitutes.of(ours, tc, pc, length, 0, {});
         else
             inst = substitutes.of(inst, tc, pc, length, word(length),
                                   risk(*inst));
@@ -100,13 +105,8 @@ class Decoder : public gem5::X86ISA::Decoder
 
     std::optional<Cause> risk(const gem5::StaticInst &inst) const
     {
-        constexpr unsigned Group3 = 0xf6, Div = 6;
-        if (emi.opcode.type == gem5::X86ISA::OneByteOpcode) {
-            if ((emi.opcode.op & ~1U) == Group3 && emi.modRM.reg >= Div)
-                return Cause::Arithmetic;
-            if (emi.opcode.op == Hlt)
-                return Cause::Illegal;
-        }
+        if (isOneByte(Hlt))
+            return Cause::Illegal;
         // ud2 and privileged opcodes are macro-ops whose one step is to fault.
         const bool undefined = inst.isMacroop()
                                    ? onlyFaults(*inst.fetchMicroop(0))
@@ -116,6 +116,7 @@ class Decoder : public gem5::X86ISA::Decoder
 
     OurIsa &isa;
     Substitutes substitutes;
+    Corrections corrections;
 };
 
 } // namespace xpc::x86

@@ -4,8 +4,8 @@
 #include "arch/generic/xpc/subclasses.hh"
 #include "arch/x86/isa.hh"
 #include "arch/x86/regs/misc.hh"
-#include "sim/core.hh"
-#include "sim/full_system.hh"
+#include "arch/x86/xpc/x87_registers.hh"
+#include "cpu/exec_context.hh"
 
 namespace xpc::x86
 {
@@ -17,33 +17,26 @@ namespace xpc::x86
 class OurIsa : public IsaObject<gem5::X86ISA::ISA>
 {
   public:
-    using IsaObject::IsaObject;
+    /**
+     * Private misc registers. The first raises flags in MXCSR. The next eight
+     * take the x87 registers' signs and exponents.
+     */
+    static constexpr gem5::RegIndex Raised = latch::Value - 9,
+                                    Exponent = Raised + 1;
 
-    gem5::RegVal readMiscReg(gem5::RegIndex index) override
-    {
-        return isTime(index) ? readMiscRegNoEffect(index) + nanoseconds()
-                             : IsaObject::readMiscReg(index);
-    }
+    OurIsa(const gem5::X86ISAParams &params, AddOn &add_on);
 
-    void setMiscReg(gem5::RegIndex index, gem5::RegVal value) override
-    {
-        if (isTime(index))
-            setMiscRegNoEffect(index, value - nanoseconds());
-        else
-            IsaObject::setMiscReg(index, value);
-    }
-
-  private:
-    static bool isTime(gem5::RegIndex index)
-    {
-        return index == gem5::X86ISA::misc_reg::Tsc && gem5::FullSystem;
-    }
-
-    static Word nanoseconds()
-    {
-        return gem5::curTick() / gem5::sim_clock::as_int::ns;
-    }
+    gem5::RegVal readMiscReg(gem5::RegIndex index) override;
+    void setMiscReg(gem5::RegIndex index, gem5::RegVal value) override;
 };
+
+/** Write a misc register as the micro-op retires. */
+inline void
+writeAtRetirement(gem5::ExecContext *xc, bool o3, gem5::RegIndex index,
+                  Word value)
+{
+    o3 ? xc->setMiscReg(index, value) : xc->tcBase()->setMiscReg(index, value);
+}
 
 } // namespace xpc::x86
 

@@ -159,17 +159,20 @@ crc32(SseOperands &o)
     return {sum};
 }
 
-/** tzcnt and lzcnt. */
+/** popcnt, tzcnt and lzcnt. */
 Vector
-countZeros(SseOperands &o)
+countBits(SseOperands &o)
 {
     const unsigned bytes = o.instruction.operandBytes;
     const Word value = o.rm.lane(bytes, 0);
     unsigned count = 8 * bytes;
-    if (value)
+    const bool ones = o.instruction.opcode == 0x0fb8;
+    if (ones)
+        count = __builtin_popcountll(value);
+    else if (value)
         count = o.instruction.opcode & 1 ? count + __builtin_clzll(value) - 64
                                          : __builtin_ctzll(value);
-    o.flags = (value ? 0 : CarryFlag) | (count ? 0 : ZeroFlag);
+    o.flags = (value || ones ? 0 : CarryFlag) | (count ? 0 : ZeroFlag);
     return {(bytes == 2 ? o.reg.low & ~laneMask(2) : 0) | count};
 }
 
@@ -227,8 +230,8 @@ addSse4(SseTable &table)
     }
     table[{0xf2, 0x0f38f0}] = {crc32, 1, Gpr, Gpr};
     table[{0xf2, 0x0f38f1}] = {crc32, 0, Gpr, Gpr};
-    for (const unsigned opcode : {0x0fbc, 0x0fbd})
-        table[{0xf3, opcode}] = {countZeros, 0, Gpr, Gpr, Target::Reg, true};
+    for (const unsigned opcode : {0x0fb8, 0x0fbc, 0x0fbd})
+        table[{0xf3, opcode}] = {countBits, 0, Gpr, Gpr, Target::Reg, true};
 }
 
 } // anonymous namespace

@@ -40,6 +40,8 @@ Instruction::refusal() const
         if (hasMemory() && (digit() == 4 || digit() == 6))
             return digit() == 4 ? "fbld" : "fbstp";
         return nullptr;
+    case 0x0f02: return "lar";
+    case 0x0f03: return "lsl";
     case 0x0f01:
         if (modRm == 0xee || modRm == 0xef)
             return modRm == 0xee ? "rdpkru" : "wrpkru";

@@ -1,0 +1,309 @@
+#include "arch/x86/insts/microop_args.hh"
+#include "arch/x86/insts/microregop.hh"
+#include "arch/x86/xpc/microcode.hh"
+#include "sim/xpc/isa/sse_lanes.hh"
+
+namespace xpc::x86
+{
+
+namespace
+{
+
+unsigned
+sizeOf(const gem5::StaticInst &op)
+{
+    return dynamic_cast<const stock::RegOpBase &>(op).dataSize;
+}
+
+/** A source's low bytes, or else ah, ch, dh or bh. */
+Word
+picked(const Run &run, int source, unsigned bytes)
+{
+    const bool high = run.op.srcRegIdx(source).index() & stock::IntFoldBit;
+    return run.get(source) >> (high ? 8 : 0) & laneMask(bytes);
+}
+
+/** gem5 loads idiv's divisor over half of its dividend. It gets a register of
+ * its own, and the micro-ops that use it are otherwise the same. */
+void
+separateDivisor(Microcode &code)
+{
+    constexpr int Carry = 4; // of slli's results
+    const gem5::RegId divisor = stock::intRegMicro(8);
+    const unsigned bytes = sizeOf(*code.ops[code.find("div1")]);
+    const auto load = static_cast<int>(code.find("ld"));
+    const std::vector rest(code.ops.begin() + load + 1, code.ops.end());
+    code.ops.resize(load - (code.find("rdip") < code.ops.size()));
+    code.addAccess(Access::Load, divisor, 0, bytes);
+    const std::size_t first = code.ops.size();
+    code.ops.insert(code.ops.end(), rest.begin(), rest.end());
+
+    const auto sign = [=](const Run &run) {
+        run.set(Carry, run.get(0) >> (8 * bytes - 1) ? stock::ECFBit : 0);
+    };
+    const auto negate = [](const Run &run) { run.set(0, -run.get(1)); };
+    const auto magnitude = [=](const Run &run) {
+        run.set(0, run.get(run.get(1) >> (8 * bytes - 1) ? 0 : 1));
+    };
+    code.replace(first, sign).readingInstead(0, divisor);
+    code.replace(first + 1, negate).readingInstead(1, divisor);
+    code.replace(first + 2, magnitude).readingInstead(1, divisor);
+    code.replace(code.ops.size() - 4, sign).readingInstead(0, divisor);
+}
+
+/**
+ * gem5 divides magnitudes, and lets a quotient overflow. From v25.1 on it also
+ * faults on some that fit, of 8 and 16 bits.
+ */
+void
+checkQuotient(Microcode &code)
+{
+    AddOn &add_on = code.addOn;
+    const std::size_t first = code.find("div1"), last = code.find("divq");
+    const gem5::StaticInstPtr start = code.ops[first];
+    const unsigned bytes = sizeOf(*start);
+    code.replace(first, [=, &add_on](const Run &run) {
+        return picked(run, 0, bytes) >= picked(run, 1, bytes)
+                   ? divideError(add_on, run.tc())
+                   : start->execute(run.xc, run.trace);
+    });
+
+    // idiv has shifted out the divisor's sign, and then the dividend's.
+    RegIds signs;
+    for (std::size_t i = 0; i < first; ++i) {
+        if (code.ops[i]->getName() == "slli")
+            signs.push_back(code.ops[i]->srcRegIdx(0));
+    }
+    const int more = code.ops[last]->numSrcRegs();
+    const auto finish = [=, &add_on](const Run &run) -> gem5::Fault {
+        const Word quotient = run.get(more - 1), most = laneMask(bytes) >> 1;
+        if (!signs.empty()) {
+            const bool negative = (picked(run, more, bytes) ^
+                                   picked(run, more + 1, bytes)) > most;
+            if (quotient > most + negative)
+                return divideError(add_on, run.tc());
+        }
+        run.set(0, (bytes < 4 ? run.get(0) & ~laneMask(bytes) : 0) | quotient);
+        return gem5::NoFault;
+    };
+    code.replace(last, finish).reading(signs);
+}
+
+/** gem5 clears a register that it exchanges with itself, and takes 0x90 for
+ * nop even where REX names r8. */
+void
+exchange(Microcode &code, unsigned first, unsigned second, unsigned bytes)
+{
+    const RegIds both{stock::intRegClass[first], stock::intRegClass[second]};
+    const Word moved = laneMask(bytes), kept = bytes < 4 ? ~moved : 0;
+    code.startAfresh();
+    code.add("xchg", gem5::IntAluOp, both, both, [=](const Run &run) {
+        const Word a = run.get(0), b = run.get(1);
+        run.set(0, (a & kept) | (b & moved));
+        run.set(1, (b & kept) | (a & moved));
+    });
+}
+
+/** Two flags of gem5's microcode lie where RFLAGS has reserved bits. */
+void
+hideMicrocodeFlags(Microcode &code)
+{
+    code.replace("rflags", [](const gem5::StaticInst &op) {
+        return [sources = op.numSrcRegs()](const Run &run) {
+            Word flags = 2;
+            for (int i = 0; i < sources; ++i) {
+                const gem5::RegId &reg = run.op.srcRegIdx(i);
+                if (reg.is(gem5::MiscRegClass))
+                    flags |= run.xc->readMiscRegOperand(&run.op, i);
+                else if (reg.is(gem5::CCRegClass))
+                    flags |= run.get(i);
+            }
+            run.set(0, flags & ~Word{stock::ECFBit | stock::EZFBit});
+        };
+    });
+}
+
+/** Of ah, ch, dh or bh, where gem5 takes the flags from the low byte. */
+void
+shiftHighByte(Microcode &code)
+{
+    const Instruction &instruction = code.instruction;
+    const gem5::RegId reg = stock::intRegClass[instruction.rm() - 4];
+    const auto body = [instruction](const Run &run) {
+        const unsigned how = instruction.digit(),
+                       count =
+                           (instruction.opcode == 0xc0 ? instruction.immediate
+                            : instruction.opcode == 0xd0 ? 1
+                                                         : run.get(1)) %
+                           32;
+        Word value = run.get(0) >> 8 & 0xff, flags = run.get(2) | run.get(3);
+        for (unsigned i = 0; i < count; ++i) {
+            const bool right = how & 1;
+            const Word out = right ? value & 1 : value >> 7,
+                       in = how < 2    ? out
+                            : how < 4  ? flags & CarryFlag
+                            : how == 7 ? value >> 7
+                                       : 0;
+            const Word next =
+                right ? value >> 1 | in << 7 : (value << 1 | in) & 0xff;
+            flags = (flags & ~(CarryFlag | OverflowFlag)) | out |
+                    ((value ^ next) & 0x80 ? OverflowFlag : 0);
+            value = next;
+            if (how >= 4)
+                flags = (flags & (CarryFlag | OverflowFlag)) |
+                        (value & SignFlag) | (value ? 0 : ZeroFlag) |
+                        (__builtin_parityll(value) ? 0 : ParityFlag);
+        }
+        run.set(0, (run.get(0) & ~Word{0xff00}) | value << 8);
+        run.setFlags(1, flags);
+    };
+    code.startAfresh();
+    code.add("shift", gem5::IntAluOp, {reg, stock::int_reg::Rcx}, {reg}, body)
+        .reading(statusRegisters())
+        .writing(statusRegisters());
+}
+
+/** sar of 8 or 16 bits, by more than it has. */
+void
+fillWithSign(Microcode &code)
+{
+    const std::size_t at = std::min(code.find("sra"), code.find("srai"));
+    if (at == code.ops.size() || sizeOf(*code.ops[at]) >= 4)
+        return;
+    const gem5::StaticInstPtr shift = code.ops[at];
+    const Word bytes = sizeOf(*shift), constant = code.instruction.immediate;
+    const bool by_cl = shift->getName() == "sra";
+    int cl = 0;
+    while (by_cl && shift->srcRegIdx(cl) != stock::int_reg::Rcx)
+        ++cl;
+    code.replace(at, [=](const Run &run) {
+        const Word value = run.get(0), count = by_cl ? run.get(cl) : constant;
+        shift->execute(run.xc, run.trace);
+        if (count % 32 <= 8 * bytes)
+            return;
+        const bool negative = signedLane(value, bytes) < 0;
+        run.set(0,
+                negative ? value | laneMask(bytes) : value & ~laneMask(bytes));
+        run.setFlags(1, ParityFlag |
+                            (negative ? SignFlag | CarryFlag : ZeroFlag));
+    });
+}
+
+/**
+ * A shift by 0 leaves the flags, but gem5's never reads the carry. Where the
+ * count is in cl, a new source would slow every shift. So both come from
+ * the retired registers, which on O3 are of no use.
+ */
+void
+keepFlagsOfEmptyShift(Microcode &code)
+{
+    const Instruction &instruction = code.instruction;
+    const unsigned opcode = instruction.opcode,
+                   counts = instruction.operandBytes == 8 && opcode != 0xc0 &&
+                                    opcode != 0xd2
+                                ? 64
+                                : 32;
+    const bool by_cl = (opcode | 1) == 0xd3 || (opcode | 8) == 0x0fad,
+               by_constant = (opcode | 1) == 0xc1 || (opcode | 8) == 0x0fac;
+    if (by_cl ? code.o3 : !by_constant || instruction.immediate % counts != 0)
+        return;
+    for (std::size_t at = 0; at < code.ops.size(); ++at) {
+        const gem5::StaticInstPtr shift = code.ops[at];
+        for (int i = 0; i < shift->numDestRegs(); ++i) {
+            if (shift->destRegIdx(i) != stock::cc_reg::Cfof)
+                continue;
+            code.replace(at,
+                         [=](const Run &run) {
+                             const bool empty =
+                                 !by_cl ||
+                                 run.tc()->getReg(stock::int_reg::Rcx) %
+                                         counts ==
+                                     0;
+                             const Word old =
+                                 by_cl ? run.tc()->getReg(stock::cc_reg::Cfof)
+                                       : run.get(shift->numSrcRegs());
+                             shift->execute(run.xc, run.trace);
+                             if (empty)
+                                 run.set(i, old);
+                         })
+                .reading(by_cl ? RegIds{} : RegIds{stock::cc_reg::Cfof});
+        }
+    }
+}
+
+/**
+ * gem5 runs tzcnt as bsf, which compilers count on, so it keeps that shape.
+ * The test for zero now sets tzcnt's flags and its result for zero, and the
+ * branch past the search goes by the carry.
+ */
+void
+countTrailingZeros(Microcode &code)
+{
+    const unsigned bytes = code.instruction.operandBytes;
+    const std::size_t test = code.find("and");
+    const int more = code.ops[test]->numDestRegs();
+    const auto body = [=](const Run &run) {
+        const Word value = run.get(0) & laneMask(bytes);
+        run.set(0, value);
+        run.set(1, value & 1 ? ZeroFlag : 0);
+        run.set(more, value ? 0 : CarryFlag);
+        run.set(more + 1, Word{8} * bytes);
+    };
+    code.replace(test, body)
+        .writing(
+            {stock::cc_reg::Cfof, stock::intRegClass[code.instruction.reg()]});
+    code.replace("br", [](const gem5::StaticInst &op) {
+        return [end = dynamic_cast<const stock::UpcOp &>(op).target](
+                   const Run &run) {
+            auto pc = run.xc->pcState().as<stock::PCState>();
+            if (run.get(1) & CarryFlag)
+                pc.nupc(end);
+            run.xc->pcState(pc);
+        };
+    });
+}
+
+} // anonymous namespace
+
+void
+correctIntegers(Microcode &code)
+{
+    const Instruction &instruction = code.instruction;
+    const unsigned opcode = instruction.opcode;
+    const bool in_program = code.emi.mode.cpl != 0;
+    if (code.emi.legacy.lock)
+        return;
+    if (opcode == 0x90 && (instruction.rex & 1) && instruction.prefix != 0xf3)
+        exchange(code, 0, 8, instruction.operandBytes);
+    if ((opcode | 1) == 0x87 && !instruction.hasMemory() &&
+        instruction.reg() == instruction.rm())
+        exchange(code, instruction.reg(), instruction.reg(),
+                 opcode & 1 ? instruction.operandBytes : 1);
+    if (opcode == 0x9c && in_program)
+        hideMicrocodeFlags(code);
+    // pop checks an address that is relative to the PC as if it were not.
+    if (opcode == 0x8f && code.find("rdip") == 0 &&
+        code.find("cda") < code.ops.size()) {
+        code.ops.erase(code.ops.begin() + static_cast<int>(code.find("cda")));
+        code.copy(0);
+    }
+    if ((opcode == 0xc0 || (opcode | 2) == 0xd2) &&
+        instruction.namesHighByte()) {
+        shiftHighByte(code);
+    } else {
+        if (instruction.digit() == 7 &&
+            ((opcode | 1) == 0xc1 || (opcode | 1) == 0xd3))
+            fillWithSign(code);
+        keepFlagsOfEmptyShift(code);
+    }
+    if ((opcode | 1) == 0xf7 && instruction.digit() == 7 &&
+        instruction.hasMemory())
+        separateDivisor(code);
+    if (code.find("divq") < code.ops.size())
+        checkQuotient(code);
+    if (opcode == 0x0fbc && in_program && instruction.prefix == 0xf3 &&
+        code.find("br") < code.ops.size())
+        countTrailingZeros(code);
+}
+
+} // namespace xpc::x86
