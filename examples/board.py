@@ -20,6 +20,7 @@ from gem5.components.processors.cpu_types import CPUTypes
 from gem5.components.processors.simple_switchable_processor import SimpleSwitchableProcessor
 from gem5.isas import get_isa_from_str
 from gem5.resources.resource import BinaryResource
+from gem5.simulate.exit_event import ExitEvent
 from gem5.simulate.simulator import Simulator
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "configs/xpc"))
@@ -36,6 +37,13 @@ board.set_se_binary_workload(BinaryResource(client))
 
 xpc_addon.attach(board, servers, {"xpc.engine_cache": 1})
 
-simulator = Simulator(board)
+
+def switch() -> bool:
+    """From v25.0, gem5's default for this request fails its own assertion."""
+    board.get_processor().switch()
+    return False
+
+
+simulator = Simulator(board, on_exit_event={ExitEvent.SWITCHCPU: switch})
 simulator.run()
 sys.exit(simulator._last_exit_event.getCode())
