@@ -18,7 +18,9 @@ def main() -> int:
     passed = True
     for compiler in sys.argv[1:]:
         print(subprocess.check_output([compiler, "--version"], text=True).splitlines()[0])
-        commands = {file: [compiler, "-fsyntax-only", file, *flags[file]] for file in files}
+        # One with its own system headers still needs the host's GoogleTest and Python.
+        start = [compiler, "-fsyntax-only", "-idirafter", "/usr/include"]
+        commands = {file: [*start, file, *flags[file]] for file in files}
         passed &= check(compiler, commands)
     return 0 if passed else 1
 
