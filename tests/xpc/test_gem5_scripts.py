@@ -141,3 +141,20 @@ def test_checkpoint_and_switch_under_the_other_hardware(isa, first, second, mech
         run_script("again", script, isa, second, first, program, "first/checkpoint"),
     ):
         assert "stopped for switchcpu" in log and "the chain is intact" in log
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "call_runs_the_callees_code",
+        "call_saves_a_thread_pointer_just_written",
+        "dipc_attack_p2_enter_elsewhere",
+    ],
+)
+def test_a_core_with_a_decoupled_front_end(case):
+    if not (gem5.inspect(GEM5).source / "configs/common/cores/arm/neoverse_v2.py").exists():
+        pytest.skip("this gem5 has no Neoverse V2")
+    program = compile_guest("arm", f"conformance/{case}.c")
+    run_script("out", support.HERE / "gem5_scripts/neoverse.py", "--cpu=o3", program, program)
+    assert int(stats("out")["system.cpu.icache.prefetcher.translationSuccess"]) > 0
+    assert events.read(Path("out/events.jsonl"))[0].passed
