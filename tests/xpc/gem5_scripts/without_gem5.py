@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[3]
 
 m5, _m5 = MagicMock(), MagicMock()
 m5.options.outdir = "."
-m5.SimObject.SimObject = type("SimObject", (), {})
+m5.SimObject.SimObject = type("SimObject", (), {"_ccObject": MagicMock()})
 m5.objects.Process = type("Process", (), {"__init__": lambda self, **fields: None})
 m5.objects.BranchPredictor = type("BranchPredictor", (), {})
 m5.simulate().getCause.return_value = "exiting with last active thread context"
