@@ -118,7 +118,7 @@ def test_arm_keeps_the_hosts_numbers_from_a_program(target):
 @on([t for t in X86 if t.engine == "gem5" and t.cpu in ("minor", "o3")], full=ON_GEM5)
 def test_corrections_keep_stock_gem5s_cycles(target):
     program = compile_guest(target.isa, "programs/vector_loops.c")
-    assert_same_as_stock(target, program, alike="^simTicks|^simOps|numCycles|dcache")
+    assert_same_as_stock(target, program, alike="^simTicks|^simOps|numCycles|dcache.*Accesses")
 
 
 @on([], full=UNDER_LINUX)

@@ -58,7 +58,8 @@ class SystemRead : public StaticInst
         const auto index = gem5::ArmISA::decodeAArch64SysReg(
             3, 0, 0, name >> 3 & 15, name & 7);
         const bool exists = index < gem5::ArmISA::NUM_PHYS_MISCREGS;
-        return shownToPrograms(name, exists ? tc->readMiscReg(index) : 0);
+        return shownToPrograms(name,
+                               exists ? tc->readMiscRegNoEffect(index) : 0);
     }
 
     const SystemAccess access;

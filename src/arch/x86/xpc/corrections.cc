@@ -76,12 +76,17 @@ correctInterrupts(Microcode &code)
     const unsigned opcode = code.instruction.opcode;
     const Exception illegal{Cause::Illegal, 0};
     // Linkers pad with int3, so on a mispredicted path it keeps its shape.
-    if (opcode == Int3)
-        code.replace("rdip", [&](const gem5::StaticInst &) {
-            return raising(code.addOn, illegal);
-        });
-    else if (opcode == Int || opcode == Int1)
+    if (opcode == Int3) {
+        const gem5::StaticInstPtr jump = code.ops[code.find("br")];
+        code.replace(
+            code.find("br"),
+            [jump, raise = raising(code.addOn, illegal)](const Run &run) {
+                jump->execute(run.xc, run.trace);
+                return raise(run);
+            });
+    } else if (opcode == Int || opcode == Int1) {
         refuse(code, illegal);
+    }
 }
 
 void
