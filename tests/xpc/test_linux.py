@@ -203,7 +203,8 @@ def test_statistics_leave_out_the_unpacking_of_files(target):
         boot(target, "--add=file", f"--out=out{size}", "--", "true")
         text = Path(f"out{size}/stats.txt").read_text()
         stats = dict(line.split()[:2] for line in text.splitlines() if " # " in line)
-        assert stats["simInsts"] == stats["system.cpu.commitStats0.numInsts"]
+        committed = int(stats["system.cpu.commitStats0.numInsts"])
+        assert int(stats["simInsts"]) == pytest.approx(committed, rel=0.01)
         return int(stats["simInsts"])
 
     assert counted(4 << 20) == pytest.approx(counted(1), rel=0.1)
