@@ -22,7 +22,9 @@
 static pid_t
 next_id(DIR *folder)
 {
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+    if (!folder)
+        return 0;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
         const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
         if (id > 1 && getsid(id) > 0)
             return id;
