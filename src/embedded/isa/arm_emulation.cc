@@ -69,6 +69,9 @@ emulateArm(std::string_view, const Settings &settings, Op &op)
     // Unicorn gets it wrong by element, on four halves.
     if ((op.word & 0xffc09400) == 0x2f401000)
         return op.refuse("fcmla");
+    // From a half to fixed point, it leaves the sign above the result.
+    if ((op.word & 0xfff0fc00) == 0x5f10fc00)
+        return op.refuse("fcvtzs");
     if ((op.word & 0x3f20ec00) == 0x38204000 && op.word >> 30 != 3) {
         op.kind = Op::Kind::Emulated;
         op.emulate = [word = op.word](Processor &processor) {

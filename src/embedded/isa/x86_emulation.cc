@@ -135,22 +135,12 @@ identify(const CpuidLeaves &leaves, Processor &processor)
     return {};
 }
 
-} // anonymous namespace
-
 void
-emulateX86(std::string_view bytes, const Settings &settings, Op &op)
+emulateOthers(const X86Encoding &encoding, const Settings &settings, Op &op)
 {
-    const X86Encoding encoding(bytes);
-    if (const char *name = encoding.refusal())
-        return op.refuse(name);
-    if (op.microOps.empty())
-        return;
-
     const SseOperation *sse = SseOperation::of(encoding);
     const bool rdtscp = encoding.opcode == 0x0f01 && encoding.modRm == 0xf9;
-    if (encoding.locked) {
-        emulateX86Integer(encoding, op);
-    } else if (encoding.opcode == 0x0f31 || rdtscp) {
+    if (encoding.opcode == 0x0f31 || rdtscp) {
         op.emulate = [=](Processor &p) { return readTimeStamp(rdtscp, p); };
     } else if (encoding.opcode == 0x0fa2) {
         op.emulate = [leaves = cpuidLeaves(settings)](Processor &p) {
@@ -164,9 +154,22 @@ emulateX86(std::string_view bytes, const Settings &settings, Op &op)
             };
     } else if (sse && unicornErrs(*sse, encoding.opcode)) {
         op.emulate = [=](Processor &p) { return runSse(*sse, encoding, p); };
-    } else {
-        emulateX86Integer(encoding, op);
     }
+}
+
+} // anonymous namespace
+
+void
+emulateX86(std::string_view bytes, const Settings &settings, Op &op)
+{
+    const X86Encoding encoding(bytes);
+    if (const char *name = encoding.refusal())
+        return op.refuse(name);
+    if (op.microOps.empty())
+        return;
+    emulateX86Integer(encoding, op);
+    if (!encoding.locked)
+        emulateOthers(encoding, settings, op);
     if (op.emulate)
         op.kind = Op::Kind::Emulated;
 }

@@ -20,6 +20,7 @@ _LEFT_OUT = re.compile(
     "|addg|subg|subp|irg|gmi|ldg|stg|stz|st2g|cmpp|bf(cvt|dot|mla|mmla)|[su]mmla|us(dot|mmla)|sudot"
     "|sha512|sm[34]|eor3|bcax|rax1|xar|ldapur|stlur|ldlar|stllr|[ls][dt]64b|cpy|set[gpme]"
     r"|frint(32|64)|fml[as]l|fcmla v0.4h.*\["  # extensions that one simulator or release lacks
+    r"|fcvtzs h0, h., #|[su]div .*zr"  # QEMU gets the first wrong, and gem5's HPI cannot time these
 )
 _REGISTER = re.compile(r"\b([xwbhsdqv])(\d+)")
 _NUMBER = re.compile(r"#-?[\d.xa-f+-]+|(?<=\[)\d+(?=\])")

@@ -20,7 +20,7 @@ main(int argc, char **argv)
 {
     const int in = open(argv[1], O_RDONLY),
               out = open(argv[2], O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    const long bytes = atol(argv[3]) * RECORD_BYTES;
+    const long bytes = strtol(argv[3], NULL, 10) * RECORD_BYTES;
     for (unsigned form = 0; form < form_count; ++form) {
         if (bytes > sizeof(records) || read(in, records, bytes) != bytes)
             return 1;

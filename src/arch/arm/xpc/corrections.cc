@@ -184,9 +184,7 @@ correct(AddOn &add_on, const gem5::StaticInstPtr &stock)
         return new SystemRead(add_on, access, emi);
     if ((word & 0xbfe0fc00) == 0x0ee0e000 && stock->numDestRegs() == 0)
         return new CarrylessProduct(add_on, emi);
-    // fmov from a general register, and fcvtzs and fcvtzu to fixed point.
-    const bool half =
-        (word & 0x7ffffc00) == 0x1ee70000 || (word & 0xdff0fc00) == 0x5f10fc00;
+    const bool half = (word & 0x7ffffc00) == 0x1ee70000; // by fmov
     const bool sha1h = (word & 0xfffffc00) == 0x5e280800;
     if ((half || sha1h) && stock->numDestRegs() != 0)
         return new ShortResult(add_on, stock, half ? 0xffff : 0xffffffff);

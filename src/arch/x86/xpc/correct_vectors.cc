@@ -44,7 +44,7 @@ struct Media
  */
 template <typename Compute>
 MicroOp::Body
-underMxcsr(const Microcode &code, Compute compute)
+underMxcsr(const Microcode &code, const Compute &compute)
 {
     return [compute, o3 = code.o3, &add_on = code.addOn](const Run &run) {
         constexpr auto Mxcsr = stock::misc_reg::Mxcsr;

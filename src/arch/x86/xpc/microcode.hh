@@ -57,7 +57,7 @@ class MicroOp : public stock::X86MicroopBase
     {
       public:
         template <typename Callable>
-        Body(Callable callable)
+        Body(const Callable &callable)
             : function([callable](const Run &run) -> gem5::Fault {
                   if constexpr (std::is_void_v<decltype(callable(run))>)
                       return callable(run), gem5::NoFault;

@@ -19,7 +19,7 @@ using Source = std::function<Real(X87Unit &)>;
 /** It clears C1, unless it sets it. */
 template <typename Body>
 X87Operation
-x87Operation(Work work, Body body)
+x87Operation(Work work, const Body &body)
 {
     return {work, [body](X87Unit &u) {
                 u.setCodes(X87Unit::C1, 0);
@@ -128,7 +128,7 @@ arithmetic(unsigned digit, const Source &source, unsigned target)
 
 template <typename Value>
 X87Operation
-pushing(Value value)
+pushing(const Value &value)
 {
     return serializing(
         x87Operation(Work::Move, [=](X87Unit &u) { u.push(value(u)); }));
