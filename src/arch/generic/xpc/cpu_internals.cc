@@ -30,6 +30,17 @@ leavesSyscallUntold(Pipeline pipeline)
 }
 
 void
+forgetPrediction(gem5::BaseCPU *cpu)
+{
+    auto *minor = dynamic_cast<gem5::MinorCPU *>(cpu);
+    if (!minor)
+        return;
+    auto &in_flight = *minor->pipeline->execute.executeInfo[0].inFlightInsts;
+    if (!in_flight.empty())
+        in_flight.front().inst->predictedTaken = false;
+}
+
+void
 forgetFetchedBytes(gem5::BaseCPU *cpu)
 {
     if (auto *o3 = dynamic_cast<gem5::o3::CPU *>(cpu)) {

@@ -28,6 +28,13 @@ Pipeline pipelineOf(gem5::BaseCPU *cpu);
 bool leavesSyscallUntold(Pipeline pipeline);
 
 /**
+ * Before a context is suspended. Minor may have predicted that a system call
+ * leads to the next instruction. It would then flush nothing, and panic on
+ * reaching that one.
+ */
+void forgetPrediction(gem5::BaseCPU *cpu);
+
+/**
  * O3 tags its fetch buffer by virtual address alone, and keeps it through a
  * squash. Without this it would run the caller's bytes in the callee.
  */

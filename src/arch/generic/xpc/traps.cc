@@ -215,6 +215,7 @@ Traps::resume(Core &core)
         core.load(*last);
     state.idle = true;
     state.idleSince = addOn.now();
+    forgetPrediction(core.tc()->getCpuPtr());
     core.tc()->suspend();
 }
 
