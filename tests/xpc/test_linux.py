@@ -58,8 +58,8 @@ def test_boot_runs_a_command_on_the_users_files(target):
     Path("folder/inner/a b").write_text("from the host\n")
     script = "cat 'folder/inner/a b'; nproc; exit 42"
     done = boot(target, "--add=folder", "--", "sh", "-c", script, status=42)
-    assert "Linux version 6.1" in done.stdout
-    assert done.stdout.endswith("from the host\n1\n")
+    assert "Linux version 6.1" in done.stderr
+    assert done.stdout == "from the host\n1\n"
     again = boot(target, "--quiet", "--", "absent", status=127)
     assert again.stdout == "absent: No such file or directory\n"
     assert again.stderr == ""

@@ -110,6 +110,6 @@ def boot(
         add_on = str(products.add_on(found).path)
     checkpoint = checkpoints.ensure(found, booted, add_on)
     if not quiet:
-        console.show_messages((checkpoint / machine.CONSOLE).read_bytes(), sys.stdout)
+        console.show_messages((checkpoint / machine.CONSOLE).read_bytes(), sys.stderr)
     launch = Launch(booted, add_on, restore=str(checkpoint), cpu=cpu, max_instructions=limit)
     return console.run(found.binary, launch, work, out and folders.claim(out), terminal, on_console)
