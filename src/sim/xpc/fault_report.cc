@@ -10,7 +10,7 @@ namespace xpc
 std::string
 describeUnsupported(Word detail)
 {
-    const std::string name = unsupportedName(detail);
+    std::string name = unsupportedName(detail);
     if (name == "avx")
         return "AVX, or another with a VEX or EVEX prefix; compile with "
                "-march=x86-64-v2 or lower";

@@ -223,6 +223,10 @@ Kernel::reportOf(const Thread &thread, Cause cause, Word detail) const
 bool
 Kernel::deliver(Thread &thread, const FaultReport &report)
 {
+    // The fault is ours, and the program must not carry on as if it were its
+    // own.
+    if (report.cause == raw(Cause::Unsupported))
+        return false;
     // A proxy that is cut short may hold the other side's capabilities.
     if (thread.dipc.active() && inKernelBlock(report.pc) &&
         report.cause != raw(Cause::Proxy) &&

@@ -18,12 +18,13 @@ fault(int number, siginfo_t *info, void *context)
                 PROT_READ | PROT_WRITE));
 }
 
-#define RAISES(statement, number)           \
-    do {                                    \
-        const int got = sigsetjmp(back, 1); \
-        if (got == 0)                       \
-            statement;                      \
-        EQUAL(got, number);                 \
+#define RAISES(statement, number)                               \
+    do {                                                        \
+        const int got = sigsetjmp(back, 1);                     \
+        if (got == 0) {                                         \
+            statement; /* NOLINT(bugprone-macro-parentheses) */ \
+        }                                                       \
+        EQUAL(got, number);                                     \
     } while (0)
 
 static void *

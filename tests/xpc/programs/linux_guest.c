@@ -81,7 +81,8 @@ describe(const char *path)
     struct stat status;
     char target[64] = "";
     lstat(path, &status);
-    readlink(path, target, sizeof(target) - 1);
+    if (readlink(path, target, sizeof(target) - 1) < 0)
+        target[0] = '\0';
     printf("%s %o %ld %s\n", path, status.st_mode,
            S_ISDIR(status.st_mode) ? 0 : (long)status.st_nlink, target);
 }

@@ -53,6 +53,7 @@ class Port : public IsaPort
     std::vector<gem5::RegId> otherRegisters() const override
     {
         std::vector<gem5::RegId> all;
+        all.reserve(ArmFloatControl.size());
         for (const auto index : ArmFloatControl)
             all.push_back(stock::miscRegClass[index]);
         for (const auto *kind : {&stock::ccRegClass, &stock::vecRegClass,

@@ -245,7 +245,8 @@ Os::freeBytes() const
 void
 Os::countOutput(Word bytes)
 {
-    if ((output += bytes) > MaxOutput) {
+    output += bytes;
+    if (output > MaxOutput) {
         throw RunFailure("the guests' output passed its limit of " +
                          std::to_string(MaxOutput >> 20) +
                          " MiB; write it to a file instead");

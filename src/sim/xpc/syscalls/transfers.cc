@@ -107,7 +107,9 @@ receive(Call &call, File &file, const Buffers &buffers, Word flags,
         progress += count;
         if (!hosts && !(flags & MSG_PEEK))
             call.os.stir();
-        const bool more = flags & MSG_WAITALL || done == Chunk;
+        const bool never_waits = hosts || file.kind() == File::Kind::Random;
+        const bool more =
+            flags & MSG_WAITALL || (done == Chunk && never_waits);
         if (count == 0 || !more || progress >= sizeOf(buffers))
             return static_cast<Answer>(progress);
     }
