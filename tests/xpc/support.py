@@ -1,6 +1,8 @@
 """What the tests share: the simulated targets, compiled guests, and the command line."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from xpc.packages import store
 from xpc.packages.pins import PACKAGES
 from xpc.paths import cache_dir
 
+MACHINES = {"arm": "aarch64", "x86": "x86_64"}
 HERE = Path(__file__).parent
 GEM5 = gem5.locate() and gem5.locate().absolute()
 
@@ -79,6 +82,28 @@ def compile_guest(isa, source, *flags, files=None):
             subprocess.run(command, env=toolchain.environment(), check=True)
             Path(f"{program}.new").replace(program)
     return program
+
+
+def compile_with(source, tool, *arguments, **variables):
+    """By a compiler of the host's."""
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is not installed")
+    source = HERE / source
+    inputs = [digests.of_file(path) for path in (source, HERE / "ordinary/expect.h")]
+    key = digests.of_value([inputs, tool, arguments, variables])
+    program = cache_dir() / "test-guests" / key[:20] / source.stem
+    if not program.exists():
+        program.parent.mkdir(parents=True, exist_ok=True)
+        partial = program.with_name(f"partial{os.getpid()}")
+        command = [tool, *(word.format(source=source, out=partial) for word in arguments)]
+        subprocess.run(command, env=os.environ | variables, check=True)
+        partial.replace(program)
+    return program
+
+
+def compile_with_glibc(isa, source):
+    flags = ("-O2", "-w", "-static", "{source}", "-lm", "-o", "{out}")
+    return compile_with(source, f"{MACHINES[isa]}-linux-gnu-gcc", *flags)
 
 
 def need_packages(*applications):

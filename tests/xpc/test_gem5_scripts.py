@@ -3,6 +3,8 @@
 import json
 import re
 import subprocess
+import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -49,6 +51,12 @@ def test_unused_add_on_changes_no_statistic(target):
     on_x86 = on_o3 if target.cpu == "o3" else r"^(?!host|.*Reg(Reads|Writes))"
     alike = on_x86 if target.isa == "x86" else "^(?!host)"
     assert_same_as_stock(target, compile_guest(target.isa, "programs/ordinary.c"), alike=alike)
+
+
+@on([Target("gem5", "arm", "hpi"), Target("gem5", "x86", "timing")], full=ON_GEM5)
+def test_unused_add_on_changes_no_cycle_of_glibc_and_its_heap(target):
+    program = support.compile_with_glibc(target.isa, "programs/heap.c")
+    assert_same_as_stock(target, program, alike=r"^sim|numCycles|cache|l2|memory|membus")
 
 
 @on(DEFAULTS, full=ON_GEM5)
@@ -117,6 +125,28 @@ def test_checkpoint_restore_and_switch_in_mid_chain(target):
         (region,) = events.read(Path(folder) / "events.jsonl")[0].regions
         counters = region["counters"]
         assert (counters["xcalls"], counters["xrets"], counters["engine_cache_hits"]) == (6, 6, 3)
+
+
+@pytest.mark.parametrize("isa", ["arm", "x86"])
+def test_a_checkpoint_keeps_files_mappings_waits_and_timers(isa, monkeypatch):
+    monkeypatch.setenv("MECHANISM", "xpc")
+    program = compile_guest(isa, "programs/paused_process.c", "-DALL")
+    script = [support.HERE / "gem5_scripts/classic.py", isa, "atomic", "timing", program]
+    assert "the process is intact" in run_script("first", *script)
+    assert "the process is intact" in run_script("again", *script, "first/checkpoint")
+
+
+@pytest.mark.parametrize("isa", ["arm", "x86"])
+def test_a_checkpoint_of_version_1_opens_whole(isa, monkeypatch):
+    """It is of paused_process.c, from gem5 v24.0. The files in stored/ are never made again."""
+    monkeypatch.setenv("MECHANISM", "xpc")
+    with tarfile.open(support.HERE / f"stored/checkpoint-1-{isa}.tar.xz") as stored:
+        stored.extractall(filter="data")
+    upgrader = gem5.inspect(GEM5).source / "util/cpt_upgrader.py"
+    subprocess.run([sys.executable, upgrader, "checkpoint/m5.cpt"], check=True)
+    program = compile_guest(isa, "programs/paused_process.c")
+    script = [support.HERE / "gem5_scripts/classic.py", isa, "atomic", "timing", program]
+    assert "the process is intact" in run_script("again", *script, "checkpoint")
 
 
 def test_a_checkpoint_is_refused_at_another_clock(monkeypatch):

@@ -1,8 +1,6 @@
 """Programs that know nothing of xpc do on both engines what they do on Linux."""
 
-import os
 import platform
-import shutil
 import subprocess
 import tempfile
 from functools import cache
@@ -11,14 +9,12 @@ from pathlib import Path
 import pytest
 
 import support
-from support import EMBEDDED, EVERY, USUAL, Target, compile_guest, on
-from xpc import digests, elf, folders, params
-from xpc.paths import cache_dir
+from support import EMBEDDED, EVERY, MACHINES, USUAL, Target, compile_guest, on
+from xpc import elf, folders, params
 from xpc.simulator import simulate
 from xpc.workload import Workload, job_processes
 
 PROGRAMS = [path.stem for path in sorted(support.HERE.glob("ordinary/*.c"))]
-MACHINES = {"arm": "aarch64", "x86": "x86_64"}
 HOST = next((isa for isa, name in MACHINES.items() if name == platform.machine()), None)
 ATOMIC = [Target("gem5", isa, "atomic") for isa in MACHINES]
 # Target, cores and C library, and whether that is left to --full.
@@ -31,28 +27,10 @@ QUICK = [
 SETUPS = [(t, cores, libc) for t in EVERY for cores, libc in ((1, "musl"), (2, "glibc"))]
 
 
-def compiled(source, tool, *arguments, **variables):
-    """By a compiler of the host's."""
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not installed")
-    source = support.HERE / source
-    inputs = [digests.of_file(path) for path in (source, support.HERE / "ordinary/expect.h")]
-    key = digests.of_value([inputs, tool, arguments, variables])
-    program = cache_dir() / "test-guests" / key[:20] / source.stem
-    if not program.exists():
-        program.parent.mkdir(parents=True, exist_ok=True)
-        partial = program.with_name(f"partial{os.getpid()}")
-        command = [tool, *(word.format(source=source, out=partial) for word in arguments)]
-        subprocess.run(command, env=os.environ | variables, check=True)
-        partial.replace(program)
-    return program
-
-
 def build(isa, libc, name):
-    if libc == "musl":
-        return compile_guest(isa, f"ordinary/{name}.c")
-    flags = ("-O2", "-w", "-static", "{source}", "-lm", "-o", "{out}")
-    return compiled(f"ordinary/{name}.c", f"{MACHINES[isa]}-linux-gnu-gcc", *flags)
+    return {"musl": compile_guest, "glibc": support.compile_with_glibc}[libc](
+        isa, f"ordinary/{name}.c"
+    )
 
 
 @pytest.mark.skipif(not HOST, reason="the host has neither ISA")
@@ -106,14 +84,16 @@ def output_of(target, *arguments, settings=None):
 def test_go_program(target, cores):
     goarch = {"arm": "arm64", "x86": "amd64"}[target.isa]
     build = ("build", "-o", "{out}", "{source}")
-    program = compiled("programs/runtime.go", "go", *build, GOARCH=goarch, CGO_ENABLED="0")
+    program = support.compile_with(
+        "programs/runtime.go", "go", *build, GOARCH=goarch, CGO_ENABLED="0"
+    )
     assert output_of(target, program, settings={"cores": cores}) == "14\nkept 2.50\ntrue\n"
 
 
 @on([target for target in [*EMBEDDED, *ATOMIC] if target.isa == HOST])
 def test_rust_program(target):
     static = ("-O", "-Ctarget-feature=+crt-static", "{source}", "-o", "{out}")
-    program = compiled("programs/runtime.rs", "rustc", *static)
+    program = support.compile_with("programs/runtime.rs", "rustc", *static)
     assert output_of(target, program) == "14\nkept 2.50\ntrue\n"
 
 

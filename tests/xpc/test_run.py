@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from support import EMBEDDED, GEM5, USUAL, Target, compile_guest, on, run, xpc
-from xpc import __version__, params, products
+from xpc import __version__, gem5, params, products
 from xpc.paths import ROOT
 
 ROW_FIELDS = {"benchmark", "mechanism", "isa", "engine", "cpu", "mode", "params", "region"}
@@ -43,7 +43,7 @@ def test_run_folder_holds_the_result_and_its_provenance(target):
     assert provenance["xpc"] == __version__
     assert provenance["guests"][0]["sha256"] == hashlib.sha256(program.read_bytes()).hexdigest()
     if target.engine == "gem5":
-        assert provenance["gem5"]["version"].startswith("24.")
+        assert provenance["gem5"]["version"] == gem5.inspect(GEM5).version
         assert Path("a b/stats.txt").stat().st_size and Path("a b/config.json").stat().st_size
 
 
