@@ -132,10 +132,9 @@ def test_linux_carries_the_floating_point_state(target):
 def test_linux_stops_at_avx_and_signals_an_unmasked_exception(target):
     program = compile_guest(target.isa, "programs/one_instruction.c")
     options = ["--isa", target.isa, "--gem5", GEM5, "--quiet", "--add", program]
-    script = "for name in divss fdiv vex2; do ./one_instruction $name; echo status $?; done"
-    done = xpc("boot", *options, "--", "sh", "-c", script, status=1)
-    assert re.findall(r"status (\d+)", done.stdout) == ["136", "136"]
-    assert AVX in done.stderr
+    for name in ("divss", "fdiv"):
+        xpc("boot", *options, "--", "./one_instruction", name, status=128 + 8)  # SIGFPE
+    assert AVX in xpc("boot", *options, "--", "./one_instruction", "vex2", status=1).stderr
 
 
 @pytest.mark.full
