@@ -12,6 +12,7 @@ import forms
 from forms import arm, x86
 from support import EMBEDDED, EVERY, GEM5, ON_GEM5, UNDER_LINUX, USUAL, compile_guest, on, xpc
 from test_gem5_scripts import assert_same_as_stock
+from xpc import gem5
 from xpc.paths import cache_dir
 
 FORMS = {"arm": arm, "x86": x86}
@@ -19,6 +20,7 @@ MACHINES = {"arm": "aarch64", "x86": "x86_64"}
 ATOMIC = [target for target in ON_GEM5 if target.cpu == "atomic"]
 O3 = [target for target in ON_GEM5 if target.cpu == "o3"]
 X86 = [target for target in EVERY if target.isa == "x86"]
+HALF_PRECISION = re.compile(r"(f|[su]cvtf ).*(\bh\d|\.[248]h\b)")
 AVX = "unsupported instruction: AVX"
 
 
@@ -33,6 +35,9 @@ def reference(isa):
 
 def assert_forms_agree(target, trials):
     every = FORMS[target.isa].forms()
+    assert len(every) > 5000
+    if target.engine == "gem5" and gem5.inspect(GEM5).version < "25":  # it lacks FEAT_FP16
+        every = [form for form in every if not HALF_PRECISION.match(form.text)]
     files = {"forms.s": FORMS[target.isa].assembly(every)}
     program = compile_guest(target.isa, "programs/forms.c", files=files)
     given, wanted, found = (Path(name).absolute() for name in ("given", "wanted", "found"))
@@ -41,7 +46,6 @@ def assert_forms_agree(target, trials):
     xpc("run", *target.options, program, "--", given, found, trials)
 
     data = [path.read_bytes() for path in (given, wanted, found)]
-    assert len(every) > 5000
     assert len(set(map(len, data))) == 1 and data[0] != data[1]
     if target.cpu == "o3" and target.isa == "x86":
         every = [x86.as_on_o3(form) for form in every]
