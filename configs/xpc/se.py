@@ -48,7 +48,7 @@ def load_processes(system: Any, work: workload.Workload) -> list[xpc_addon.Membe
         objects.Process(
             executable=process.path,
             cmd=process.arguments,
-            env=process.environment,
+            env=workload.padded(process.arguments, process.environment, process.name),
             pid=pid,
             input=work.input_of(process),
             output=output,

@@ -54,7 +54,7 @@ def test_options(arguments, said):
 
 
 def test_too_many_processes():
-    done = xpc("run", "servers", "--set=bench.servers=512", "--size=1,2", status=2)
+    done = xpc("run", *[compile_guest("arm", "programs/ordinary.c")] * 1025, status=2)
     assert "the limit is 1024" in done.stderr.splitlines()[-1]
 
 

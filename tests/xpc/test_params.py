@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xpc import machines, params, units, workload
+from xpc import machines, params, units
 from xpc.errors import InputError
 
 seeded = settings(derandomize=True, database=None, deadline=None)
@@ -55,11 +55,3 @@ def test_a_machine_file_as_an_editor_saves_it(encoding):
 
 def test_the_defaults_are_the_default_machine():
     assert params.resolve(machines.load(machines.DEFAULT)) == params.resolve()
-
-
-def test_no_value_changes_the_size_of_the_guests_environment():
-    largest = {p.name: p.high or p.default for p in params.PARAMS.values()}
-    sizes = {
-        sum(map(len, workload.guest_environment(values))) for values in (params.resolve(), largest)
-    }
-    assert len(sizes) == 1

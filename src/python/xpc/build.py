@@ -1,6 +1,5 @@
 """Runs SConstruct for the products that are not yet in the cache."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -29,7 +28,7 @@ def _last_edit(products: Sequence[Product]) -> int:
 def _scons(products: Sequence[Product], last_edit: int) -> None:
     objects = cache_dir() / "objects"
     variables = dict.fromkeys(v for product in products for v in product.variables)
-    command = [sys.executable, "-m", "SCons", "-Q", f"-j{len(os.sched_getaffinity(0))}"]
+    command = [sys.executable, "-m", "SCons", "-Q", f"-j{children.host_cores()}"]
     command += [f"BUILD={objects}", *variables, *(product.target for product in products)]
     title = " and ".join(product.title for product in products)
     started = time.monotonic()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import ctypes
 import os
 import resource
@@ -10,17 +11,20 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from typing import Any
+from contextvars import ContextVar, copy_context
+from typing import Any, TypeVar
 
+_T = TypeVar("_T")
 _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl
 
-_group: ContextVar[str] = ContextVar("group", default="")
+_groups: ContextVar[frozenset[str]] = ContextVar("groups", default=frozenset())
 _lock = threading.Lock()
-_running: dict[subprocess.Popen[bytes], str] = {}
+_running: dict[subprocess.Popen[bytes], frozenset[str]] = {}
 _stopped: set[str] = set()
 
 
@@ -47,8 +51,8 @@ def start(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[b
     ) as child:
         try:
             with _lock:
-                _running[child] = _group.get()
-                if stopped(_group.get()):
+                _running[child] = _groups.get()
+                if _groups.get() & _stopped:
                     kill(child)
             yield child
         finally:
@@ -60,24 +64,44 @@ def start(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[b
 @contextmanager
 def member_of(group: str) -> Iterator[None]:
     """Children that this thread starts can be stopped from another, by the group's name."""
-    token = _group.set(group)
+    token = _groups.set(_groups.get() | {group})
     try:
         yield
     finally:
-        _group.reset(token)
+        _groups.reset(token)
 
 
 def stop(group: str) -> None:
     """Kill a group's children, now and whenever it starts more."""
     with _lock:
         _stopped.add(group)
-        for child, owner in _running.items():
-            if owner == group:
+        for child, groups in _running.items():
+            if group in groups:
                 kill(child)
 
 
 def stopped(group: str) -> bool:
     return group in _stopped
+
+
+def host_cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def run_all(pool: Executor, tasks: Iterable[Callable[[], _T]]) -> list[_T]:
+    """Their results, in order. If one raises, or we are interrupted, the others' children die."""
+    group = uuid.uuid4().hex
+    futures = []
+    try:
+        with member_of(group):
+            for task in tasks:
+                futures.append(pool.submit(copy_context().run, task))
+        return [future.result() for future in futures]
+    except BaseException:
+        begun = [future for future in futures if not future.cancel()]
+        stop(group)
+        concurrent.futures.wait(begun)
+        raise
 
 
 def wait(child: subprocess.Popen[bytes], seconds: float | None) -> int | None:

@@ -75,11 +75,19 @@ class Plan:
     extensions: Sequence[Path]
     arguments: Sequence[str]
     timeline: bool
-    traces: list[trace_format.Trace]
+    trace: trace_format.Trace | None
+    """The one to replay, in place of a program."""
 
     @property
     def engine(self) -> str:
         return "gem5" if self.gem5 else "embedded"
+
+    def traces_of(self, *mechanisms: str) -> list[trace_format.Trace]:
+        return [self.trace] if self.trace else workload.traces_of(self.isa, mechanisms)
+
+    @property
+    def traces(self) -> list[trace_format.Trace]:
+        return self.traces_of(*(job.mechanism for job in self.jobs))
 
 
 def count(option: str, given: int | str) -> int:
@@ -159,7 +167,9 @@ def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values
     """The parameters of each job under one mechanism."""
     chosen = _chosen(options)
     usual = benchmark.vary if benchmark else {}
-    vary = {name: values for name, values in usual.items() if name not in chosen}
+    # The default machine is nobody's choice, so it fixes nothing that a manifest varies.
+    fixed = params.parse_all(options.settings) if options.machine == machines.DEFAULT else chosen
+    vary = {name: values for name, values in usual.items() if name not in fixed}
     if options.sizes:
         vary["size"] = list(dict.fromkeys(map(params.PARAMS["size"].parse, options.sizes)))
     if benchmark and "size" not in usual and any(vary.get("size", [chosen.get("size")])):
@@ -241,5 +251,5 @@ def make_plan(options: Options) -> Plan:
         extensions=options.extensions,
         arguments=options.arguments,
         timeline=options.timeline,
-        traces=[trace] if trace else workload.traces_of(isa, mechanisms),
+        trace=trace,
     )

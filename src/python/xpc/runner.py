@@ -1,13 +1,29 @@
 """Takes a plan through its builds and its simulation to a result."""
 
 import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from xpc import __version__, build, digests, elf, folders, params, products, timeline, workload
+from xpc import (
+    __version__,
+    build,
+    children,
+    digests,
+    elf,
+    folders,
+    merging,
+    params,
+    products,
+    timeline,
+    workload,
+)
 from xpc.engines import Engine, make_engine
+from xpc.events import JobRecord
 from xpc.linux import checkpoints, payload
 from xpc.linux.machine import Machine
 from xpc.paths import write_atomically
@@ -31,7 +47,8 @@ class Prepared:
 
     plan: Plan
     engine: Engine
-    workload: workload.Workload
+    workloads: list[workload.Workload]
+    """One for each job."""
     provenance: dict[str, Any]
     directory: Path
     """Where the guests run."""
@@ -67,20 +84,22 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
     }
 
 
-def _boot(plan: Plan, engine: Engine) -> tuple[Machine, dict[str, str]]:
-    """A machine that has its checkpoint, and its provenance."""
+def _boot(plan: Plan, engine: Engine) -> tuple[list[Machine], dict[str, str]]:
+    """For each job, a machine that has its checkpoint; and their provenance."""
     assert plan.gem5
-    machine = checkpoints.prepare(plan.isa, plan.jobs[0].values)
-    checkpoints.ensure(plan.gem5, machine, str(engine.product.path))
-    return machine, {
-        "kernel_sha256": digests.of_file(Path(machine.kernel)),
-        "command_line": machine.command_line,
-        "boot_sha256": machine.digest(plan.gem5),
+    first = checkpoints.prepare(plan.isa, plan.jobs[0].values)
+    machines = [replace(first, values=job.values) for job in plan.jobs]
+    for machine in {repr(machine.boot_values): machine for machine in machines}.values():
+        checkpoints.ensure(plan.gem5, machine, str(engine.product.path))
+    return machines, {
+        "kernel_sha256": digests.of_file(Path(first.kernel)),
+        "command_line": first.command_line,
+        "boot_sha256": first.digest(plan.gem5),
     }
 
 
 def prepare(plan: Plan) -> Prepared:
-    traces = image.build(plan.traces)
+    traces = {m: image.build(plan.traces_of(m)) for m in {job.mechanism for job in plan.jobs}}
     engine = make_engine(plan.gem5, plan.extensions, plan.debug_flags)
     if plan.benchmark:
         app = plan.benchmark.application
@@ -90,33 +109,27 @@ def prepare(plan: Plan) -> Prepared:
     else:
         build.ensure(engine.product)
         programs = plan.programs
-    processes = [
-        process
-        for number, job in enumerate(plan.jobs)
-        for process in workload.job_processes(
-            number, programs, _guest_values(plan, job), plan.arguments
+    workloads = [
+        workload.Workload(
+            plan.isa,
+            plan.cpu,
+            job.values,
+            workload.job_processes(0, programs, _guest_values(plan, job), plan.arguments),
+            plan.max_instructions,
+            plan.stdin,
+            traces[job.mechanism],
+            plan.timeline,
+            plan.mode,
         )
+        for job in plan.jobs
     ]
-    # Jobs differ only in what the guest reads, so any one's values describe the machine.
-    whole = workload.Workload(
-        plan.isa,
-        plan.cpu,
-        plan.jobs[0].values,
-        processes,
-        plan.max_instructions,
-        plan.stdin,
-        traces,
-        plan.timeline,
-        plan.mode,
-    )
     provenance = _provenance(plan, engine, programs)
     if plan.mode == "fs":
-        payload.check_size(
-            [*{program.path for program in programs}, Path(plan.stdin)], whole.values
-        )
-        machine, provenance["linux"] = _boot(plan, engine)
-        whole = replace(whole, linux=machine)
-    return Prepared(plan, engine, whole, provenance, Path.cwd())
+        for job in plan.jobs:
+            payload.check_size([*{p.path for p in programs}, Path(plan.stdin)], job.values)
+        machines, provenance["linux"] = _boot(plan, engine)
+        workloads = [replace(w, linux=m) for w, m in zip(workloads, machines, strict=True)]
+    return Prepared(plan, engine, workloads, provenance, Path.cwd())
 
 
 def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:
@@ -144,25 +157,50 @@ def _label(plan: Plan, job: Job) -> str:
     return ", ".join([plan.name, *words])
 
 
-def execute(prepared: Prepared, folder: Path, timeout: float | None = None) -> Result:
-    """Simulate into a folder that has been claimed, and leave result.json there."""
+def _simulate_jobs(
+    prepared: Prepared, folder: Path, timeout: float | None, pool: Executor
+) -> list[JobRecord]:
+    plan, several = prepared.plan, len(prepared.workloads) > 1
+    places = [folder / folders.JOBS / str(n) if several else folder for n in range(len(plan.jobs))]
+
+    def simulate_job(work: workload.Workload, place: Path) -> JobRecord:
+        place.mkdir(parents=True, exist_ok=True)
+        return simulate(prepared.engine, work, place, timeout, prepared.directory)[0]
+
+    jobs = list(zip(prepared.workloads, places, strict=True))
+    try:
+        records = children.run_all(pool, (partial(simulate_job, *job) for job in jobs))
+        if plan.timeline:
+            names = (_label(plan, job) for job in plan.jobs)
+            timeline.convert(folder, zip(places, prepared.workloads, names, strict=True))
+        return records
+    finally:
+        if several:
+            merging.merge(folder, places)
+
+
+def execute(
+    prepared: Prepared, folder: Path, timeout: float | None = None, pool: Executor | None = None
+) -> Result:
+    """Simulate into a folder that has been claimed, and leave result.json there.
+
+    Each job is a simulation of its own, which may take `timeout` seconds. They run on the threads
+    of `pool`, or else on all of the host's cores.
+    """
     plan = prepared.plan
     date, started = datetime.now(UTC), time.monotonic()
-    records = simulate(prepared.engine, prepared.workload, folder, timeout, prepared.directory)
+    with nullcontext(pool) if pool else ThreadPoolExecutor(children.host_cores()) as threads:
+        records = _simulate_jobs(prepared, folder, timeout, threads)
     timing = {
         "date": date.isoformat(timespec="seconds"),
         "host_seconds": round(time.monotonic() - started, 3),
     }
     result = Result(prepared.provenance | timing, [], [], {}, folder)
-    for job, record in zip(plan.jobs, records, strict=False):
+    for job, record in zip(plan.jobs, records, strict=True):
         if record.passed:
             replay = plan.benchmark and plan.benchmark.program == "replay"
             regions = _with_total(record.regions) if replay else record.regions
             result.rows.extend(_row(plan, job, region) for region in regions)
         result.failures.extend(f"{_label(plan, job)}: {problem}" for problem in record.problems)
-    if left := len(plan.jobs) - len(records):
-        result.failures.append(f"{left} more of the run's {len(plan.jobs)} jobs never started")
-    if plan.timeline:
-        timeline.convert(folder, prepared.workload)
     write_atomically(folder / folders.RESULT, result.to_json())
     return result

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,14 @@ Event = dict[str, Any]
 class _Tracks:
     """One track for each core. A slice is a process's part in a call chain, so calls nest."""
 
-    def __init__(self, workload: Workload) -> None:
-        self._workload = workload
+    def __init__(self, workload: Workload, pid: int) -> None:
+        self._workload, self._pid = workload, pid
         self._open: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
         self._chains: dict[int, list[str]] = {}
 
     def _event(self, core: int, name: str, cycle: int, **more: Any) -> Event:
         microseconds = cycle * 1e6 / int(self._workload.values["clock"])
-        return {"name": name, "pid": 1, "tid": core + 1, "ts": microseconds, **more}
+        return {"name": name, "pid": self._pid, "tid": core + 1, "ts": microseconds, **more}
 
     def _show(self, core: int, stack: list[str], cycle: int) -> Iterator[Event]:
         shown = self._open[core]
@@ -34,10 +34,8 @@ class _Tracks:
             yield self._event(core, name, cycle, ph="B", args={"cycle": cycle})
 
     def _name(self, number: int) -> str:
-        processes = self._workload.processes
-        process = processes[number]
-        place = sum(other.job == process.job for other in processes[:number])
-        return f"{process.name} ({'client' if process.client else f'process {place}'})"
+        process = self._workload.processes[number]
+        return f"{process.name} ({'client' if process.client else f'process {number}'})"
 
     def close(self, cycle: int) -> Iterator[Event]:
         for core in self._open:
@@ -58,12 +56,12 @@ class _Tracks:
                 yield self._event(core, kind, cycle, ph="i", s="t")
 
 
-def _events(log: Path, workload: Workload) -> Iterator[Event]:
-    yield {"ph": "M", "pid": 1, "name": "process_name", "args": {"name": "simulated machine"}}
+def _events(log: Path, workload: Workload, label: str, pid: int) -> Iterator[Event]:
+    yield {"ph": "M", "pid": pid, "name": "process_name", "args": {"name": label}}
     for core in range(int(workload.values["cores"])):
         name = {"name": f"core {core}"}
-        yield {"ph": "M", "pid": 1, "tid": core + 1, "name": "thread_name", "args": name}
-    tracks, latest = _Tracks(workload), 0
+        yield {"ph": "M", "pid": pid, "tid": core + 1, "name": "thread_name", "args": name}
+    tracks, latest = _Tracks(workload, pid), 0
     with log.open() as lines:
         for logged in (json.loads(line) for line in lines if line.endswith("\n")):
             # The embedded engine's cores run a little apart, and a job ends after all of them.
@@ -71,18 +69,20 @@ def _events(log: Path, workload: Workload) -> Iterator[Event]:
             if "core" not in logged:
                 logged["cycle"] = latest
             if logged["event"] == "limit":
-                progress.say(f"the timeline stops at cycle {latest}, after a million events")
+                progress.say(f"{label}: the timeline stops at cycle {latest}, a million events in")
             yield from tracks.follow(logged)
     yield from tracks.close(latest)
 
 
-def convert(folder: Path, workload: Workload) -> None:
-    log = folder / folders.TIMELINE_EVENTS
-    if not log.exists():
-        return
+def convert(folder: Path, jobs: Iterable[tuple[Path, Workload, str]]) -> None:
+    """Each job, given by its folder, workload and label, is a machine with tracks of its own."""
     with (folder / folders.TIMELINE).open("w") as out:
         out.write('{"displayTimeUnit": "ns", "traceEvents": [')
-        for number, event in enumerate(_events(log, workload)):
-            out.write((",\n" if number else "\n") + json.dumps(event))
+        separator = "\n"
+        for pid, (own, workload, label) in enumerate(jobs, 1):
+            if (log := own / folders.TIMELINE_EVENTS).exists():
+                for event in _events(log, workload, label, pid):
+                    out.write(separator + json.dumps(event))
+                    separator = ",\n"
+                log.unlink()
         out.write("\n]}\n")
-    log.unlink()

@@ -1,4 +1,4 @@
-"""What one simulation runs: jobs one after another, each a client and its servers."""
+"""What one simulation runs: a job, which is a client and its servers."""
 
 from __future__ import annotations
 
@@ -18,7 +18,12 @@ from xpc.traces import format as trace_format
 MAX_PROCESSES = 1024
 DEFAULT_MAX_INSTRUCTIONS = 10**10
 FIRST_PID = 100
-_ENVIRONMENT_BYTES = 2048
+VARIABLES_BYTES = 4096
+"""A guest's stack has this much room for our variables,"""
+ARGUMENTS_STEP = 4096
+"""and a multiple of this for all that the user gives it."""
+_OURS = "xpc:"
+_POINTER_BYTES = 8
 
 
 def limit_message(instructions: int) -> str:
@@ -42,7 +47,11 @@ class Process:
 
 @dataclass(frozen=True)
 class Workload:
-    """All that an engine needs. Processes are in order of job, each job's client first."""
+    """All that an engine needs. A job's client is its first process.
+
+    A run has a workload for each job. The conformance suites, whose cases measure nothing, put
+    many jobs in one, which then run in turn on the same machine.
+    """
 
     isa: str
     cpu: str
@@ -60,8 +69,8 @@ class Workload:
     def __post_init__(self) -> None:
         if len(self.processes) > MAX_PROCESSES:
             raise UnfitError(
-                f"this run needs {len(self.processes)} processes, and the limit is "
-                f"{MAX_PROCESSES}; ask for fewer sizes, mechanisms or servers"
+                f"this job needs {len(self.processes)} processes, and the limit is "
+                f"{MAX_PROCESSES}; ask for fewer servers"
             )
 
     @property
@@ -81,10 +90,26 @@ class Workload:
 
 
 def guest_environment(values: Mapping[str, params.Value]) -> list[str]:
-    """What xpc_param reads. It is padded, so that no value moves the guest's stack."""
-    variables = [f"xpc:{name}={text}" for name, text in params.as_text(values).items()]
-    padding = -sum(len(variable) + 1 for variable in variables) % _ENVIRONMENT_BYTES
-    return [*variables, "xpc:=" + "." * padding]
+    """What xpc_param reads."""
+    return [f"{_OURS}{name}={text}" for name, text in params.as_text(values).items()]
+
+
+def _stack_bytes(strings: Iterable[str]) -> int:
+    return sum(len(os.fsencode(text)) + 1 + _POINTER_BYTES for text in strings)
+
+
+def padded(arguments: Sequence[str], environment: Sequence[str], file_name: str = "") -> list[str]:
+    """An environment with which the stack pointer starts in the same place, whatever these are.
+
+    `file_name` is one more string that the loader puts on the stack. Some loaders align the
+    strings and the pointers apart, so the number of pointers is kept even.
+    """
+    fillers = [f"{_OURS}="] * (2 - (len(arguments) + len(environment)) % 2)
+    theirs = [file_name, *arguments, *(v for v in environment if not v.startswith(_OURS))]
+    room = VARIABLES_BYTES + -(-_stack_bytes(theirs) // ARGUMENTS_STEP) * ARGUMENTS_STEP
+    padding = room - _stack_bytes([file_name, *arguments, *environment, *fillers])
+    # Coming first, the padding keeps the arguments from moving the variables.
+    return [fillers[0] + "." * padding, *environment, *fillers[1:]]
 
 
 def job_processes(

@@ -49,7 +49,7 @@ def sweep(
     ] = None,
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", "-j", min=1, max=4096, help="Runs at once, or Slurm jobs."),
+        typer.Option("--jobs", "-j", min=1, max=4096, help="Simulations at once, or Slurm jobs."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS|FILE|slurm", help="Run on Dask workers.")
@@ -59,7 +59,7 @@ def sweep(
         typer.Option(min=1, metavar="N", help="Screen on embedded, and run the best N on gem5."),
     ] = None,
     timeout: Annotated[
-        float | None, typer.Option(min=0.001, max=1e8, metavar="SECONDS", help="For each point.")
+        float | None, typer.Option(min=0.001, max=1e8, metavar="SECONDS", help="For each job.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the points.")] = False,
     gem5: shared.Gem5 = None,

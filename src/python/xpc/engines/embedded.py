@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xpc import folders, params, products
-from xpc.workload import FIRST_PID, Workload
+from xpc.workload import FIRST_PID, Workload, padded
 
 
 def _run_file(workload: Workload, folder: Path) -> Iterator[tuple[str, object]]:
@@ -26,7 +26,8 @@ def _run_file(workload: Workload, folder: Path) -> Iterator[tuple[str, object]]:
         yield "job", process.job
         yield "client", int(process.client)
         yield from (("argument", argument) for argument in process.arguments)
-        yield from (("environment", variable) for variable in process.environment)
+        environment = padded(process.arguments, process.environment)
+        yield from (("environment", variable) for variable in environment)
 
 
 class Embedded:

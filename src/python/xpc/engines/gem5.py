@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from xpc import digests, gem5, products
+from xpc import digests, folders, gem5, products
 from xpc.linux import checkpoints, payload
 from xpc.linux.launch import Launch
 from xpc.paths import ROOT
@@ -48,7 +48,7 @@ class Gem5Engine:
         if self.gem5.changed():
             return f"{self.gem5.binary} changed while it was in use"
         # gem5 does not notice when a write fails.
-        with (folder / "stats.txt").open("rb") as stats:
+        with (folder / folders.STATS).open("rb") as stats:
             stats.seek(max(0, os.fstat(stats.fileno()).st_size - 80))
             whole = b"End Simulation Statistics" in stats.read()
         return None if whole else "stats.txt is cut short; is the disk full?"

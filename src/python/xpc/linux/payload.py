@@ -13,7 +13,7 @@ from typing import Union
 from xpc import units
 from xpc.errors import UnfitError
 from xpc.params import Values
-from xpc.workload import Workload, guest_environment
+from xpc.workload import Workload, guest_environment, padded
 
 VERSION = 2
 HOME = "/root"
@@ -22,6 +22,10 @@ HOST = "/dev/xpc-host"
 """The driver's device for the host's input and output."""
 _INPUT = "/xpc/stdin"
 _PAGE_BYTES = 4096
+_FIELD_BYTES = 16
+"""Of an empty one."""
+_PROCESS_BYTES = 3 * _PAGE_BYTES
+"""Room for a process's names, arguments and variables."""
 _HARD_LINK = 0
 """In place of a file's mode."""
 _HEADER = struct.Struct("<8sQQ")
@@ -32,12 +36,15 @@ _SHARE_OF_MEMORY = 4
 Field = Union[bytes, str, int]
 
 
-def _encode(fields: Iterable[Field]) -> bytes:
+def _encode(fields: Iterable[Field], least: int = 0) -> bytes:
+    """Init takes the zeros that make up the `least` bytes for an empty field, and stops there."""
     parts = []
     for field in fields:
         data = field if isinstance(field, bytes) else os.fsencode(str(field))
         parts += [struct.pack("<Q", len(data)), data, bytes(8 - len(data) % 8)]
     body = b"".join(parts)
+    if len(body) + _FIELD_BYTES <= least:
+        body = body.ljust(least, b"\0")
     return _HEADER.pack(b"xpc-pay", VERSION, _HEADER.size + len(body)) + body
 
 
@@ -89,6 +96,7 @@ def _copies(files: Mapping[str, Path], stdin: bytes, values: Values) -> list[Fie
 def _process(
     path: str, stdin: str, output: str, arguments: Sequence[str], environment: Sequence[str]
 ) -> list[Field]:
+    environment = padded(arguments, environment, path)
     return [path, stdin, output, len(arguments), *arguments, len(environment), *environment]
 
 
@@ -140,4 +148,6 @@ def of_workload(workload: Workload) -> bytes:
             stdin = os.devnull if workload.input_of(process) == os.devnull else _INPUT
             environment = [*process.environment, *_own_environment(place)]
             fields += _process(inside[process.path], stdin, HOST, process.arguments, environment)
-    return _encode(fields)
+    # Its size decides which pages Linux has free, so no name or argument may change that.
+    contents = sum(len(field) for field in fields if isinstance(field, bytes))
+    return _encode(fields, contents + len(workload.processes) * _PROCESS_BYTES)

@@ -97,7 +97,7 @@ class Store:
         return folder
 
     def publish(self, key: str, folder: Path, passed: bool) -> None:
-        for file in folder.iterdir():
+        for file in filter(Path.is_file, folder.rglob("*")):
             with file.open("rb") as written:
                 os.fsync(written.fileno())
         place = self.place(key, passed)

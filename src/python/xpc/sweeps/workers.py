@@ -6,7 +6,7 @@ import signal
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -23,10 +23,13 @@ _CONNECT_SECONDS = 10
 _RETRIES = 5
 
 
-def run_point(point: Point, store: Store, group: str, version: str) -> str | None:
-    """Leaves the point in the store, passed or failed. If it cannot, it says why."""
+def run_point(point: Point, store: Store, group: str, version: str, pool: Executor) -> str | None:
+    """Leaves the point in the store, passed or failed. If it cannot, it says why.
+
+    Its jobs run on the threads of `pool`.
+    """
     shared = [store.root / "work", point.prepared.engine.product.path, point.prepared.directory]
-    if linux := point.prepared.workload.linux:
+    if linux := point.prepared.workloads[0].linux:
         shared.append(Path(linux.kernel))
     for path in shared:
         if not path.exists():
@@ -36,7 +39,7 @@ def run_point(point: Point, store: Store, group: str, version: str) -> str | Non
     folder = store.new_work_folder()
     try:
         with children.member_of(group):
-            result = runner.execute(point.prepared, folder, point.timeout)
+            result = runner.execute(point.prepared, folder, point.timeout, pool)
     except InputError as error:
         result = Result(point.prepared.provenance, [], [str(error)])
         write_atomically(folder / folders.RESULT, result.to_json())
@@ -54,19 +57,23 @@ class Workers(Protocol):
 
 class Local:
     def __init__(self, jobs: int | None) -> None:
-        self._jobs = jobs or len(os.sched_getaffinity(0))
+        self._jobs = jobs or children.host_cores()
 
     def run(self, points: Sequence[Point], store: Store) -> Iterator[tuple[Point, str | None]]:
         group = uuid.uuid4().hex
-        pool = ThreadPoolExecutor(self._jobs)
+        # The first pool's threads only wait for the second's, which run the simulators.
+        pool, cores = ThreadPoolExecutor(self._jobs), ThreadPoolExecutor(self._jobs)
         try:
-            futures = {pool.submit(run_point, p, store, group, __version__): p for p in points}
+            futures = {
+                pool.submit(run_point, p, store, group, __version__, cores): p for p in points
+            }
             for future in as_completed(futures):
                 yield futures[future], future.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             children.stop(group)
             pool.shutdown()
+            cores.shutdown()
 
 
 class _TerminatedError(Exception):
@@ -74,7 +81,8 @@ class _TerminatedError(Exception):
 
 
 def _run_on_worker(point: Point, store: Store, group: str, version: str) -> str | None:
-    said = run_point(point, store, group, version)
+    with ThreadPoolExecutor(1) as core:
+        said = run_point(point, store, group, version, core)
     failed = store.place(point.key, passed=False) / folders.RESULT
     with suppress(FileNotFoundError):
         if not said and f"failed: {signal.strsignal(signal.SIGTERM)}" in failed.read_text():

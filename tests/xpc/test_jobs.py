@@ -1,0 +1,133 @@
+"""A row depends on its own description alone."""
+
+import json
+import os
+import shutil
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import xpc as api
+from support import EMBEDDED, UNDER_LINUX, USUAL, Target, compile_guest, on, run, xpc
+from xpc import benchmarks, children, events, params, runner, workload
+from xpc.comparison import stats_file
+
+ATOMIC = [Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
+
+
+def alone(target, row, varied, *options):
+    settings = {name: row["params"][name] for name in varied}
+    return run(target, *options, "--mechanism", row["mechanism"], settings=settings)
+
+
+@on(EMBEDDED)
+def test_every_row_equals_the_same_job_alone(target):
+    options = {"isa": target.isa, "engine": "embedded", "iterations": 64}
+    rows = api.run("servers", **options).rows
+    assert len(rows) >= 20
+    for row in rows:
+        chosen = {"bench.servers": row["params"]["bench.servers"]}
+        assert api.run("servers", mechanism=row["mechanism"], params=chosen, **options).rows == [
+            row
+        ]
+
+
+@on(USUAL[2:3], full=USUAL[2:])
+def test_jobs_on_gem5_are_fresh_and_their_files_are_joined(target):
+    options = ["--iterations=5", "--size=64"]
+    more = ["--mechanism=sel4,xpc", "--out=o", "--debug-flags=XpcKernel", "--timeline"]
+    rows = run(target, *options, *more)
+    assert alone(target, rows[1], [], *options) == rows[1:]
+
+    records = events.read(Path("o/events.jsonl"))
+    assert [records[job].regions[0]["cycles"] for job in records] == [r["cycles"] for r in rows]
+    dumps = [
+        stats_file.parse(d, None, False)[0] for d in stats_file.Reader(Path("o/stats.txt")).dumps()
+    ]
+    assert len(dumps) == len(rows) + 1
+    for dump, row in zip(dumps, rows, strict=False):
+        assert dump["system.cpu.numCycles"] == pytest.approx(row["cycles"], abs=200)
+    shown = json.loads(Path("o/timeline.json").read_text())["traceEvents"]
+    machines = [event["args"]["name"] for event in shown if event["name"] == "process_name"]
+    assert machines == ["roundtrip, sel4", "roundtrip, xpc"]
+    assert "xpc:mechanism=sel4" in Path("o/config.json").read_text()
+    assert "xpc:mechanism=xpc" in Path("o/jobs/1/config.json").read_text()
+    assert Path("o/debug.log").stat().st_size and not Path("o/jobs/1/debug.log").exists()
+    xpc("compare", "o", "o", "--threshold=0")
+
+
+@on(UNDER_LINUX[:1], full=UNDER_LINUX)
+def test_jobs_under_linux_are_fresh(target):
+    options = ["--mode=fs", "--iterations=3", "--size=64"]
+    rows = run(target, *options, "--mechanism=xpc,pipe")
+    assert alone(target, rows[1], [], *options) == rows[1:]
+
+
+def test_a_manifest_may_vary_the_machine(monkeypatch):
+    known = benchmarks.all_benchmarks()
+    monkeypatch.setitem(known, "xcall", replace(known["xcall"], vary={"l1d.latency": [1, 9]}))
+    fast, slow = api.run("xcall", iterations=10).rows
+    assert fast["cycles"] < slow["cycles"]
+    assert api.run("xcall", iterations=10, params={"l1d.latency": 9}).rows == [slow]
+
+
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_jobs_fill_the_cores_and_no_more(command, monkeypatch):
+    """Three jobs must be under way before any of them may go on."""
+    simulate, together, threads = runner.simulate, threading.Barrier(3, timeout=300), set()
+
+    def in_threes(*arguments):
+        threads.add(threading.get_ident())
+        together.wait()
+        return simulate(*arguments)
+
+    monkeypatch.setattr(runner, "simulate", in_threes)
+    monkeypatch.setattr(children, "host_cores", lambda: 3)
+    options = {"mechanism": "call,xpc,sel4", "size": "0,8", "iterations": 2}
+    if command == "run":
+        assert len(api.run(**options).rows) == 6
+    else:
+        assert len(api.sweep({"run": options, "sweep": {"l2.latency": [1, 2]}}, "out").rows) == 12
+    assert len(threads) == 3
+
+
+def stack_and_cycles(target, program, *arguments, mode="se", settings=None):
+    shutil.rmtree("o", ignore_errors=True)
+    (row,) = run(target, f"--mode={mode}", "--out=o", program, "--", *arguments, settings=settings)
+    return int(Path("o/guest.out").read_text(), 16), row["cycles"]
+
+
+def renamed(program):
+    other = Path("another folder/a-longer-name-for-the-same-program-é")
+    other.parent.mkdir()
+    return shutil.copy(program, other)
+
+
+@on([*EMBEDDED, *ATOMIC], full=USUAL)
+def test_nothing_moves_the_stack(target):
+    program = compile_guest(target.isa, "programs/stack_pointer.c")
+    first = stack_and_cycles(target, program)
+    assert stack_and_cycles(target, renamed(program), "x" * 3001, settings={"size": 4096}) == first
+    if target.engine == "embedded":
+        assert stack_and_cycles(target, program, *"abcdef") == first
+        assert stack_and_cycles(target, program, "x" * 5000)[0] == first[0] - 4096
+
+
+@on(UNDER_LINUX[:1], full=UNDER_LINUX)
+def test_nothing_moves_the_stack_under_linux(target):
+    program = compile_guest(target.isa, "programs/stack_pointer.c")
+    first = stack_and_cycles(target, program, mode="fs")
+    assert stack_and_cycles(target, renamed(program), "x" * 3001, mode="fs")[0] == first[0]
+
+
+def test_no_parameter_changes_what_the_stack_holds_in_all():
+    def size(values):
+        strings = ["a", *workload.padded(["a"], workload.guest_environment(values))]
+        return sum(len(os.fsencode(text)) + 9 for text in strings), len(strings) % 2
+
+    largest = {p.name: p.high or max(p.choices or [1], key=repr) for p in params.PARAMS.values()}
+    assert size({}) == size({"one": 1}) == size(params.resolve()) == size(largest)
+    used = sum(len(variable) + 9 for variable in workload.guest_environment(largest))
+    assert used + 512 < workload.VARIABLES_BYTES  # with room for a job's own
