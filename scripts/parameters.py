@@ -7,4 +7,4 @@ print("Set them with `--set NAME=VALUE`, in a machine file or in a sweep. A cach
 print("a power of two of sets. `scripts/parameters.py` makes this page from `params.py`.\n")
 print("| Name | Default | Range | Unit | Meaning |\n|---|---|---|---|---|")
 for p in PARAMS.values():
-    print(f"| `{p.name}` | {p.show(p.default)} | {p.range} | {p.unit} | {p.meaning} |")
+    print(f"| `{p.name}` | {p.defaults} | {p.range} | {p.unit} | {p.meaning} |")

@@ -45,7 +45,7 @@ def describe(options: argparse.Namespace, mode: str) -> workload.Workload:
     isa = elf.common_isa(programs, options.isa and choose("ISA", options.isa, targets.ISAS))
     xpc_addon.this_gem5().require(isa)
     chosen = params.parse_all(params.split_assignments(options.set))
-    values = params.resolve(machines.load(options.machine), chosen)
+    values = params.resolve(params.defaults_on(isa), machines.load(options.machine), chosen)
     mechanism = choose("mechanism", options.mechanism, targets.MECHANISMS)
     targets.MECHANISMS[mechanism].require(isa, mode)
     guest = {**values, "mechanism": mechanism}

@@ -30,6 +30,8 @@ class Param:
     choices: tuple[str, ...] = ()
     add_on: bool = False
     """Whether it belongs to the add-on itself, and so applies in a user's own gem5 script."""
+    by_isa: tuple[tuple[str, Value], ...] = ()
+    """Other defaults. `attach` has none of them."""
 
     @property
     def kind(self) -> str:
@@ -40,6 +42,11 @@ class Param:
         if self.kind == "integer":
             return f"{self.show(self.low)} to {self.show(self.high)}"
         return ", ".join(self.choices or ("true", "false"))
+
+    @property
+    def defaults(self) -> str:
+        others = (f"{self.show(value)} on {isa}" for isa, value in self.by_isa)
+        return "; ".join([self.show(self.default), *others])
 
     def show(self, value: Value) -> str:
         if isinstance(value, bool):
@@ -74,6 +81,13 @@ def _cache(name: str, title: str, size: int, assoc: int, latency: int) -> list[P
     ]
 
 
+def _price(name: str, event: str, skylake: int = 0) -> Param:
+    """Skylake's are from section 2 and Table 2 of the SkyBridge paper."""
+    meaning = f"Whole latency of {event}; 0 for as simulated"
+    x86 = (("x86", skylake),) if skylake else ()
+    return Param(f"cost.{name}", 0, meaning, "cycles", 0, 100_000, add_on=True, by_isa=x86)
+
+
 # fmt: off
 _DECLARED = [
     Param("cores", 1, "Cores, each with its own L1 caches, TLBs and engine", "", 1, 8),
@@ -86,6 +100,15 @@ _DECLARED = [
     Param("memory.size", 512 * MiB, "Physical memory; a power of two", "bytes", 16 * MiB, 16 * GiB),
     Param("memory.type", "LPDDR3_1600_1x32", "DRAM timing, by gem5's name for it",
           choices=("LPDDR3_1600_1x32", "DDR3_1600_8x8", "DDR4_2400_8x8")),
+    _price("trap", "an entry to the kernel", 82),
+    _price("trap_return", "a return from the kernel", 75),
+    _price("swapgs", "x86's swapgs", 26),
+    _price("root_write", "a write of the page-table root", 186),
+    _price("thread_pointer", "a write of the thread pointer"),
+    _price("ipi", "an interrupt from another core", 1913),
+    Param("x86.mend_core", False,
+          "Let Minor predict x86's branches, and shorten the microcode of Linux's system calls",
+          add_on=True, by_isa=(("x86", True),)),
     Param("tlb.model", True, "Charge page walks, which stock syscall emulation leaves out",
           add_on=True),
     Param("tlb.entries", 256, "Entries in each instruction TLB and each data TLB", "", 1, 65536,
@@ -95,7 +118,7 @@ _DECLARED = [
     Param("tlb.walk_cache", 16, "Last-level page tables that a walker remembers", "", 0, 1024,
           add_on=True),
     Param("tlb.switch_cost", 0,
-          "Assumed cost of each untagged switch; the XPC paper measured 58 on a HiKey 960",
+          "Added to each untagged switch, for its flush; the XPC paper adds 58",
           "cycles", 0, 100_000, add_on=True),
     Param("xpc.entries", 512, "Slots in the x-entry table; slot 0 is never used", "", 2, 1 << 20,
           add_on=True),
@@ -106,6 +129,8 @@ _DECLARED = [
           add_on=True),
     Param("xpc.nonblocking_link_stack", False,
           "Let xcall commit before its linkage record has reached the cache", add_on=True),
+    Param("xpc.root_write", True,
+          "Whether xcall and xret pay cost.root_write, or only their own micro-ops", add_on=True),
     Param("xpc.context", "full",
           "What the caller's trampoline saves: every register, or only its return address",
           choices=("full", "partial")),
@@ -113,7 +138,7 @@ _DECLARED = [
     Param("skybridge.slots", 512, "Entries of an EPTP list in use; the first is the client's own",
           "", 3, 512, add_on=True),
     Param("skybridge.vmfunc", 134,
-          "Assumed latency of VMFUNC; the SkyBridge paper measured 134 on Skylake",
+          "Whole latency of VMFUNC; 0 for as simulated",
           "cycles", 0, 100_000, add_on=True),
     Param("skybridge.ept_walk", 30,
           "Assumed second-level part of a page walk: ten reads of a 1 GiB EPT, from a 3-cycle L1",
@@ -185,6 +210,11 @@ def _check_multiple(values: Values, name: str, step: int, why: str) -> None:
     if size != valid:
         show = PARAMS[name].show
         raise UnfitError(f"{name}={show(size)} {why}; the nearest valid value is {show(valid)}")
+
+
+def defaults_on(isa: str) -> Values:
+    """The first layer of a run's values."""
+    return {p.name: value for p in _DECLARED for own, value in p.by_isa if own == isa}
 
 
 def resolve(*layers: Mapping[str, Value]) -> Values:

@@ -163,7 +163,7 @@ def _chosen(options: Options) -> params.Values:
     return {**machines.load(options.machine), **params.parse_all(options.settings)}
 
 
-def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values]:
+def _points(options: Options, isa: str, benchmark: Benchmark | None) -> list[params.Values]:
     """The parameters of each job under one mechanism."""
     chosen = _chosen(options)
     usual = benchmark.vary if benchmark else {}
@@ -178,7 +178,7 @@ def _points(options: Options, benchmark: Benchmark | None) -> list[params.Values
         raise UnfitError(f"{benchmark.name} sends no message, so it takes no size; see roundtrip")
     own = benchmark.params if benchmark else {}
     return [
-        params.resolve(own, chosen, dict(zip(vary, point)))
+        params.resolve(params.defaults_on(isa), own, chosen, dict(zip(vary, point)))
         for point in itertools.product(*vary.values())
     ]
 
@@ -217,7 +217,7 @@ def make_plan(options: Options) -> Plan:
             possible = tuple(m for m in possible if m not in ("xpc", "skybridge"))
     possible = _fitting(possible, options.mechanisms, name, isa, mode)
     mechanisms = pick_mechanisms(options.mechanisms, name, possible)
-    points = _points(options, benchmark)
+    points = _points(options, isa, benchmark)
     for values in points:
         _check_values(isa, mode, values)
     iterations = benchmark.iterations if benchmark and mode == "se" else None

@@ -89,7 +89,7 @@ def boot(
     isa = _pick_isa(isa, kernel, program, static=not initramfs)
     cpu = pick_cpu(isa, "gem5", cpu, "fs")
     chosen = params.parse_all(params.split_assignments(settings or ()))
-    values = params.resolve(machines.load(machine_name), chosen)
+    values = params.resolve(params.defaults_on(isa), machines.load(machine_name), chosen)
     machine.check(isa, values)
     limit = plan.count("--max-instructions", max_instructions)
     if terminal and stock:

@@ -5,8 +5,9 @@ import json
 from xpc import machines, params, tables
 from xpc.benchmarks import all_benchmarks
 from xpc.cli import options as shared
+from xpc.errors import choose
 from xpc.results import SCHEMA
-from xpc.targets import CPUS, DEFAULT_CPU, MECHANISMS
+from xpc.targets import CPUS, DEFAULT_CPU, ISAS, MECHANISMS
 from xpc.traces import format as trace_format
 
 
@@ -41,18 +42,20 @@ def list_all(as_json: shared.Json = False) -> None:
 
 
 def list_params(
+    isa: shared.Isa = None,
     machine: shared.Machine = machines.DEFAULT,
     settings: shared.Settings = None,
     as_json: shared.Json = False,
 ) -> None:
     """List the parameters, with the values that a run would use."""
     chosen = params.parse_all(params.split_assignments(settings or ()))
-    values = params.resolve(machines.load(machine), chosen)
+    usual = params.resolve(params.defaults_on(choose("ISA", isa or ISAS[0], ISAS)))
+    values = params.resolve(usual, machines.load(machine), chosen)
     declared = params.PARAMS.values()
     if as_json:
         described = [
             {"name": p.name, "type": p.kind, "unit": p.unit, "range": p.range}
-            | {"default": p.default, "value": values[p.name], "meaning": p.meaning}
+            | {"default": usual[p.name], "value": values[p.name], "meaning": p.meaning}
             for p in declared
         ]
         print(json.dumps({"schema": SCHEMA, "params": described}, indent=2))
