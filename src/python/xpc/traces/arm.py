@@ -10,7 +10,7 @@ import capstone
 from capstone import arm64_const as const
 
 from xpc.traces import sve
-from xpc.traces.decoding import WORD, Decoded, Registers, distinct, unmeasured
+from xpc.traces.decoding import WORD, Decoded, Registers, distinct, event_of, unmeasured
 from xpc.traces.format import COMPUTES, Access, Shape
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
@@ -26,13 +26,18 @@ _CLASSES = {
     "return": "ret",
     "barrier": "dmb",
     "full-barrier": "dsb",
-    "serializing": "isb|eret|svc|hvc|smc|brk|wfi|wfe",
+    "serializing": "isb|eret(a[ab])?|svc|hvc|smc|brk|wfi|wfe",
     "system-read": "mrs|sysl",
     "system-write": "msr|tlbi|ic|dc|at|sys|clrex",
     "float-multiply": "fn?mul",
     "float-multiply-add": "fn?m(add|sub)|fml[as]",
     "float-divide": "fdiv|fsqrt",
     "divide": "[su]div",
+}
+_EVENTS = {
+    "thread-pointer": "msr tpidr_el0, .*|mrs .*, tpidr_el0",
+    "trap": "svc .*",
+    "trap-return": "eret(a[ab])?",
 }
 _MULTIPLIES = re.compile("[su]?m(ul|add|sub|neg)[lh]?")
 _COMPARES = re.compile("cm[pn]|tst|ccm[pn]|fc?cmpe?")
@@ -159,4 +164,5 @@ def decode(code: bytes, pc: int) -> Decoded | None:
         return ()
 
     kind = "store" if insn.op_str.startswith("zva") else kind
-    return Decoded(Shape(4, kind, distinct(reads), distinct(writes)), accesses, mnemonic == "eret")
+    shape = Shape(4, kind, distinct(reads), distinct(writes), event=event_of(insn, _EVENTS))
+    return Decoded(shape, accesses, shape.event == "trap-return")

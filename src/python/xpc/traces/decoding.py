@@ -1,5 +1,6 @@
 """What the two ISAs' decoders give the recorders."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
@@ -21,6 +22,12 @@ class Decoded(NamedTuple):
 
 def distinct(names: Iterable[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if name))
+
+
+def event_of(insn: Any, patterns: Mapping[str, str]) -> str:
+    """The first event whose pattern is the whole of the instruction's text."""
+    text = f"{insn.mnemonic.split()[-1]} {insn.op_str}".strip()
+    return next((event for event, pattern in patterns.items() if re.fullmatch(pattern, text)), "")
 
 
 class UnmeasuredError(SimulationError):

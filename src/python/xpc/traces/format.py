@@ -36,6 +36,13 @@ PRIVILEGED = (
 _FLOAT = ("float", "float-multiply", "float-multiply-add", "float-divide")
 COMPUTES = ("nop", "alu", "multiply", "divide", *_FLOAT)
 CLASSES = (*COMPUTES, "load", "store", *BRANCHES, *PRIVILEGED)
+EVENTS = {
+    "thread-pointer": ("system-read", "system-write"),
+    "swapgs": ("system-write",),
+    "trap": ("serializing",),
+    "trap-return": ("serializing",),
+}
+"""What a machine may put a price on, and the classes of instruction that can be each."""
 REGISTERS = {
     isa: {
         **{f"r{n}": n for n in range(count)},
@@ -56,6 +63,7 @@ class Shape(NamedTuple):
     address: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
     constants: int = 0
+    event: str = ""
 
 
 class Access(NamedTuple):
@@ -121,6 +129,17 @@ def _address(text: str) -> int:
     return int(text[2:] or "0", 16)
 
 
+def _check_event(isa: str, shape: Shape) -> None:
+    event = shape.event
+    if event not in EVENTS:
+        raise ValueError(f"has the unknown event {event!r}")
+    if event == "swapgs" and isa != "x86":
+        raise ValueError(f"has the event {event!r}, which no {isa} instruction has")
+    if shape.kind not in EVENTS[event]:
+        classes = " or ".join(EVENTS[event])
+        raise ValueError(f"has the event {event!r}, whose class is {classes}, not {shape.kind}")
+
+
 @lru_cache(maxsize=1 << 16, typed=True)
 def _checked(isa: str, *fields: Any) -> Shape:
     shape = Shape(*fields)
@@ -137,6 +156,8 @@ def _checked(isa: str, *fields: Any) -> Shape:
             raise ValueError(f"names {unknown.pop()!r}, which is no {isa} register")
     if type(shape.constants) is not int or not 0 <= shape.constants <= 3:
         raise TypeError
+    if shape.event != "":
+        _check_event(isa, shape)
     return shape
 
 
@@ -149,7 +170,8 @@ def _access(kind: str, address: str, size: int) -> Access:
 def _parse(line: bytes, isa: str, before: Record | None) -> Record:
     got = json.loads(line)
     lists = [tuple(got.get(key, ())) for key in ("reads", "writes", "address", "steps")]
-    shape = _checked(isa, got["length"], got["class"], *lists, got.get("constants", 0))
+    constants, event = got.get("constants", 0), got.get("event", "")
+    shape = _checked(isa, got["length"], got["class"], *lists, constants, event)
     memory = tuple([_access(*access) for access in got.get("memory", ())])
     if len(memory) > MAX_ACCESSES:
         raise ValueError(f"has more than {MAX_ACCESSES} accesses")

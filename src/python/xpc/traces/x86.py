@@ -6,7 +6,7 @@ from typing import Any
 import capstone
 from capstone import x86_const as const
 
-from xpc.traces.decoding import WORD, Decoded, Registers, distinct, refuse
+from xpc.traces.decoding import WORD, Decoded, Registers, distinct, event_of, refuse
 from xpc.traces.format import Access, Shape
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
@@ -38,6 +38,13 @@ _CLASSES = {
     "float-divide": "v?(div|sqrt)[sp][sd]|fdiv.*|fsqrt",
     "divide": "i?div",
     "multiply": "i?mul",
+}
+# Not rdmsr and wrmsr: one of them can name another register each time that it runs.
+_EVENTS = {
+    "thread-pointer": "(rd|wr)fsbase .*",
+    "swapgs": "swapgs",
+    "trap": "syscall",
+    "trap-return": "(sys|i)ret.?",
 }
 _ONLY_STORES = re.compile(
     "v?mov.*|set.*|stos.|ins[bwd]|f[xn]save.*|pop|f[nb]?st.*|fist.*|v?stmxcsr|v?p?extr.*|vcvtps2ph"
@@ -167,5 +174,6 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     relative = "rip" in insn.op_str or (kind in ("branch", "jump", "call") and immediates > 0)
     own_micro_op = mnemonic in ("mov", "movabs") and not kinds
     constants = (0 if own_micro_op else immediates) + (relative or kind == "indirect-call")
-    shape = Shape(insn.size, kind, reads[:8], writes[:8], address, steps, min(constants, 3))
+    event = event_of(insn, _EVENTS)
+    shape = Shape(insn.size, kind, reads[:8], writes[:8], address, steps, min(constants, 3), event)
     return Decoded(shape, accesses, mnemonic.startswith(("sysret", "iret", "sysexit")))
