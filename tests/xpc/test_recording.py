@@ -65,6 +65,20 @@ def build_with(compiler, source, *flags):
     return "program"
 
 
+@needs_qemu
+@pytest.mark.parametrize("compiler", ["aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc"])
+def test_a_program_is_recorded_with_its_events(compiler):
+    records = record("--user", build_with(compiler, "programs/events.c", "-static"), "--from=path")
+    assert [(r.shape.kind, r.shape.event, r.taken) for r in records] == [
+        ("system-read", "thread-pointer", False),
+        ("system-write", "thread-pointer", False),
+        ("system-read", "", False),
+        ("alu", "", False),
+        ("serializing", "trap", False),
+        ("return", "", True),
+    ]
+
+
 def bytes_in(symbol, records, program="program"):
     start = Symbols(Path(program)).resolve(symbol)
     made = [a for record in records for a in record.memory if 0 <= a.address - start < 1024]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xpc import children
 from xpc.errors import InputError, SimulationError
-from xpc.traces.decoding import WORD
+from xpc.traces.decoding import WORD, Decoded
 from xpc.traces.format import Record
 from xpc.traces.gdb import Stub
 from xpc.traces.machines import QEMU_NAMES, Guest
@@ -70,6 +70,14 @@ def _follow_program(stub: Stub, guest: Guest, selection: Selection) -> list[Reco
     ]
 
 
+def _run_one(stub: Stub, guest: Guest, pc: int, decoded: Decoded) -> None:
+    """In user mode, a step over a system call would also run the instruction after it."""
+    if guest.user_mode and decoded.shape.kind == "serializing" and not decoded.leaves_kernel:
+        stub.run_to(pc + decoded.shape.length)
+    else:
+        stub.step()
+
+
 def _follow(stub: Stub, guest: Guest, selection: Selection) -> list[Record]:
     sampler = Sampler(selection, stub.code)
     before = None
@@ -79,10 +87,10 @@ def _follow(stub: Stub, guest: Guest, selection: Selection) -> list[Record]:
         if sampler.inside and registers == before:  # a pending interrupt can void a step
             stub.step()
         elif sampler.inside or pc == selection.start:
-            before = registers
+            before, decoded = registers, sampler.decode(pc)
             sampler.measure(pc, registers)
             if not sampler.result:
-                stub.step()
+                _run_one(stub, guest, pc, decoded)
         else:
             stub.run_to(selection.start)
     return sampler.result
