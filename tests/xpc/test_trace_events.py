@@ -1,6 +1,7 @@
 """Which recorded instructions are events that a machine may put a price on."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,25 @@ def test_a_wrong_event_is_refused_by_record(isa, kind, event, said):
     ]
     Path("bad").write_text("".join(json.dumps(line) + "\n" for line in lines))
     assert f"record 2 {said}" in refusal("trace", "show", "bad")
+
+
+@pytest.mark.parametrize("name", trace_format.shipped())
+def test_a_shipped_trace_saves_and_restores_the_thread_pointer_and_returns(name):
+    """It begins after its trap, and an seL4 for one core has no swapgs on these paths."""
+    shapes = [record.shape for record in trace_format.find(name).records()]
+    assert [(shape.kind, shape.event) for shape in shapes if shape.event] == [
+        ("system-read", "thread-pointer"),
+        ("system-write", "thread-pointer"),
+        ("serializing", "trap-return"),
+    ]
+    assert shapes[-1].event == "trap-return"
+
+
+def test_a_trace_without_the_key_has_the_same_records_and_no_events():
+    trace = trace_format.find("sel4-x86-call")
+    text, removed = re.subn(',"event":"[a-z-]+"', "", trace.path.read_text())
+    Path("t.trace").write_text(text)
+    assert removed == 3
+    assert list(trace_format.find("t.trace").records()) == [
+        record._replace(shape=record.shape._replace(event="")) for record in trace.records()
+    ]
