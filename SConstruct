@@ -149,7 +149,7 @@ def guest(isa):
         CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
     )
     env.Append(LINKFLAGS=toolchain.position_flags(True))
-    folders = ("guest/lib", "guest/lib/linux", f"guest/lib/{isa}")
+    folders = ("guest/lib", "guest/lib/libc", "guest/lib/linux", f"guest/lib/{isa}")
     parts = objects(env, isa, sources(*folders, pattern="*.[cS]"))
     # Nothing names a mechanism. They are one object, which ipc.c brings in whole.
     every = objects(env, isa, sources("guest/lib/mechanisms", pattern="*.c"))

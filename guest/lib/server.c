@@ -1,11 +1,12 @@
 /* Entries with a trampoline, and the contexts that their calls run in. */
 
 #include <setjmp.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "internal.h"
 #include "layout.h"
+#include "libc/heap.h"
+#include "libc/locks.h"
 
 #define GUARD_BYTES 4096
 
@@ -65,8 +66,8 @@ xpc_register(const struct xpc_entry *entry)
                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (stacks == MAP_FAILED)
         return XPC_ENOSPACE;
-    struct gate *const gate = aligned_alloc(
-        XPC_LOCK_STRIDE, sizeof(*gate) + count * sizeof(struct lock));
+    struct gate *const gate = xpc_heap_take(
+        sizeof(*gate) + count * sizeof(struct lock), XPC_LOCK_STRIDE);
 
     long id = XPC_ENOSPACE;
     if (gate) {
@@ -85,8 +86,12 @@ xpc_register(const struct xpc_entry *entry)
             (long)xpc_gate, (long)gate, (long)gate->locks, (long)count);
     }
     if (id < 0) {
-        free(gate);
+        xpc_heap_give(gate);
         munmap(stacks, bytes);
+    } else {
+        xpc_note_contexts((struct xpc_contexts){
+            (uintptr_t)gate->locks->context & -(uintptr_t)XPC_STACK_BYTES,
+            count, gate->locks});
     }
     return (int)id;
 }
