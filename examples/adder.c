@@ -19,9 +19,6 @@ main(void)
     long *const sum = ipc_buffer(sizeof(*sum));
     const uint64_t iterations = xpc_param("iterations", 100);
 
-    xpc_region_begin("add", iterations);
-    for (uint64_t i = 0; i < iterations; ++i)
-        ipc_call(port, 2, sum, sizeof(*sum));
-    xpc_region_end();
-    return (uint64_t)*sum != 2 * iterations;
+    XPC_MEASURE("add", iterations, ipc_call(port, 2, sum, sizeof(*sum)));
+    return (uint64_t)*sum != 2 * (xpc_warmup_for(iterations) + iterations);
 }

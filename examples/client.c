@@ -1,10 +1,17 @@
-// Times 100 calls to server.c.
+// Times 100 warm calls to server.c.
 
 #include <stdio.h>
 #include <string.h>
 
 #include <xpc/measure.h>
 #include <xpc/xpc.h>
+
+static void
+call(int id)
+{
+    if (xpc_call(id, NULL) != XPC_OK)
+        xpc_fail("the call failed");
+}
 
 int
 main(void)
@@ -13,12 +20,7 @@ main(void)
     char *const text = xpc_alloc_relay_mem(16);
     memcpy(text, "hello", sizeof("hello"));
 
-    xpc_region_begin("upper", 100);
-    for (int i = 0; i < 100; ++i) {
-        if (xpc_call(id, NULL) != XPC_OK)
-            xpc_fail("the call failed");
-    }
-    xpc_region_end();
+    XPC_MEASURE("upper", 100, call(id));
 
     puts(text);
     return 0;

@@ -102,10 +102,11 @@ reserve_resident(size_t size)
     return (void *)memory;
 }
 
+/* Two at least, since kv has steps of two kinds. */
 static inline uint64_t
 warmup_for(uint64_t iterations)
 {
-    return iterations / 8 + 1;
+    return iterations / 8 + 2;
 }
 
 /*

@@ -54,7 +54,7 @@ connect_bare(void)
 static inline void
 verify_tally(uint64_t calls, uint64_t iterations)
 {
-    if (calls != warmup_for(iterations) + iterations)
+    if (calls != xpc_warmup_for(iterations) + iterations)
         xpc_fail("the server saw %lu calls", (unsigned long)calls);
 }
 

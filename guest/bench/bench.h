@@ -6,33 +6,6 @@
 #include "xpc/ipc.h"
 
 /*
- * Untimed iterations before a region: enough for the caches, and for the
- * branch predictors' histories, but fewer where iterations are long.
- */
-static inline uint64_t
-warmup_for(uint64_t iterations)
-{
-    return iterations < 4 ? 4 : iterations < 100 ? iterations : 100;
-}
-
-/* Time `step(i)` in one region, after warming up the very same loop. */
-#define MEASURE(name, iterations, step)                                \
-    do {                                                               \
-        const uint64_t timed_ = (iterations);                          \
-        for (int pass_ = 0; pass_ < 2; ++pass_) {                      \
-            uint64_t left_ = pass_ ? timed_ : warmup_for(timed_);      \
-            __asm__ volatile("" : "+r"(pass_)); /* keep it one loop */ \
-            if (pass_)                                                 \
-                xpc_region_begin(name, timed_);                        \
-            _Pragma("nounroll") for (; left_; --left_)                 \
-            {                                                          \
-                step;                                                  \
-            }                                                          \
-        }                                                              \
-        xpc_region_end();                                              \
-    } while (0)
-
-/*
  * A client stamps the message with the call's number. Each server on the way
  * adds one to what it reads, and to the number that it returns.
  */

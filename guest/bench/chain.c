@@ -39,7 +39,7 @@ main(void)
     struct ipc_port *const port = ipc_connect("link", 0);
     struct exchange x = new_exchange();
     const long depth = ipc_instances();
-    MEASURE("chain", xpc_param("iterations", 200),
-            round_trip(port, &x, depth));
+    XPC_MEASURE("chain", xpc_param("iterations", 200),
+                round_trip(port, &x, depth));
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "bench.h"
 #include "evict.h"
+#include "mechanism.h"
 
 IPC_SERVICE(echo, echo_setup, echo);
 
@@ -9,7 +10,8 @@ int
 main(void)
 {
     ipc_start();
-    struct ipc_port *const port = ipc_connect("echo", 0);
+    ipc_prefetching = 0; /* only a prefetch fills the engine cache */
+    struct ipc_port *port = ipc_connect("echo", 0);
     struct exchange x = new_exchange();
     const struct evictor evictor = new_evictor();
     const uint64_t iterations = xpc_param("iterations", 3);
@@ -24,6 +26,8 @@ main(void)
     }
     xpc_region_end();
 
-    MEASURE("warm", 100 * iterations, round_trip(port, &x, 1));
+    ipc_prefetching = 1;
+    port = ipc_connect("echo", 0);
+    XPC_MEASURE("warm", 100 * iterations, round_trip(port, &x, 1));
     return 0;
 }

@@ -39,9 +39,9 @@ measure(const char *name, unsigned count)
     unsigned turn = 0;
     for (unsigned i = 0; i < 2 * count; ++i)
         call_domain(i % count, 0);
-    MEASURE(name, iterations, calls = call_domain(turn, calls);
-            turn = turn + 1 < count ? turn + 1 : 0);
-    if ((uint64_t)calls != iterations + warmup_for(iterations))
+    XPC_MEASURE(name, iterations, calls = call_domain(turn, calls);
+                turn = turn + 1 < count ? turn + 1 : 0);
+    if ((uint64_t)calls != iterations + xpc_warmup_for(iterations))
         xpc_fail("wrong reply in %s", name);
 }
 

@@ -100,8 +100,8 @@ main(int argc, char **argv)
             functions[i].run();
             functions[i].run();
         } else {
-            MEASURE(functions[i].name, xpc_param("iterations", 10),
-                    functions[i].run());
+            XPC_MEASURE(functions[i].name, xpc_param("iterations", 10),
+                        functions[i].run());
         }
         return 0;
     }

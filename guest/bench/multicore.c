@@ -48,8 +48,8 @@ main(void)
             sched_yield();
     }
 
-    MEASURE("multicore", xpc_param("iterations", 500),
-            round_trip(port, &x, 1));
+    XPC_MEASURE("multicore", xpc_param("iterations", 500),
+                round_trip(port, &x, 1));
 
     done = 1;
     for (unsigned i = 0; i < others; ++i)

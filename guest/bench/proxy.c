@@ -62,8 +62,8 @@ measure(const char *name, function *callee)
     const uint64_t iterations = xpc_param("iterations", 500);
     long calls = 0;
     __asm__ volatile("" : "+r"(callee));
-    MEASURE(name, iterations, calls = callee(calls));
-    if ((uint64_t)calls != iterations + warmup_for(iterations))
+    XPC_MEASURE(name, iterations, calls = callee(calls));
+    if ((uint64_t)calls != iterations + xpc_warmup_for(iterations))
         xpc_fail("wrong reply in %s", name);
 }
 

@@ -3,8 +3,6 @@
 #include "evict.h"
 #include "internal.h"
 
-#define WARM_UP 20
-
 static void
 replay(void)
 {
@@ -19,7 +17,7 @@ main(void)
     const int cold = xpc_param("replay.cold", 0) != 0;
     const struct evictor evictor = cold ? new_evictor() : (struct evictor){0};
 
-    for (uint64_t i = 0; i < (cold ? 1 : iterations) && i < WARM_UP; ++i)
+    for (uint64_t left = cold ? 1 : xpc_warmup_for(iterations); left; --left)
         replay();
     xpc_region_begin("replay", iterations);
     for (uint64_t i = 0; i < iterations; ++i) {

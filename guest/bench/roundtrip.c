@@ -8,7 +8,7 @@ main(void)
     ipc_start();
     struct ipc_port *const port = ipc_connect("echo", 0);
     struct exchange x = new_exchange();
-    MEASURE("roundtrip", xpc_param("iterations", 1000),
-            round_trip(port, &x, 1));
+    XPC_MEASURE("roundtrip", xpc_param("iterations", 1000),
+                round_trip(port, &x, 1));
     return 0;
 }

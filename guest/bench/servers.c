@@ -32,8 +32,8 @@ main(void)
         round_trip(ports[i], &x, 1);
 
     unsigned turn = 0;
-    MEASURE("servers", xpc_param("iterations", 1000),
-            turn = call_next(ports, count, turn, &x));
+    XPC_MEASURE("servers", xpc_param("iterations", 1000),
+                turn = call_next(ports, count, turn, &x));
     free((void *)ports);
     return 0;
 }

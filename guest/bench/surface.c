@@ -84,7 +84,7 @@ main(void)
     struct parcel *const data = parcel_obtain(sizeof(int64_t) + bytes - shared,
                                               sizeof(int64_t), shared);
     uint64_t frame = 0;
-    MEASURE("surface", xpc_param("iterations", 10),
-            compose(windows, data, bytes, ++frame));
+    XPC_MEASURE("surface", xpc_param("iterations", 10),
+                compose(windows, data, bytes, ++frame));
     return 0;
 }

@@ -28,7 +28,7 @@ ipc_instances(void)
     return xpc_param("instances", 1);
 }
 
-int ipc_serving, ipc_trusting;
+int ipc_serving, ipc_trusting, ipc_prefetching = 1;
 
 void
 ipc_trust_peers(void)

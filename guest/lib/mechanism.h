@@ -41,6 +41,9 @@ extern int ipc_serving;
 /* Whether this process has called ipc_trust_peers. */
 extern int ipc_trusting;
 
+/* Whether a connection under XPC puts its entry in the engine cache. */
+extern int ipc_prefetching;
+
 /* The bytes of a request's reply, given its handler's result. */
 static inline size_t
 ipc_reply_bytes(long result, size_t room)
@@ -50,12 +53,13 @@ ipc_reply_bytes(long result, size_t room)
 
 /* Zeroed memory on cache lines of its own. Failing ends the program. */
 void *ipc_allocate(size_t size);
+void ipc_release(void *memory);
 
 /* A `buffer` in ordinary memory. */
 void *ipc_private_buffer(size_t size);
 
 /* Its cycles count as message transfer. */
-void ipc_copy(char *to, const char *from, size_t length);
+void ipc_copy(char *restrict to, const char *restrict from, size_t length);
 
 /* An XPC_E code ends the program. */
 static inline long

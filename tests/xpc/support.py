@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from xpc.packages.pins import PACKAGES
 from xpc.paths import cache_dir
 
 MACHINES = {"arm": "aarch64", "x86": "x86_64"}
+HOST = {machine: isa for isa, machine in MACHINES.items()}[platform.machine()]
 HERE = Path(__file__).parent
 GEM5 = gem5.locate() and gem5.locate().absolute()
 

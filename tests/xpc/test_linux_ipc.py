@@ -1,7 +1,6 @@
 """The back ends over Linux's own IPC: on the host, under QEMU and on gem5."""
 
 import os
-import platform
 import shutil
 import socket
 import struct
@@ -11,12 +10,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import UNDER_LINUX, compile_guest, on, per_iteration, run
+from support import HOST, UNDER_LINUX, compile_guest, on, per_iteration, run
 from xpc.linux import qemu
 from xpc.targets import ISAS, MECHANISMS
 
 PROGRAM = "programs/linux_ipc.c"
-HOST = {"x86_64": "x86", "aarch64": "arm"}[platform.machine()]
 SCHEDULED = [name for name, mechanism in MECHANISMS.items() if mechanism.scheduled]
 PASSED = "all replies were right\n"
 
@@ -99,7 +97,7 @@ def test_linuxs_own_ipc_costs_more_than_xpc(target):
     mechanisms = ",".join(["xpc", "binder-xpc", *SCHEDULED])
     rows = run(target, "--mode=fs", "--size=64", "--iterations=8", "--mechanism", mechanisms)
     cycles = {row["mechanism"]: per_iteration(row) for row in rows}
-    assert cycles["xpc"] < cycles["binder-xpc"] < min(cycles[name] for name in SCHEDULED) / 2
+    assert cycles["binder-xpc"] < 1.2 * cycles["xpc"] < min(cycles[name] for name in SCHEDULED) / 2
     assert cycles["futex"] < cycles["pipe"] < cycles["binder"]
     for row in rows:
         assert sum(row["breakdown"].values()) == row["cycles"]

@@ -5,7 +5,6 @@
  * would. Shared memory is a memfd, which has replaced ashmem in Linux.
  */
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -33,6 +32,7 @@ struct attachment
 _Static_assert(sizeof(struct attachment) <= PARCEL_HEADROOM, "no room for it");
 
 static const binder_size_t object_at_the_start = 0;
+static binder_answerer *answerer;
 
 static inline struct binder_transaction_data
 carrying(const void *bytes, size_t size, int with_object)
@@ -60,7 +60,7 @@ allocate(struct own_parcel *own)
 static void
 release(struct own_parcel *own)
 {
-    free(own->parcel.data - PARCEL_HEADROOM);
+    ipc_release(own->parcel.data - PARCEL_HEADROOM);
     shared_release(&own->ashmem);
 }
 
@@ -139,8 +139,7 @@ answer(int socket, const struct ipc_server *server)
         struct parcel reply = {replies, 0, PARCEL_MAX_BYTES};
         if (received.offsets_size)
             detach_shared(&data, &copy);
-        const int status =
-            binder_dispatch(server, received.code, &data, &reply);
+        const int status = answerer(server, received.code, &data, &reply);
         struct binder_transaction_data answer =
             carrying(reply.data, reply.size, 0);
         answer.code = status;
@@ -168,17 +167,19 @@ get_service(int socket)
     return end;
 }
 
-static void
-serve(const char *name, const struct ipc_server *server)
+void
+binder_driver_serve(const char *name, const struct ipc_server *server,
+                    binder_answerer *with)
 {
+    answerer = with;
     channel_serve(name, server, answer);
 }
 
-static struct ipc_port *
-connect(const char *name)
+struct ipc_port *
+binder_driver_connect(const char *name)
 {
     return channel_connect(name, (struct ipc_port){0}, get_service);
 }
 
-const struct binder_transport binder_over_driver = {serve, connect, allocate,
-                                                    release, transact};
+const struct binder_transport binder_over_driver = {allocate, release,
+                                                    transact};

@@ -16,6 +16,7 @@ struct own_parcel
     struct parcel parcel;
     size_t reply_capacity;
     struct shared ashmem;
+    int in_segment;
 };
 
 struct binder
@@ -26,9 +27,6 @@ struct binder
 
 struct binder_transport
 {
-    /* Hands each transaction to binder_dispatch. */
-    void (*serve)(const char *name, const struct ipc_server *server);
-    struct ipc_port *(*connect)(const char *name);
     /* Sets `data` and `shared`, given the sizes. */
     void (*allocate)(struct own_parcel *own);
     void (*release)(struct own_parcel *own);
@@ -36,13 +34,26 @@ struct binder_transport
                     struct own_parcel *data, struct parcel *reply);
 };
 
-extern const struct binder_transport binder_over_driver, binder_over_xpc;
+extern const struct binder_transport binder_over_driver;
 
 /* That of the run, once this process has connected or serves. */
 extern const struct binder_transport *binder_transport;
 
-/* Calls a BINDER_SERVICE's onTransact, or an IPC_SERVICE's handler. */
-int binder_dispatch(const struct ipc_server *server, uint32_t code,
-                    struct parcel *data, struct parcel *reply);
+__attribute__((noreturn, cold)) void parcel_too_long(size_t bytes);
+
+typedef int binder_answerer(const struct ipc_server *server, uint32_t code,
+                            struct parcel *data, struct parcel *reply);
+
+/* Calls a BINDER_SERVICE's onTransact. */
+static inline int
+binder_dispatch(const struct ipc_server *server, uint32_t code,
+                struct parcel *data, struct parcel *reply)
+{
+    return ((binder_on_transact *)server->state)(code, data, reply);
+}
+
+void binder_driver_serve(const char *name, const struct ipc_server *server,
+                         binder_answerer *answer);
+struct ipc_port *binder_driver_connect(const char *name);
 
 #endif /* XPC_LIB_LINUX_BINDER_TRANSPORT_H */

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -31,7 +30,7 @@ room_grow(struct room *room, size_t size, size_t kept)
     char *const larger = ipc_allocate(size);
     if (kept)
         memcpy(larger, room->base, kept);
-    free(room->base);
+    ipc_release(room->base);
     *room = (struct room){larger, size};
 }
 

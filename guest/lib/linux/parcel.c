@@ -1,7 +1,5 @@
 /* The part of xpc/binder.h that both transports share. */
 
-#include <stdlib.h>
-
 #include "binder_transport.h"
 
 #define LINE_BYTES 64
@@ -12,6 +10,13 @@ void
 parcel_overrun(const char *doing)
 {
     xpc_fail("binder: cannot %s past the end of a parcel", doing);
+}
+
+void
+parcel_too_long(size_t bytes)
+{
+    xpc_fail("binder: a parcel of %zu bytes is over the limit of %d", bytes,
+             PARCEL_MAX_BYTES);
 }
 
 struct binder *
@@ -27,10 +32,8 @@ binder_get_service(const char *name)
 static size_t
 whole_lines(size_t bytes)
 {
-    if (bytes > PARCEL_MAX_BYTES) {
-        xpc_fail("binder: a parcel of %zu bytes is over the limit of %d",
-                 bytes, PARCEL_MAX_BYTES);
-    }
+    if (bytes > PARCEL_MAX_BYTES)
+        parcel_too_long(bytes);
     return (bytes + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
 }
 
@@ -52,7 +55,7 @@ parcel_recycle(struct parcel *parcel)
 {
     if (parcel)
         binder_transport->release((struct own_parcel *)parcel);
-    free(parcel);
+    ipc_release(parcel);
 }
 
 XPC_TRAMPOLINE int

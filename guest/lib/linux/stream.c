@@ -1,6 +1,5 @@
 #include "stream.h"
 
-#include <stdlib.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -102,5 +101,5 @@ stream_answer(struct stream stream, const struct ipc_server *server)
             header.bytes = ipc_reply_bytes(header.word, header.room);
         put(stream.out, &header, message);
     }
-    free(own.base);
+    ipc_release(own.base);
 }

@@ -1,14 +1,13 @@
 /*
- * ipc.h over Binder's transact, by either transport. A message is marshalled
- * as an `inout` array: into the parcel, from there to the reply, where the
- * handler works on it, and out again.
+ * ipc.h over Linux's Binder driver. A message is an `inout` array behind an
+ * envelope, and one in ipc_buffer or in a handler's message is its own parcel.
+ * What the driver delivers is read-only, so the service copies it to the
+ * reply, where the handler works on it, and the caller copies that out.
  */
 
-#include <stdatomic.h>
+#include <string.h>
 
 #include "linux/binder_transport.h"
-
-#define MAX_OVERLAPPING_CALLS 64
 
 enum code
 {
@@ -23,19 +22,17 @@ struct envelope
     uint32_t bytes, room;
 };
 
-struct holder
+/* This thread's own memory, with room for an envelope ahead of it. */
+static _Thread_local struct span
 {
-    _Alignas(64) atomic_int taken;
-    struct parcel *parcel;
-    size_t room;
-};
+    char *base;
+    size_t size;
+} buffered, handled, spare;
 
-XPC_TRAMPOLINE int
-binder_dispatch(const struct ipc_server *server, uint32_t code,
-                struct parcel *data, struct parcel *reply)
+XPC_TRAMPOLINE static int
+answer(const struct ipc_server *server, uint32_t code, struct parcel *data,
+       struct parcel *reply)
 {
-    if (!server->service->handle)
-        return ((binder_on_transact *)server->state)(code, data, reply);
     const struct envelope in =
         *(const struct envelope *)parcel_read_in_place(data, sizeof(in));
     if (in.bytes > in.room)
@@ -45,6 +42,7 @@ binder_dispatch(const struct ipc_server *server, uint32_t code,
     char *const message = parcel_write_in_place(reply, in.room);
     if (in.bytes)
         ipc_copy(message, parcel_read_in_place(data, in.bytes), in.bytes);
+    handled = (struct span){message, in.room};
     out->word =
         server->service->handle(server->state, in.word, message, in.room);
     out->bytes =
@@ -54,49 +52,48 @@ binder_dispatch(const struct ipc_server *server, uint32_t code,
     return XPC_OK;
 }
 
-/* Under XPC a service's overlapping calls share its thread-local storage. */
-static inline struct holder *
-take_holder(void)
+static char *
+renew(struct span *span, size_t size)
 {
-    static _Thread_local struct holder own;
-    static struct holder pool[MAX_OVERLAPPING_CALLS];
-    if (!ipc_serving)
-        return &own;
-    for (struct holder *at = pool; at < pool + MAX_OVERLAPPING_CALLS; ++at) {
-        if (!atomic_exchange_explicit(&at->taken, 1, memory_order_acquire))
-            return at;
-    }
-    xpc_fail("binder: over %d calls at once", MAX_OVERLAPPING_CALLS);
+    if (span->base)
+        ipc_release(span->base - PARCEL_HEADROOM);
+    char *const memory = ipc_allocate(PARCEL_HEADROOM + size);
+    *span = (struct span){memory + PARCEL_HEADROOM, size};
+    return span->base;
 }
 
-/* Nor does malloc lock for those calls, which are no threads of its own. */
-static void
-enlarge(struct holder *holder, size_t room)
+static inline int
+holds(const struct span *span, const char *message, size_t bytes)
 {
-    static atomic_flag busy;
-    while (ipc_serving && atomic_flag_test_and_set(&busy))
-        continue;
-    const size_t bytes = sizeof(struct envelope) + room;
-    parcel_recycle(holder->parcel);
-    holder->parcel = parcel_obtain(bytes, bytes, 0);
-    holder->room = room;
-    atomic_flag_clear(&busy);
+    const size_t offset = (uintptr_t)message - (uintptr_t)span->base;
+    return offset < span->size && bytes <= span->size - offset;
 }
 
 XPC_TRAMPOLINE static long
-exchange(struct ipc_port *port, long op, void *message, size_t sent,
+exchange(struct ipc_port *port, long op, char *message, size_t sent,
          size_t room, enum code code)
 {
-    struct holder *const holder = take_holder();
-    if (!holder->parcel || room > holder->room)
-        enlarge(holder, room);
-    struct parcel *const data = holder->parcel, reply;
-    *(struct envelope *)parcel_write_in_place(data, sizeof(struct envelope)) =
-        (struct envelope){op, sent, room};
-    if (sent)
-        ipc_copy(parcel_write_in_place(data, sent), message, sent);
-    ipc_checked(binder_transact((struct binder *)port, code, data, &reply),
-                "transact");
+    if (room > PARCEL_MAX_BYTES - sizeof(struct envelope))
+        parcel_too_long(sizeof(struct envelope) + room);
+    char *place = message;
+    if (!holds(&buffered, message, sent) && !holds(&handled, message, sent)) {
+        place = spare.base && sent <= spare.size ? spare.base
+                                                 : renew(&spare, room);
+        if (sent)
+            ipc_copy(place, message, sent);
+    }
+    /* The envelope borrows the bytes before the message. */
+    char *const start = place - sizeof(struct envelope);
+    char borrowed[sizeof(struct envelope)];
+    memcpy(borrowed, start, sizeof(borrowed));
+    memcpy(start, &(struct envelope){op, sent, room}, sizeof(borrowed));
+    struct own_parcel data = {{start, sizeof(borrowed) + sent}};
+    struct parcel reply;
+    ipc_checked(
+        binder_transact((struct binder *)port, code, &data.parcel, &reply),
+        "transact");
+    memcpy(start, borrowed, sizeof(borrowed));
+
     const struct envelope back =
         *(const struct envelope *)parcel_read_in_place(&reply, sizeof(back));
     if (back.bytes > room)
@@ -104,7 +101,6 @@ exchange(struct ipc_port *port, long op, void *message, size_t sent,
     if (back.bytes)
         ipc_copy(message, parcel_read_in_place(&reply, back.bytes),
                  back.bytes);
-    atomic_store_explicit(&holder->taken, 0, memory_order_release);
     return back.word;
 }
 
@@ -121,28 +117,27 @@ request(struct ipc_port *port, long op, void *message, size_t sent,
     return exchange(port, op, message, sent, room, IPC_REQUEST);
 }
 
-static const struct binder_transport *
-choose_transport(void)
-{
-    return binder_transport = xpc_param_is("mechanism", "binder")
-                                  ? &binder_over_driver
-                                  : &binder_over_xpc;
-}
-
 static void
 serve(const char *name, const struct ipc_server *server)
 {
-    choose_transport()->serve(name, server);
+    binder_transport = &binder_over_driver;
+    binder_driver_serve(name, server,
+                        server->service->handle ? answer : binder_dispatch);
 }
 
 static struct ipc_port *
 connect(const char *name, const struct ipc_server *local)
 {
+    binder_transport = &binder_over_driver;
     struct binder *const binder = ipc_allocate(sizeof(*binder));
-    *binder =
-        (struct binder){{call, request}, choose_transport()->connect(name)};
+    *binder = (struct binder){{call, request}, binder_driver_connect(name)};
     return &binder->base;
 }
 
-IPC_MECHANISM(binder, "binder", serve, connect, ipc_private_buffer);
-IPC_MECHANISM(binder_xpc, "binder-xpc", serve, connect, ipc_private_buffer);
+static void *
+buffer(size_t size)
+{
+    return renew(&buffered, size);
+}
+
+IPC_MECHANISM(binder, "binder", serve, connect, buffer);

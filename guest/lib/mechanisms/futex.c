@@ -1,7 +1,6 @@
 /*
- * A futex in shared memory says whose turn it is. The server maps the calling
- * thread's buffer, so a message there is not copied, and the caller could
- * change it during the call. Neither side spins.
+ * A futex in shared memory says whose turn it is, and the message lies in more
+ * of it. Neither side spins.
  */
 
 #include <linux/futex.h>
@@ -10,6 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "copies.h"
 #include "linux/channel.h"
 #include "linux/shared.h"
 
@@ -19,35 +19,21 @@ enum turn
     SERVER
 };
 
-/* Where a message lies: in the thread's buffer, or in the channel's copy. */
-enum area
-{
-    BUFFER,
-    COPY,
-    AREAS
-};
-
 struct control
 {
     atomic_int turn;
-    enum area area;
-    /* The area is new, and its descriptor waits in the socket. */
+    /* The carrier is new, and its descriptor waits in the socket. */
     int fresh;
     long word;
-    size_t offset, length;
+    struct ipc_extent extent;
 };
 
 struct end
 {
     struct control *control;
     int socket;
-    /* Which of the thread's buffers the server has. */
-    unsigned long buffer_number;
-    struct shared copy;
+    struct shared carrier;
 };
-
-static _Thread_local struct shared current;
-static _Thread_local unsigned long buffer_number;
 
 static inline __attribute__((always_inline)) void
 give_turn(struct control *control, enum turn to)
@@ -65,55 +51,43 @@ await_turn(struct control *control, enum turn own)
 }
 
 static void
-offer(const struct end *end, const struct shared *area)
+replace_carrier(struct end *end, size_t room)
 {
-    channel_send(end->socket, (long)area->size, area->file);
+    shared_release(&end->carrier);
+    end->carrier = shared_create(ipc_carrier_bytes(room));
+    channel_send(end->socket, (long)end->carrier.size, end->carrier.file);
     end->control->fresh = 1;
 }
 
 static inline __attribute__((always_inline)) long
-exchange(struct ipc_port *port, long op, char *message, size_t sent,
-         size_t room, int whole_reply)
+exchange(struct ipc_port *port, long op, void *message,
+         struct ipc_extent extent)
 {
     struct end *const end = channel_end(port);
     struct control *const control = end->control;
-    const size_t offset = (uintptr_t)message - (uintptr_t)current.base;
-    const int inside = offset < current.size && room <= current.size - offset;
-    if (inside && end->buffer_number != buffer_number) {
-        end->buffer_number = buffer_number;
-        offer(end, &current);
-    } else if (!inside && room > end->copy.size) {
-        shared_release(&end->copy);
-        end->copy = shared_create(room);
-        offer(end, &end->copy);
-    }
-    if (!inside && sent)
-        ipc_copy(end->copy.base, message, sent);
-    control->area = inside ? BUFFER : COPY;
-    control->offset = inside ? offset : 0;
-    control->length = room;
+    if (extent.room > end->carrier.size)
+        replace_carrier(end, extent.room);
+    ipc_copy_in(end->carrier.base, message, extent);
+    control->extent = extent;
     control->word = op;
     give_turn(control, SERVER);
     await_turn(control, CALLER);
     const long result = control->word;
-    if (!inside && room) {
-        ipc_copy(message, end->copy.base,
-                 whole_reply ? room : ipc_reply_bytes(result, room));
-    }
+    ipc_copy_out(message, end->carrier.base, extent, result);
     return result;
 }
 
 XPC_TRAMPOLINE static long
 call(struct ipc_port *port, long op, void *message, size_t length)
 {
-    return exchange(port, op, message, length, length, 1);
+    return exchange(port, op, message, ipc_whole(length));
 }
 
 XPC_TRAMPOLINE static long
 request(struct ipc_port *port, long op, void *message, size_t sent,
         size_t room)
 {
-    return exchange(port, op, message, sent, room, 0);
+    return exchange(port, op, message, ipc_part(sent, room));
 }
 
 static struct shared
@@ -128,17 +102,21 @@ XPC_TRAMPOLINE static void
 answer(int socket, const struct ipc_server *server)
 {
     struct control *const control = (struct control *)accept_area(socket).base;
-    for (struct shared areas[AREAS] = {0};;) {
+    const int twice = ipc_copies_twice();
+    for (struct shared carrier = {0};;) {
         await_turn(control, SERVER);
-        struct shared *const area = &areas[control->area == COPY];
         if (control->fresh) {
             control->fresh = 0;
-            shared_release(area);
-            *area = accept_area(socket);
+            shared_release(&carrier);
+            carrier = accept_area(socket);
         }
-        control->word = server->service->handle(server->state, control->word,
-                                                area->base + control->offset,
-                                                control->length);
+        const struct ipc_extent extent = control->extent;
+        control->word =
+            twice && extent.room
+                ? ipc_handle_copy(server, control->word, carrier.base,
+                                  extent.sent, extent.room, extent.whole)
+                : server->service->handle(server->state, control->word,
+                                          carrier.base, extent.room);
         give_turn(control, CALLER);
     }
 }
@@ -167,13 +145,4 @@ connect(const char *name, const struct ipc_server *local)
                            open_control);
 }
 
-static void *
-buffer(size_t size)
-{
-    shared_release(&current);
-    current = shared_create(size);
-    ++buffer_number;
-    return current.base;
-}
-
-IPC_MECHANISM(futex, "futex", serve, connect, buffer);
+IPC_MECHANISM(futex, "futex", serve, connect, ipc_private_buffer);

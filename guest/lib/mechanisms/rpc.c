@@ -4,8 +4,6 @@
  * {hyper result; opaque message<>}.
  */
 
-#include <stdlib.h>
-
 #include "linux/xdr.h"
 
 #define RPC_VERSION 2
@@ -134,8 +132,8 @@ answer(int socket, const struct ipc_server *server)
                                              : ipc_reply_bytes(result, room));
         xdr_send(xdr);
     }
-    free(own.base);
-    free(stream.record.base);
+    ipc_release(own.base);
+    ipc_release(stream.record.base);
 }
 
 static void *

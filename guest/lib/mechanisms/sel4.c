@@ -1,17 +1,26 @@
 /*
  * seL4's Call and ReplyRecv. Each traps, and pays for the kernel's recorded
- * path. A short message travels in registers, and a long one through memory
- * that the calling thread shares with the server.
+ * path. A short message travels in registers, and any other through memory
+ * that the calling thread shares with the server. Up to XPC_IPC_BUFFER_BYTES
+ * that stands for both IPC buffers, and the slow path has the copy between
+ * them.
  */
 
 #include <pthread.h>
-#include <stdlib.h>
 
+#include "copies.h"
 #include "internal.h"
-#include "mechanism.h"
 
 #define MAX_ENDPOINTS 1024
-#define FIRST_SHARED_BYTES 4096
+
+/* Where a message lies that has more room than the registers. */
+enum word
+{
+    ADDRESS,
+    SENT,
+    ROOM,
+    WHOLE
+};
 
 struct port
 {
@@ -21,8 +30,9 @@ struct port
 
 struct message
 {
-    long info, label;
-    /* A short message; or a long one's address, and a request's `sent` + 1. */
+    /* The endpoint, and the length that chooses the kernel's path. */
+    long info;
+    long label;
     long words[XPC_REGISTER_BYTES / sizeof(long)];
 };
 
@@ -66,58 +76,84 @@ exchange(long call, struct message *m)
     ipc_checked(result, "call");
 }
 
-static char *
-shared_buffer(long endpoint, size_t length)
+static _Thread_local struct buffer *buffers;
+
+__attribute__((noinline)) static char *
+share(long endpoint, size_t room)
 {
-    static _Thread_local struct buffer *buffers;
     if (!buffers)
-        buffers = calloc(MAX_ENDPOINTS, sizeof(*buffers));
-    if (!buffers)
-        xpc_fail("no memory");
-    struct buffer *const buffer = &buffers[endpoint];
-    if (buffer->size < length) {
-        for (buffer->size = FIRST_SHARED_BYTES; buffer->size < length;)
-            buffer->size *= 2;
-        buffer->base = (char *)ipc_checked(
-            xpc_kernel(XPC_SYS_SHARE, endpoint, (long)buffer->size, 0, 0, 0),
-            "share memory");
-    }
-    return buffer->base;
+        buffers = ipc_allocate(MAX_ENDPOINTS * sizeof(*buffers));
+    const size_t size = ipc_carrier_bytes(room);
+    char *const base = (char *)ipc_checked(
+        xpc_kernel(XPC_SYS_SHARE, endpoint, (long)size, 0, 0, 0),
+        "share memory");
+    buffers[endpoint] = (struct buffer){base, size};
+    return base;
+}
+
+static inline char *
+shared_buffer(long endpoint, size_t room)
+{
+    return buffers && room <= buffers[endpoint].size ? buffers[endpoint].base
+                                                     : share(endpoint, room);
+}
+
+static inline long
+info_for(long endpoint, size_t length)
+{
+    return endpoint | (long)length << XPC_ENDPOINT_BITS;
+}
+
+/* Little to send takes the fastpath, as a long message's address does. */
+XPC_TRAMPOLINE static long
+send_shared(long endpoint, long op, void *message, size_t sent, size_t room,
+            int whole)
+{
+    const struct ipc_extent extent = {sent, room, whole};
+    char *const carrier = shared_buffer(endpoint, room);
+    ipc_copy_in(carrier, message, extent);
+    const size_t length =
+        sent > XPC_REGISTER_BYTES ? sent : XPC_IPC_BUFFER_BYTES + 1;
+    struct message m = {info_for(endpoint, length),
+                        op,
+                        {[ADDRESS] = (long)carrier,
+                         [SENT] = (long)sent,
+                         [ROOM] = (long)room,
+                         [WHOLE] = whole}};
+    exchange(XPC_SYS_CALL, &m);
+    ipc_copy_out(message, carrier, extent, m.label);
+    return m.label;
+}
+
+static inline __attribute__((always_inline)) long
+send(struct ipc_port *base, long op, void *message, struct ipc_extent extent)
+{
+    const long endpoint = ((struct port *)base)->endpoint;
+    if (extent.room > XPC_REGISTER_BYTES)
+        return send_shared(endpoint, op, message, extent.sent, extent.room,
+                           extent.whole);
+    struct message m = {info_for(endpoint, extent.room), op};
+    ipc_copy_in(m.words, message, extent);
+    exchange(XPC_SYS_CALL, &m);
+    ipc_copy_out(message, m.words, extent, m.label);
+    return m.label;
 }
 
 XPC_TRAMPOLINE static long
 call(struct ipc_port *base, long op, void *message, size_t length)
 {
-    const long endpoint = ((struct port *)base)->endpoint;
-    struct message m = {endpoint | (long)length << XPC_ENDPOINT_BITS, op};
-    char *carrier = (char *)m.words;
-    if (length > XPC_REGISTER_BYTES)
-        m.words[0] = (long)(carrier = shared_buffer(endpoint, length));
     if (length)
-        ipc_copy(carrier, message, length);
+        return send(base, op, message, ipc_whole(length));
+    struct message m = {((struct port *)base)->endpoint, op};
     exchange(XPC_SYS_CALL, &m);
-    if (length)
-        ipc_copy(message, carrier, length);
     return m.label;
 }
 
 XPC_TRAMPOLINE static long
-request(struct ipc_port *base, long op, void *message, size_t sent,
+request(struct ipc_port *port, long op, void *message, size_t sent,
         size_t room)
 {
-    const long endpoint = ((struct port *)base)->endpoint;
-    struct message m = {endpoint | (long)room << XPC_ENDPOINT_BITS, op};
-    char *carrier = (char *)m.words;
-    if (room > XPC_REGISTER_BYTES) {
-        m.words[0] = (long)(carrier = shared_buffer(endpoint, room));
-        m.words[1] = (long)sent + 1;
-    }
-    if (sent)
-        ipc_copy(carrier, message, sent);
-    exchange(XPC_SYS_CALL, &m);
-    if (m.label > 0)
-        ipc_copy(message, carrier, ipc_reply_bytes(m.label, room));
-    return m.label;
+    return send(port, op, message, ipc_part(sent, room));
 }
 
 static const struct ipc_server *served;
@@ -126,28 +162,25 @@ static long served_endpoint;
 XPC_TRAMPOLINE static void *
 receive(void *unused)
 {
-    const struct ipc_server server = *served;
-    const int copies_again = xpc_param("sel4.copies", 1) == 2;
-    struct buffer own = {0};
+    long (*const handle)(void *, long, void *, size_t) =
+        served->service->handle;
+    void *const state = served->state;
+    const int twice = ipc_copies_twice() || xpc_param("sel4.copies", 1) == 2;
     for (struct message m = {served_endpoint};;) {
         exchange(XPC_SYS_REPLY_RECV, &m);
         const size_t length = (size_t)m.info >> XPC_ENDPOINT_BITS;
-        const int shared = length > XPC_REGISTER_BYTES;
-        char *const carrier = shared ? (char *)m.words[0] : (char *)m.words;
-        char *message = carrier;
-        if (shared && copies_again) {
-            if (own.size < length) {
-                free(own.base);
-                own = (struct buffer){ipc_allocate(length), length};
-            }
-            ipc_copy(message = own.base, carrier,
-                     m.words[1] ? (size_t)m.words[1] - 1 : length);
+        if (length <= XPC_REGISTER_BYTES) {
+            m.label = handle(state, m.label, m.words, length);
+            continue;
         }
-        m.label =
-            server.service->handle(server.state, m.label, message, length);
-        if (message != carrier)
-            ipc_copy(carrier, message,
-                     m.words[1] ? ipc_reply_bytes(m.label, length) : length);
+        void *const carrier = (void *)m.words[ADDRESS];
+        const struct ipc_extent extent = {m.words[SENT], m.words[ROOM],
+                                          (int)m.words[WHOLE]};
+        m.label = twice && extent.room > XPC_IPC_BUFFER_BYTES
+                      ? ipc_handle_copy(served, m.label, carrier, extent.sent,
+                                        extent.room, extent.whole)
+                      : handle(state, m.label, carrier, extent.room);
+        m.info = info_for(served_endpoint, ipc_bytes_back(extent, m.label));
     }
 }
 

@@ -1,9 +1,8 @@
-/* A direct call, with the message copied to the connection's buffer and back.
- */
+/* A direct call, with the message in the connection's buffer. */
 
 #include "xpc/skybridge.h"
 
-#include "mechanism.h"
+#include "copies.h"
 
 struct lane
 {
@@ -22,10 +21,9 @@ struct port
 
 static struct ipc_server served;
 
-/* A request copies back only what its result counts. */
 static inline __attribute__((always_inline)) long
-exchange(struct ipc_port *base, long op, void *message, size_t sent,
-         size_t room, int requesting)
+exchange(struct ipc_port *base, long op, void *message,
+         struct ipc_extent extent)
 {
     struct port *const port = (struct port *)base;
     struct lane *lane = port->lanes;
@@ -36,18 +34,17 @@ exchange(struct ipc_port *base, long op, void *message, size_t sent,
             xpc_yield();
         }
     }
-    if (room > lane->size) {
-        ipc_checked(sky_grow_buffer(lane->connection, room), "share memory");
-        lane->size = room;
+    if (extent.room > lane->size) {
+        lane->size = ipc_carrier_bytes(extent.room);
+        ipc_checked(sky_grow_buffer(lane->connection, lane->size),
+                    "share memory");
     }
-    if (sent)
-        ipc_copy(lane->buffer, message, sent);
+    ipc_copy_in(lane->buffer, message, extent);
     const struct xpc_reply reply =
-        direct_server_call(lane->connection, op, (long)room, 0, 0, 0);
+        direct_server_call(lane->connection, op, (long)extent.room,
+                           (long)extent.sent, extent.whole, 0);
     ipc_checked(reply.status, "call");
-    const size_t back = requesting ? ipc_reply_bytes(reply.value, room) : room;
-    if (back)
-        ipc_copy(message, lane->buffer, back);
+    ipc_copy_out(message, lane->buffer, extent, reply.value);
     if (shared)
         __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
     return reply.value;
@@ -56,27 +53,36 @@ exchange(struct ipc_port *base, long op, void *message, size_t sent,
 XPC_TRAMPOLINE static long
 call(struct ipc_port *port, long op, void *message, size_t length)
 {
-    return exchange(port, op, message, length, length, 0);
+    return exchange(port, op, message, ipc_whole(length));
 }
 
 XPC_TRAMPOLINE static long
 request(struct ipc_port *port, long op, void *message, size_t sent,
         size_t room)
 {
-    return exchange(port, op, message, sent, room, 1);
+    return exchange(port, op, message, ipc_part(sent, room));
 }
 
 XPC_TRAMPOLINE static long
-dispatch(long op, long length, long a2, long a3, long a4, void *buffer)
+dispatch(long op, long room, long sent, long whole, long unused, void *buffer)
 {
-    return served.service->handle(served.state, op, buffer, length);
+    return served.service->handle(served.state, op, buffer, room);
+}
+
+XPC_TRAMPOLINE static long
+dispatch_copy(long op, long room, long sent, long whole, long unused,
+              void *buffer)
+{
+    return room ? ipc_handle_copy(&served, op, buffer, sent, room, (int)whole)
+                : served.service->handle(served.state, op, buffer, 0);
 }
 
 static void
 serve(const char *name, const struct ipc_server *server)
 {
     served = *server;
-    const int id = register_server(SKY_CONNECTIONS_MAX, dispatch);
+    const int id = register_server(
+        SKY_CONNECTIONS_MAX, ipc_copies_twice() ? dispatch_copy : dispatch);
     if (id == XPC_EPERM)
         xpc_fail("skybridge: this program holds the bytes of VMFUNC; "
                  "remove them with `xpc scan --rewrite`");

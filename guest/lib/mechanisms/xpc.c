@@ -1,7 +1,7 @@
 /* xcall, with the message in the relay segment and marked out by the mask. */
 
+#include "copies.h"
 #include "internal.h"
-#include "mechanism.h"
 
 struct port
 {
@@ -20,7 +20,6 @@ struct bounce
 
 #define BOUNCES 64
 #define WORKSPACE_SLOT (XPC_SLOTS - 1 - BOUNCES)
-#define WHOLE SIZE_MAX
 
 static struct bounce bounces[BOUNCES];
 
@@ -55,23 +54,22 @@ take_bounce(size_t length)
         bounce->slot = XPC_SLOTS - 1 - (int)(bounce - bounces);
         if (bounce->base)
             ipc_checked(xpc_free_relay_mem(bounce->base), "free");
-        bounce->base = allocate(length, bounce->slot);
-        bounce->size = length;
+        bounce->size = ipc_carrier_bytes(length);
+        bounce->base = allocate(bounce->size, bounce->slot);
     }
     return bounce;
 }
 
-/* `sent` is WHOLE for a call, whose message goes both ways. */
 XPC_TRAMPOLINE static long
 call_with_copy(const struct port *port, long op, void *message, size_t sent,
-               size_t length)
+               size_t room, int whole)
 {
-    struct bounce *const bounce = take_bounce(length);
+    const struct ipc_extent extent = {sent, room, whole};
+    struct bounce *const bounce = take_bounce(room);
     xpc_swapseg(bounce->slot);
-    ipc_copy(bounce->base, message, sent == WHOLE ? length : sent);
-    const long value = enter(port, op, 0, length);
-    ipc_copy(message, bounce->base,
-             sent == WHOLE ? length : ipc_reply_bytes(value, length));
+    ipc_copy_in(bounce->base, message, extent);
+    const long value = enter(port, op, 0, room);
+    ipc_copy_out(message, bounce->base, extent, value);
     xpc_swapseg(bounce->slot);
     __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
     return value;
@@ -84,7 +82,7 @@ call(struct ipc_port *base, long op, void *message, size_t length)
     const size_t offset =
         length ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
     if (offset > xpc_relay_size())
-        return call_with_copy(port, op, message, WHOLE, length);
+        return call_with_copy(port, op, message, length, length, 1);
     return enter(port, op, offset, length);
 }
 
@@ -96,7 +94,7 @@ request(struct ipc_port *base, long op, void *message, size_t sent,
     const size_t offset =
         room ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
     if (offset > xpc_relay_size())
-        return call_with_copy(port, op, message, sent, room);
+        return call_with_copy(port, op, message, sent, room, 0);
     return enter(port, op, offset, room);
 }
 
@@ -128,7 +126,8 @@ connect(const char *name, const struct ipc_server *local)
     struct port *const port = ipc_allocate(sizeof(*port));
     *port = (struct port){{call, request},
                           ipc_checked(xpc_acquire(name), "acquire")};
-    xpc_prefetch(port->id);
+    if (ipc_prefetching)
+        xpc_prefetch(port->id);
     return &port->base;
 }
 

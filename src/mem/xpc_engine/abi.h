@@ -353,6 +353,8 @@
  */
 #define XPC_ENDPOINT_BITS 16
 #define XPC_REGISTER_BYTES 32
+/* A longer message, up to this, is the kernel's to copy on its slow path. */
+#define XPC_IPC_BUFFER_BYTES 120
 
 /* The m5ops that libxpc or the embedded engine know. */
 #define XPC_M5_RPNS 0x07

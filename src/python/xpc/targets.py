@@ -64,11 +64,11 @@ MECHANISMS = {
         ),
         Mechanism(
             "sel4",
-            "seL4's recorded fastpath, with long messages copied through shared memory",
+            "seL4's recorded paths, with long messages copied through shared memory",
             own_processes=True,
             traces=tuple(
                 f"sel4-{{isa}}-{path}{message}"
-                for message in ("", "-registers")
+                for message in ("", "-registers", "-slow")
                 for path in ("call", "reply-recv")
             ),
         ),
@@ -86,14 +86,14 @@ MECHANISMS = {
         ),
         Mechanism(
             "skybridge",
-            "VMFUNC in a trampoline, with long messages copied through a shared buffer",
+            "VMFUNC in a trampoline, with messages copied through a shared buffer",
             own_processes=True,
             isas=("x86",),
             modes=MODES,
         ),
         _of_linux("pipe", "A pipe each way"),
         _of_linux("unix", "A Unix stream socket"),
-        _of_linux("futex", "A futex in shared memory, which also holds the message"),
+        _of_linux("futex", "A futex, with messages copied through shared memory"),
         _of_linux("rpc", "Sun RPC, with XDR and record marking, over a Unix socket"),
         _of_linux("binder", "Transactions through Linux's Binder driver"),
         _of_linux("binder-xpc", "Binder's interface over xcall and a relay segment", False),

@@ -10,8 +10,25 @@ namespace
 
 constexpr Word MaxEndpoints = Word{1} << XPC_ENDPOINT_BITS;
 
-/** Call and reply with no message, then both with one in registers. */
-constexpr Word TracesNeeded = 4;
+/** Each has two traces, in this order: the call's, and then the reply's. */
+enum class Path : std::uint8_t
+{
+    Empty,
+    Registers,
+    Slow,
+    Count
+};
+
+constexpr Word TracesNeeded = 2 * Word{raw(Path::Count)};
+
+/** Of a message past the IPC buffer, the kernel carries only the address. */
+Path
+pathFor(Word bytes)
+{
+    if (bytes > XPC_REGISTER_BYTES && bytes <= XPC_IPC_BUFFER_BYTES)
+        return Path::Slow;
+    return bytes ? Path::Registers : Path::Empty;
+}
 
 } // anonymous namespace
 
@@ -85,8 +102,8 @@ Endpoints::deliver(Thread &from, Thread::State why, Thread &to,
     for (std::size_t i = 0; i < message.size(); ++i)
         to.registers.gprs[convention.syscallArguments[i]] = message[i];
     scheduler.handOver(from, why, to);
-    const bool has_words = message[0] >= MaxEndpoints;
-    replayer.begin(to, (has_words ? 2 : 0) + (reply ? 1 : 0), false);
+    const Path path = pathFor(message[0] >> XPC_ENDPOINT_BITS);
+    replayer.begin(to, 2 * Word{raw(path)} + (reply ? 1 : 0), false);
 }
 
 void

@@ -58,6 +58,36 @@ xpc_region_end(void)
     XPC_M5OP(XPC_M5_DUMP_STATS, 0, 0);
 }
 
+/*
+ * Untimed iterations before a region: enough for the caches, and for the
+ * branch predictors' histories, but fewer where iterations are long.
+ */
+static inline uint64_t
+xpc_warmup_for(uint64_t iterations)
+{
+    return iterations < 4 ? 4 : iterations < 100 ? iterations : 100;
+}
+
+/*
+ * A region of so many steps, after warming up the very same loop. A first call
+ * costs each mechanism something else, up to the making of a thread.
+ */
+#define XPC_MEASURE(name, iterations, step)                            \
+    do {                                                               \
+        const uint64_t timed_ = (iterations);                          \
+        for (int pass_ = 0; pass_ < 2; ++pass_) {                      \
+            uint64_t left_ = pass_ ? timed_ : xpc_warmup_for(timed_);  \
+            __asm__ volatile("" : "+r"(pass_)); /* keep it one loop */ \
+            if (pass_)                                                 \
+                xpc_region_begin(name, timed_);                        \
+            _Pragma("nounroll") for (; left_; --left_)                 \
+            {                                                          \
+                step;                                                  \
+            }                                                          \
+        }                                                              \
+        xpc_region_end();                                              \
+    } while (0)
+
 /* Assembly text: the phase begins once the next instruction has retired. */
 #define XPC_PHASE_ASM(name)                             \
     ".pushsection .rodata\n"                            \

@@ -1,13 +1,12 @@
 /*
  * A transaction as one call of the mechanism `xpc`. Its message holds a
- * header, the parcel, room for the reply and the shared memory. A client has
- * that in its relay segment, so nothing is copied. A service's segment is its
- * caller's, so the parcels that it sends on are copied into another.
+ * header, the parcel, room for the reply and the shared memory. A message of
+ * ipc.h is parcel and reply at once, and needs no header. A client has either
+ * in its relay segment, so nothing is copied. A thread has only one segment,
+ * and a service's is its caller's: what finds it taken is copied into another.
  */
 
-#include <stdlib.h>
-
-#include "binder_transport.h"
+#include "linux/binder_transport.h"
 
 extern const struct ipc_mechanism ipc_xpc_mechanism;
 
@@ -18,7 +17,12 @@ struct header
 
 _Static_assert(sizeof(struct header) <= PARCEL_HEADROOM, "no room for it");
 
-static _Thread_local int segment_taken;
+static _Thread_local enum
+{
+    NOBODY,
+    A_PARCEL,
+    THE_BUFFER
+} segment_holder;
 
 static inline size_t
 shared_offset(size_t capacity, size_t reply_capacity)
@@ -32,10 +36,13 @@ allocate(struct own_parcel *own)
     struct parcel *const parcel = &own->parcel;
     const size_t offset = shared_offset(parcel->capacity, own->reply_capacity);
     const size_t bytes = offset + parcel->shared_size;
-    if (!ipc_serving && segment_taken++)
+    if (segment_holder == A_PARCEL)
         xpc_fail("binder-xpc: a thread may hold only one parcel at a time");
-    char *const message =
-        ipc_serving ? ipc_allocate(bytes) : ipc_xpc_mechanism.buffer(bytes);
+    own->in_segment = !ipc_serving && segment_holder == NOBODY;
+    if (own->in_segment)
+        segment_holder = A_PARCEL;
+    char *const message = own->in_segment ? ipc_xpc_mechanism.buffer(bytes)
+                                          : ipc_allocate(bytes);
     parcel->data = message + PARCEL_HEADROOM;
     parcel->shared = parcel->shared_size ? message + offset : NULL;
 }
@@ -44,10 +51,10 @@ allocate(struct own_parcel *own)
 static void
 release(struct own_parcel *own)
 {
-    if (ipc_serving)
-        free(own->parcel.data - PARCEL_HEADROOM);
+    if (own->in_segment)
+        segment_holder = NOBODY;
     else
-        segment_taken = 0;
+        ipc_release(own->parcel.data - PARCEL_HEADROOM);
 }
 
 XPC_TRAMPOLINE static int
@@ -89,19 +96,54 @@ unpack(void *server, long code, void *message, size_t length)
     return status;
 }
 
+static const struct binder_transport transport = {allocate, release, transact};
+
 static void
 serve(const char *name, const struct ipc_server *server)
 {
     static const struct ipc_service unpacker = {.handle = unpack};
     const struct ipc_server outer = {&unpacker, (void *)server};
-    ipc_xpc_mechanism.serve(name, &outer);
+    binder_transport = &transport;
+    ipc_xpc_mechanism.serve(name, server->service->handle ? server : &outer);
+}
+
+XPC_TRAMPOLINE static long
+call(struct ipc_port *port, long op, void *message, size_t length)
+{
+    return ipc_call(((struct binder *)port)->carrier, op, message, length);
+}
+
+XPC_TRAMPOLINE static long
+request(struct ipc_port *port, long op, void *message, size_t sent,
+        size_t room)
+{
+    return ipc_request(((struct binder *)port)->carrier, op, message, sent,
+                       room);
 }
 
 static struct ipc_port *
-connect(const char *name)
+connect(const char *name, const struct ipc_server *local)
 {
-    return ipc_xpc_mechanism.connect(name, NULL);
+    binder_transport = &transport;
+    struct binder *const binder = ipc_allocate(sizeof(*binder));
+    *binder = (struct binder){{call, request},
+                              ipc_xpc_mechanism.connect(name, NULL)};
+    return &binder->base;
 }
 
-const struct binder_transport binder_over_xpc = {serve, connect, allocate,
-                                                 release, transact};
+static void *
+buffer(size_t size)
+{
+    if (segment_holder == A_PARCEL)
+        return ipc_private_buffer(size);
+    segment_holder = THE_BUFFER;
+    return ipc_xpc_mechanism.buffer(size);
+}
+
+static struct ipc_workspace
+workspace(size_t size)
+{
+    return ipc_xpc_mechanism.workspace(size);
+}
+
+IPC_MECHANISM(binder_xpc, "binder-xpc", serve, connect, buffer, workspace);
