@@ -65,7 +65,7 @@ def load(extensions: Iterable[str | Path] = (), built: Path | None = None) -> An
     """The compiled add-on for this gem5. Loading it declares its debug flags."""
     if not built:
         paths = [Path(path) for path in extensions]
-        built = products.add_on(this_gem5(), paths).path
+        built = products.latest_add_on(this_gem5(), paths).resolve()
         if not built.exists():
             more = "".join(f" --extension {path}" for path in paths)
             raise InputError(

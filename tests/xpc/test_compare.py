@@ -169,3 +169,38 @@ def test_bad_input():
     assert "neither a stats.txt" in refusal("compare", "a", "folder")
     assert "no statistic matches" in refusal("compare", "a", "a", "--filter=y")
     assert "--threshold" in refusal("compare", "a", "a", "--threshold=much")
+
+
+def test_a_count_that_gem5_left_out_was_zero():
+    stats("a", "cycles 100\nidle 0\n")
+    stats("b", "cycles 101\nmisses::total 900000\n")
+    assert compare("a", "b", "--threshold=5", status=1)["beyond_threshold"] == ["misses::total"]
+    compare("a", "b", "--threshold=5", "--direction=down")
+    assert xpc("compare", "a", "b").stdout.splitlines()[2].split() == [
+        *("misses::total", "0", "900000", "+900000")
+    ]
+
+
+def test_the_mean_takes_in_no_total():
+    stats("a", "x::one 1\nx::two 9\nx::total 10\n")
+    stats("b", "x::one 4\nx::two 9\nx::total 13\n")
+    assert compare("a", "b")["geometric_means"][1] == pytest.approx(2)
+    for name, iterations in (("c", 50), ("d", 500)):
+        xpc("run", "xcall", "--out", name, f"--iterations={iterations}")
+    result = compare("c", "d")
+    few, many = result["stats"]["cycles_per_iteration"]
+    assert result["geometric_means"][1] == pytest.approx(many / few)
+    assert compare("c", "d", "--filter=xcalls")["geometric_means"][1] == pytest.approx(1)
+    (warning,) = result["warnings"]
+    assert "the iterations differ between c (50) and d (500)" in warning
+
+
+def test_different_inputs_are_pointed_out():
+    xpc("run", "xcall", "--out=a", "--iterations=5")
+    result = json.loads(Path("a/result.json").read_text())
+    for key in ("guests", "extensions"):
+        result["provenance"][key] = [{"name": "xcall", "sha256": "another"}]
+    Path("b.json").write_text(json.dumps(result))
+    assert compare("a", "b.json")["warnings"] == [
+        f"the {what} differ between a and b.json" for what in ("guests", "extensions")
+    ]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xpc import machines, params, units
+from xpc import machines, params, tomlfile, units
 from xpc.errors import InputError
 
 seeded = settings(derandomize=True, database=None, deadline=None)
@@ -46,11 +46,32 @@ def test_what_is_no_size(text):
     assert units.parse(text, "bytes") is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_machine_file_as_an_editor_saves_it(encoding):
     text = '# caf\u00e9\r\nVersion = 1\r\nClock = "1.5 ghz"\r\n[L1D]\r\nSize = "64kB"\r\n'
     Path("m.toml").write_bytes(text.encode(encoding))
     assert machines.load("m.toml") == {"clock": 1_500_000_000, "l1d.size": 65536}
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        ("cores = 1\n# caf\u00e9".encode("cp1252"), "line 2 is not UTF-8"),
+        ("cores = 1".encode("utf-16"), "line 1 is not UTF-8"),
+        ("#\ncores\u00a0= 1".encode(), r"line 2, column 6.*U\+00A0 \(no-break space\)"),
+        ("clock = \u201c1GHz\u201d".encode(), "left double quotation mark"),
+        (b"cores = 1\rclock = 2\r", r"U\+000D"),
+    ],
+)
+def test_a_file_that_is_no_toml_is_refused_with_the_cause(data, said):
+    Path("m.toml").write_bytes(data)
+    with pytest.raises(InputError, match=said):
+        machines.load("m.toml")
+
+
+def test_the_text_of_a_value_is_left_alone():
+    Path("s.toml").write_bytes('word = "a\u00a0b\u00e9"\r\n'.encode())
+    assert tomlfile.read(Path("s.toml"), 1) == {"word": "a\u00a0b\u00e9"}
 
 
 def test_the_defaults_are_the_default_machine():

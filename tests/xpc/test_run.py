@@ -17,6 +17,7 @@ from xpc.paths import ROOT
 
 ROW_FIELDS = {"benchmark", "mechanism", "isa", "engine", "cpu", "mode", "params", "region"}
 ROW_FIELDS |= {"iterations", "instructions", "cycles", "assumed_cycles", "breakdown", "counters"}
+ROW_FIELDS |= {"inert"}
 
 
 def test_with_no_options_it_prints_a_table_of_round_trips():

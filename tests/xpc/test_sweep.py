@@ -193,7 +193,7 @@ def test_points_that_differ_in_no_parameter_are_told_apart():
     program = compile_guest("arm", "programs/ordinary.c")
     for out, words in (("both", '"a", "bbbb"'), ("second", '"bbbb", "cc"')):
         write(f'[run]\nbenchmark = "{program}"\n[sweep]\narguments = [{words}]')
-        rows = sweep("--jobs=1", out=out)["rows"]  # every point writes ordinary.txt
+        rows = sweep(out=out)["rows"]
     assert [row["variant"] for row in rows] == ["arguments=bbbb", "arguments=cc"]
     stats = json.loads(xpc("compare", "both", "second", "--json").stdout)["stats"]
     assert stats["variant=arguments=bbbb/cycles"] == [rows[0]["cycles"]] * 2

@@ -1,11 +1,12 @@
 """The Python API. `xpc.run`, `xpc.sweep`, `xpc.load` and `xpc.compare` are these."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from xpc import folders, loading, machines, runner, workload
+from xpc import folders, loading, machines, progress, runner, workload
 from xpc.comparison.compare import Comparison
 from xpc.comparison.sources import open_source
 from xpc.errors import InputError, SimulationError
@@ -84,6 +85,8 @@ def run(
     if out is not None:
         folders.check_unused(Path(out))
     prepared = runner.prepare(make_plan(options))
+    for sentence in prepared.plan.no_effect:
+        progress.say(sentence)
     folder = folders.claim_next(prepared.plan.name) if out is None else folders.claim(Path(out))
     result = runner.execute(prepared, folder)
     if result.failures:
@@ -109,12 +112,22 @@ def sweep(
     else:
         chosen = spec.load(Path(file_or_tables))
     request = driver.Request(chosen, jobs, scheduler, confirm, timeout, _path(gem5))
-    return driver.run(request, Path(out))
+    result = driver.run(request, Path(out))
+    for sentence in result.more["no_effect"]:
+        progress.say(sentence)
+    return result
 
 
 def load(folder: Place) -> "pl.DataFrame":
-    """The rows of a run or a sweep, finished or not."""
-    return loading.load(Path(folder)).frame()
+    """The rows of a run or a sweep, finished or not. It warns of any that are missing.
+
+    Raises InputError if a stored point is damaged.
+    """
+    result = loading.load(Path(folder), strict=True)
+    if result.failures:
+        more = f"; and {len(result.failures) - 1} more" * (len(result.failures) > 1)
+        warnings.warn(f"{folder} lacks rows: {result.failures[0]}{more}", stacklevel=2)
+    return result.frame()
 
 
 def compare(

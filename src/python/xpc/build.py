@@ -12,7 +12,7 @@ from xpc import children, locks, progress
 from xpc.errors import BuildError
 from xpc.packages import store
 from xpc.packages.pins import PACKAGES
-from xpc.paths import ROOT, cache_dir, link_own_python
+from xpc.paths import ROOT, cache_dir, link_atomically, link_own_python
 from xpc.products import Product, needs_compiler
 
 _STEP = re.compile(r"\[(?:CC|CXX|AR|LINK)\] (.*)")
@@ -60,12 +60,7 @@ def _scons(products: Sequence[Product], last_edit: int) -> None:
     progress.say(f"built in {time.monotonic() - started:.0f} s")
 
 
-def ensure(*products: Product) -> None:
-    """Afterwards each product's `path` exists. Safe beside any other command."""
-    if any(product.target == "add-on" for product in products):
-        link_own_python()
-    if all(product.path.exists() for product in products):
-        return
+def _build_missing(products: Sequence[Product]) -> None:
     last_edit = _last_edit(products)
     with locks.held(cache_dir() / "build.lock", "build"):
         if missing := [product for product in products if not product.path.exists()]:
@@ -74,3 +69,14 @@ def ensure(*products: Product) -> None:
                 for name in product.packages:
                     store.ensure(PACKAGES[name])
             _scons(missing, last_edit)
+
+
+def ensure(*products: Product) -> None:
+    """Afterwards each product's `path` exists. Safe beside any other command."""
+    if any(product.target == "add-on" for product in products):
+        link_own_python()
+    if not all(product.path.exists() for product in products):
+        _build_missing(products)
+    for product in products:
+        if product.latest:
+            link_atomically(product.latest, product.path.relative_to(product.latest.parent))

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from xpc import memo
+from xpc import memo, sources
 from xpc.paths import ROOT
 
 
@@ -30,11 +30,5 @@ def of_file(path: Path) -> str:
 
 @memo.reads_files
 def of_sources(names: Iterable[str]) -> str:
-    """Of files and whole folders of ours. The checkout's own place does not count."""
-    files = {
-        file
-        for name in names
-        for file in (ROOT / name, *(ROOT / name).rglob("[!.]*"))
-        if file.is_file() and "__pycache__" not in file.parts
-    }
-    return of_value({str(file.relative_to(ROOT)): of_file(file) for file in files})
+    """Of files and folders of ours, and what they need. The checkout's place does not count."""
+    return of_value({name: of_file(ROOT / name) for name in sources.needed_by(names)})

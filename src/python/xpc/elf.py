@@ -29,6 +29,8 @@ class Program:
     """Whether it is position-independent, and so can join a global address space."""
     uses_domains: bool = False
     """Whether it includes <xpc/dipc.h>."""
+    reads_parameters: bool = True
+    """False only if its symbols show that it has no xpc_param, and it names no variable of ours."""
 
 
 def _table(data: bytes, form: str, offset: int, count: int) -> list[tuple[int, ...]]:
@@ -61,7 +63,8 @@ def _describe(path: Path, data: bytes) -> Program:
 
     services = size_of(b"xpc_services\0") // _SERVICE_BYTES
     domains = size_of(b"xpc_uses_domains\0") > 0
-    return Program(path.absolute(), _MACHINES[machine], services, kind == _SHARED, domains)
+    reads = not size_of(b".symtab\0") or b"xpc_param" in data or b"xpc:" in data
+    return Program(path.absolute(), _MACHINES[machine], services, kind == _SHARED, domains, reads)
 
 
 @memo.reads_files

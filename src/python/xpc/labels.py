@@ -1,25 +1,41 @@
 """What tells rows apart."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from xpc.params import PARAMS, Value
-from xpc.results import Row
+from xpc.results import Row, inert
 
 FIELDS = ("benchmark", "engine", "isa", "cpu", "mode", "mechanism", "region", "variant")
-Labels = dict[str, Value]
+Labels = dict[str, Value | None]
+"""A parameter that cannot act on a row is None: the row stands for all of its values."""
 
 
 def of(row: Row) -> Labels:
     fields = dict(row)
-    return {name: str(fields[name]) for name in FIELDS if name in fields} | row["params"]
+    named: Labels = {name: str(fields[name]) for name in FIELDS if name in fields}
+    return {**named, **row["params"], **dict.fromkeys(inert(row))}
+
+
+def matches(label: Labels, wanted: Mapping[str, Value | None]) -> bool:
+    return all(name in label and label[name] in (None, value) for name, value in wanted.items())
 
 
 def differing(labels: Sequence[Labels]) -> list[str]:
+    values: defaultdict[str, set[Value | None]] = defaultdict(set)
+    for name, value in {item for label in labels for item in label.items()}:
+        values[name].add(value)
+    everywhere = set(values).intersection(*labels)
+    changed = {n for n, found in values.items() if len(found - {None}) > 1 or n not in everywhere}
     first = labels[0] if labels else {}
-    changed = {
-        name for label in labels if label != first for name, _ in label.items() ^ first.items()
-    }
     return [name for name in dict.fromkeys([*first, *sorted(changed)]) if name in changed]
+
+
+def common(labels: Sequence[Labels]) -> dict[str, Value]:
+    """The one value of each name that does not differ, if it acts on any row."""
+    apart = set(differing(labels))
+    items = (item for label in labels for item in label.items())
+    return {name: value for name, value in items if value is not None and name not in apart}
 
 
 def show(name: str, value: Value | None) -> str:
@@ -28,8 +44,10 @@ def show(name: str, value: Value | None) -> str:
     return PARAMS[name].show(value) if name in PARAMS else str(value)
 
 
-def describe(label: Labels, names: Iterable[str]) -> str:
+def describe(label: Mapping[str, Value | None], names: Iterable[str]) -> str:
     """Parameters with their names, and the rest bare."""
     return ", ".join(
-        ("" if name in FIELDS else f"{name}=") + show(name, label.get(name)) for name in names
+        ("" if name in FIELDS else f"{name}=") + show(name, label[name])
+        for name in names
+        if label.get(name) is not None
     )

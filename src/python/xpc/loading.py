@@ -14,10 +14,13 @@ def holds_result(path: Path) -> bool:
     return path.suffix == ".json"
 
 
-def load(path: Path) -> Result:
-    """A run folder, a sweep's folder, finished or not, or the JSON of either."""
+def load(path: Path, strict: bool = False) -> Result:
+    """A run folder, a sweep's folder, finished or not, or the JSON of either.
+
+    A sweep's damaged point is among the failures, or if `strict` raises InputError.
+    """
     if Store(path).exists():
-        return Store(path).collect()
+        return Store(path).collect(strict)
     if path.is_dir() and not holds_result(path):
         raise InputError(f"{path} holds no run or sweep: it has no {folders.RESULT}")
     return results.read(path / folders.RESULT if path.is_dir() else path)

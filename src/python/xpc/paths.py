@@ -31,13 +31,17 @@ def own_python() -> Path:
     return cache_dir() / "python"
 
 
-def link_own_python() -> None:
-    link, target = own_python(), Path(sys.executable).resolve()
-    if link.resolve() != target:
+def link_atomically(link: Path, target: Path) -> None:
+    """A relative `target` counts from the link's folder."""
+    if link.resolve() != (link.parent / target).resolve():
         link.parent.mkdir(parents=True, exist_ok=True)
         partial = link.with_name(f".{link.name}.{uuid.uuid4().hex}")
         partial.symlink_to(target)
         partial.replace(link)
+
+
+def link_own_python() -> None:
+    link_atomically(own_python(), Path(sys.executable).resolve())
 
 
 def write_atomically(path: Path, contents: str | bytes) -> None:

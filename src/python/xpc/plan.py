@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from xpc import benchmarks, elf, gem5, machines, params, units, workload
+from xpc import benchmarks, effects, elf, gem5, machines, params, units, workload
 from xpc.benchmarks import Benchmark
 from xpc.errors import InputError, UnfitError, choose, nearest
+from xpc.jobs import Job, make_job, without_effect
 from xpc.linux import machine as linux_machine
 from xpc.targets import ENGINES, FOR_ANY_SERVICE, ISAS, MECHANISMS, MODES, pick_cpu
 from xpc.traces import format as trace_format
@@ -50,12 +51,6 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Job:
-    mechanism: str
-    values: params.Values
-
-
-@dataclass(frozen=True)
 class Plan:
     name: str
     benchmark: Benchmark | None
@@ -77,6 +72,12 @@ class Plan:
     timeline: bool
     trace: trace_format.Trace | None
     """The one to replay, in place of a program."""
+    settings: tuple[str, ...] = ()
+    """The parameters that the user has named."""
+
+    @property
+    def no_effect(self) -> list[str]:
+        return without_effect(self.settings, self.jobs)
 
     @property
     def engine(self) -> str:
@@ -234,16 +235,26 @@ def make_plan(options: Options) -> Plan:
     simulator = _pick_gem5(options, mode)
     if simulator:
         simulator.require(isa)
+    else:
+        cpu = pick_cpu(isa, "embedded", options.cpu)
+    reads = any(p.reads_parameters or "xpc:" in "".join(options.arguments) for p in programs)
+    cases = (
+        effects.Case(isa, cpu, mode, mechanism, values, benchmark, reads)
+        for values in points
+        for mechanism in mechanisms
+    )
+    jobs = {repr([job.mechanism, job.values]): job for job in map(make_job, cases)}
+    named = [*params.parse_all(options.settings), *["size"] * bool(options.sizes)]
     return Plan(
         name=name,
         benchmark=benchmark,
         programs=programs,
         isa=isa,
-        cpu=cpu if simulator else pick_cpu(isa, "embedded", options.cpu),
+        cpu=cpu,
         mode=mode,
         gem5=simulator,
         machine=options.machine,
-        jobs=[Job(mechanism, values) for values in points for mechanism in mechanisms],
+        jobs=list(jobs.values()),
         iterations=iterations,
         max_instructions=max_instructions,
         stdin=stdin,
@@ -252,4 +263,5 @@ def make_plan(options: Options) -> Plan:
         arguments=options.arguments,
         timeline=options.timeline,
         trace=trace,
+        settings=tuple(dict.fromkeys(named)),
     )

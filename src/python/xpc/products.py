@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +16,11 @@ from xpc.errors import InputError
 from xpc.gem5 import Gem5
 from xpc.paths import cache_dir
 
+# A digest covers these, and whatever they import or include.
 _RULES = ("SConstruct", "src/python/xpc/toolchain.py")
 _CORE = ("src/mem/xpc_engine", "src/sim/xpc", "guest/lib/x86/skybridge.inc")
-_HEADERS = ("guest/lib/include", "src/mem/xpc_engine/abi.h")
-_GUEST = ("guest/lib", "src/mem/xpc_engine/abi.h")
+ADD_ON = (*_CORE, "src/arch")
+_GUEST = ("guest/lib",)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Product:
     variables: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     """Others' code that must be unpacked first."""
+    latest: Path | None = None
+    """A link to keep, to the last build that was asked for, whichever compiler made it."""
 
     @property
     def path(self) -> Path:
@@ -40,6 +44,16 @@ class Product:
 
 def compiler() -> str:
     return os.environ.get("CXX") or "g++"
+
+
+@memo.reads_files
+def _compiler_identity() -> list[str]:
+    """$CXX may name a script, which gives the version of the compiler that it calls."""
+    if not (found := shutil.which(compiler())):
+        return []
+    said = subprocess.run([found, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
+    chosen = digests.of_file(Path(found)) if os.environ.get("CXX") else ""
+    return [compiler(), digests.of_bytes(said.stdout.partition(b"\n")[0]), chosen]
 
 
 def _digest(sources: Sequence[str], *more: object) -> str:
@@ -78,16 +92,24 @@ def _extended(extensions: Sequence[Path]) -> tuple[list[str], tuple[str, ...]]:
 def embedded(extensions: Sequence[Path] = ()) -> Product:
     extra, variables = _extended(extensions)
     # The executable finds Capstone's library in the cache, beside itself.
-    digest = _digest([*_CORE, "src/embedded"], extra, _package("unicorn"), _package("capstone"))
+    packages = [_package(name) for name in ("unicorn", "capstone")]
+    digest = _digest([*_CORE, "src/embedded"], extra, packages, _compiler_identity())
     return Product("the embedded engine", "embedded", "embedded", digest, variables)
+
+
+def latest_add_on(gem5: Gem5, extensions: Sequence[Path] = ()) -> Path:
+    """For a user's own script, which builds nothing, and may run where there is no compiler."""
+    digest = _digest(ADD_ON, _extended(extensions)[0], gem5.sha256)
+    return cache_dir() / "builds" / f"latest-add-on-{digest[:20]}"
 
 
 @memo.reads_files
 def add_on(gem5: Gem5, extensions: Sequence[Path] = ()) -> Product:
-    extra, variables = _extended(extensions)
-    digest = _digest([*_CORE, "src/arch"], extra, gem5.sha256)
-    variables += (f"GEM5={gem5.binary}",)
-    return Product("the gem5 add-on", "add-on", "add-on/_xpc_gem5.so", digest, variables)
+    latest = latest_add_on(gem5, extensions)
+    digest = digests.of_value([latest.name, _compiler_identity()])
+    variables = (*_extended(extensions)[1], f"GEM5={gem5.binary}")
+    output = "add-on/_xpc_gem5.so"
+    return Product("the gem5 add-on", "add-on", output, digest, variables, latest=latest)
 
 
 def library(isa: str) -> Product:
@@ -104,8 +126,7 @@ def benchmarks(isa: str) -> Product:
 @memo.reads_files
 def application(app: Application, isa: str) -> Product:
     name = app.manifest.stem
-    sources = [*_GUEST, "guest/apps", "src/python/xpc/packages/pins.py"]
-    digest = _digest(sources, name, isa, _package("ziglang"))
+    digest = _digest([*_GUEST, "guest/apps"], name, isa, _package("ziglang"))
     target, output = f"app-{name}-{isa}", f"{isa}/apps/{name}"
     variables = (f"APP={app.manifest}",)
     return Product(f"{name} for {isa}", target, output, digest, variables, app.packages)
@@ -114,7 +135,7 @@ def application(app: Application, isa: str) -> Product:
 @memo.reads_files
 def init(isa: str) -> Product:
     """gem5's interpreter finds it too, and so its digest names no package."""
-    digest = _digest(["guest/linux/init", "guest/linux/arm_stub.S", *_HEADERS], isa)
+    digest = _digest(["guest/linux/init", "guest/linux/arm_stub.S"], isa)
     return Product(f"Linux's init for {isa}", f"init-{isa}", f"{isa}/linux", digest)
 
 

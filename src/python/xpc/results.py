@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from xpc.errors import InputError
 from xpc.params import Values
@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     import polars as pl
 
 SCHEMA = 1
+OF_A_SWEEP = ("left_out", "no_effect", "confirmed")
 
 
 class Row(TypedDict):
     """One region of one job. The counts are totals over the iterations.
 
-    A sweep's rows may also have a `variant`; see sweeps.spec.variant.
+    It also has `inert`, unless an earlier version stored it. A sweep's rows may have a `variant`;
+    see sweeps.spec.variant.
     """
 
     benchmark: str
@@ -34,6 +36,11 @@ class Row(TypedDict):
     assumed_cycles: int
     breakdown: dict[str, int]
     counters: dict[str, int]
+
+
+def inert(row: Row) -> list[str]:
+    """The parameters that cannot act on it."""
+    return cast("list[str]", row.get("inert", []))
 
 
 def figures(row: Row) -> dict[str, int | float]:
@@ -56,7 +63,7 @@ class Result:
     failures: list[str]
     """One line each. A job that failed gives no row."""
     more: dict[str, Any] = field(default_factory=dict)
-    """A sweep's `left_out` and `confirmed`."""
+    """A sweep's `left_out`, `no_effect` and `confirmed`."""
     folder: Path | None = None
 
     def frame(self) -> "pl.DataFrame":
@@ -94,6 +101,8 @@ def _sound(row: Any) -> bool:
         isinstance(row, dict)
         and all(type(row.get(name)) is kind for name, kind in _TYPES.items())
         and row["iterations"] > 0
+        and type(names := row.get("inert", [])) is list
+        and set(map(type, names)) <= {str}
         and set(map(type, [*row["breakdown"].values(), *row["counters"].values()])) <= {int}
         and set(map(type, row["params"].values())) <= {int, bool, str}
     )
@@ -104,9 +113,7 @@ def read(path: Path) -> Result:
     for number, row in enumerate(document["rows"], 1):
         if not _sound(row):
             raise InputError(f"{path}: row {number} is damaged")
-    more: dict[str, Any] = {
-        key: document[key] for key in ("left_out", "confirmed") if key in document
-    }
+    more: dict[str, Any] = {key: document[key] for key in OF_A_SWEEP if key in document}
     failures = document.get("failures", [])
     if not isinstance(failures, list) or not all(isinstance(text, str) for text in failures):
         raise InputError(f"{path}: its list of failures is damaged")

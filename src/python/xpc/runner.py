@@ -16,6 +16,7 @@ from xpc import (
     digests,
     elf,
     folders,
+    guest_files,
     merging,
     params,
     products,
@@ -24,21 +25,17 @@ from xpc import (
 )
 from xpc.engines import Engine, make_engine
 from xpc.events import JobRecord
+from xpc.jobs import Job
 from xpc.linux import checkpoints, payload
 from xpc.linux.machine import Machine
 from xpc.paths import write_atomically
-from xpc.plan import NO_MECHANISM, Job, Plan
+from xpc.plan import NO_MECHANISM, Plan
 from xpc.results import Result, Row
 from xpc.simulator import simulate
 from xpc.traces import image
 
-# The Python that has a part in what a run's rows are.
-_SCRIPTS = [
-    *(f"configs/xpc/{name}.py" for name in ("se", "fs", "xpc_addon", "xpc_exits", "xpc_system")),
-    *(f"src/python/xpc/{name}.py" for name in ("events", "placement", "runner", "workload")),
-    *(f"src/python/xpc/{name}" for name in ("engines", "traces/image.py", "traces/micro_ops.py")),
-    *(f"src/python/xpc/{name}.py" for name in ("benchmarks", "linux/payload")),
-]
+_SCRIPTS = ("src/python/xpc/runner.py", "configs/xpc/se.py", "configs/xpc/fs.py")
+"""With what they import, these are the Python that has a part in what a run's rows are."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,8 @@ class Prepared:
     provenance: dict[str, Any]
     directory: Path
     """Where the guests run."""
+    private_files: bool
+    """Whether each job works on a copy of its own of the host's files."""
 
 
 def _guest_values(plan: Plan, job: Job) -> params.Values:
@@ -65,8 +64,17 @@ def _guest_values(plan: Plan, job: Job) -> params.Values:
     return values
 
 
+def _shared_values(jobs: list[Job]) -> params.Values:
+    """Those that are the same in all the jobs on which they act."""
+    shared = {}
+    for name, first in jobs[0].values.items():
+        value, *others = {job.values[name] for job in jobs if name not in job.inert} or {first}
+        if not others:
+            shared[name] = value
+    return shared
+
+
 def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict[str, Any]:
-    first = plan.jobs[0].values
     return {
         "xpc": __version__,
         "engine": plan.engine,
@@ -74,7 +82,7 @@ def _provenance(plan: Plan, engine: Engine, programs: list[elf.Program]) -> dict
         "scripts_sha256": digests.of_sources(_SCRIPTS),
         **engine.provenance(),
         "machine": plan.machine,
-        "params": {k: v for k, v in first.items() if all(j.values[k] == v for j in plan.jobs)},
+        "params": _shared_values(plan.jobs),
         "guests": [{"name": p.path.name, "sha256": digests.of_file(p.path)} for p in programs],
         "extensions": [{"name": p.name, "sha256": digests.of_file(p)} for p in plan.extensions],
         "traces": [{"name": t.name, "sha256": digests.of_file(t.path)} for t in plan.traces],
@@ -88,7 +96,7 @@ def _boot(plan: Plan, engine: Engine) -> tuple[list[Machine], dict[str, str]]:
     """For each job, a machine that has its checkpoint; and their provenance."""
     assert plan.gem5
     first = checkpoints.prepare(plan.isa, plan.jobs[0].values)
-    machines = [replace(first, values=job.values) for job in plan.jobs]
+    machines = [replace(first, values=job.machine) for job in plan.jobs]
     for machine in {repr(machine.boot_values): machine for machine in machines}.values():
         checkpoints.ensure(plan.gem5, machine, str(engine.product.path))
     return machines, {
@@ -113,7 +121,7 @@ def prepare(plan: Plan) -> Prepared:
         workload.Workload(
             plan.isa,
             plan.cpu,
-            job.values,
+            job.machine,
             workload.job_processes(0, programs, _guest_values(plan, job), plan.arguments),
             plan.max_instructions,
             plan.stdin,
@@ -129,13 +137,13 @@ def prepare(plan: Plan) -> Prepared:
             payload.check_size([*{p.path for p in programs}, Path(plan.stdin)], job.values)
         machines, provenance["linux"] = _boot(plan, engine)
         workloads = [replace(w, linux=m) for w, m in zip(workloads, machines, strict=True)]
-    return Prepared(plan, engine, workloads, provenance, Path.cwd())
+    return Prepared(plan, engine, workloads, provenance, Path.cwd(), len(workloads) > 1)
 
 
 def _row(plan: Plan, job: Job, region: dict[str, Any]) -> Row:
     labels = {"benchmark": plan.name, "mechanism": job.mechanism, "isa": plan.isa}
     labels |= {"engine": plan.engine, "cpu": plan.cpu, "mode": plan.mode}
-    return cast(Row, {**labels, "params": job.values, **region})
+    return cast(Row, {**labels, "params": job.values, "inert": list(job.inert), **region})
 
 
 def _with_total(phases: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -152,20 +160,26 @@ def _label(plan: Plan, job: Job) -> str:
     """What tells a job from the others of its run."""
     words = [] if job.mechanism == NO_MECHANISM else [job.mechanism]
     for name, value in job.values.items():
-        if any(other.values[name] != value for other in plan.jobs):
+        acting = {other.values[name] for other in plan.jobs if name not in other.inert}
+        if name not in job.inert and len(acting) > 1:
             words.append(f"{name}={params.PARAMS[name].show(value)}")
     return ", ".join([plan.name, *words])
 
 
 def _simulate_jobs(
     prepared: Prepared, folder: Path, timeout: float | None, pool: Executor
-) -> list[JobRecord]:
+) -> tuple[list[JobRecord], guest_files.Reads | None]:
     plan, several = prepared.plan, len(prepared.workloads) > 1
     places = [folder / folders.JOBS / str(n) if several else folder for n in range(len(plan.jobs))]
+    reads = []
 
     def simulate_job(work: workload.Workload, place: Path) -> JobRecord:
         place.mkdir(parents=True, exist_ok=True)
-        return simulate(prepared.engine, work, place, timeout, prepared.directory)[0]
+        with guest_files.private_copy() if prepared.private_files else nullcontext() as copy:
+            (record,) = simulate(prepared.engine, work, place, timeout, prepared.directory, copy)
+            if copy:
+                reads.append(guest_files.keep(copy, prepared.directory, place))
+        return record
 
     jobs = list(zip(prepared.workloads, places, strict=True))
     try:
@@ -173,7 +187,7 @@ def _simulate_jobs(
         if plan.timeline:
             names = (_label(plan, job) for job in plan.jobs)
             timeline.convert(folder, zip(places, prepared.workloads, names, strict=True))
-        return records
+        return records, guest_files.together(reads)
     finally:
         if several:
             merging.merge(folder, places)
@@ -190,12 +204,13 @@ def execute(
     plan = prepared.plan
     date, started = datetime.now(UTC), time.monotonic()
     with nullcontext(pool) if pool else ThreadPoolExecutor(children.host_cores()) as threads:
-        records = _simulate_jobs(prepared, folder, timeout, threads)
+        records, reads = _simulate_jobs(prepared, folder, timeout, threads)
     timing = {
         "date": date.isoformat(timespec="seconds"),
         "host_seconds": round(time.monotonic() - started, 3),
     }
-    result = Result(prepared.provenance | timing, [], [], {}, folder)
+    files = {"files": reads} if reads else {}
+    result = Result(prepared.provenance | files | timing, [], [], {}, folder)
     for job, record in zip(plan.jobs, records, strict=True):
         if record.passed:
             replay = plan.benchmark and plan.benchmark.program == "replay"

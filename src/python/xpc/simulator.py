@@ -4,7 +4,7 @@ import signal
 import tempfile
 from pathlib import Path
 
-from xpc import children, events, folders, gem5, placement
+from xpc import children, events, folders, gem5, guest_files, placement
 from xpc.engines import Engine
 from xpc.errors import InputError
 from xpc.workload import Workload
@@ -20,10 +20,12 @@ def simulate(
     folder: Path,
     timeout: float | None = None,
     directory: Path | None = None,
+    private_copy: Path | None = None,
 ) -> list[events.JobRecord]:
     """A record for each job, up to the one in which the simulator stopped.
 
-    Raises InputError if the simulator refuses its input.
+    The guests run in `directory`, and work on the host's own files unless they have a
+    `private_copy`. Raises InputError if the simulator refuses its input.
     """
     folder = folder.absolute()
     (folder / folders.GUEST_OUTPUT).touch()
@@ -35,7 +37,7 @@ def simulate(
             stdout=log,
             stderr=log,
             cwd=directory,
-            env=gem5.environment(),
+            env=gem5.environment() | {guest_files.VARIABLE: str(private_copy or "")},
         ) as child,
     ):
         status = children.wait(child, timeout)

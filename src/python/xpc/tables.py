@@ -66,7 +66,7 @@ def summarise(rows: Sequence[Row]) -> Summary:
     """Figures for one iteration, with a column for each thing that tells rows apart."""
     named = [labels.of(row) for row in rows]
     differing = labels.differing(named)
-    same = {name: value for name, value in named[0].items() if name not in differing}
+    same = labels.common(named)
     usual = {"mechanism": "none", "region": same.get("benchmark"), "size": 0}
     unusual = [name for name, value in usual.items() if same.get(name, value) != value]
     columns = [n for n in dict.fromkeys([*named[0], *differing]) if n in (*differing, *unusual)]

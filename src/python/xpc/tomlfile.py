@@ -1,11 +1,12 @@
-"""Reads a TOML file of settings, however an editor has saved it."""
+"""Reads a TOML file of settings."""
 
 from __future__ import annotations
 
-import codecs
 import json
+import re
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,15 @@ def _parse(text: str) -> dict[str, Any]:
     return dict(json.loads(done.stdout))
 
 
+def _unseen(text: str, error: str) -> str:
+    """Names the character at fault, if an editor would hide it or show it as another."""
+    place = re.search(r"at line (\d+), column (\d+)", error)
+    at = text.split("\n")[int(place[1]) - 1].rstrip("\r")[int(place[2]) - 1 :][:1] if place else ""
+    if at in ("", "\t") or (at.isascii() and at.isprintable()):
+        return ""
+    return f"; the character there is U+{ord(at):04X} ({unicodedata.name(at, 'control').lower()})"
+
+
 def read(path: Path, version: int) -> dict[str, Any]:
     """The file's tables. Its own `version`, 1 if absent, is checked and left out."""
     try:
@@ -44,14 +54,15 @@ def read(path: Path, version: int) -> dict[str, Any]:
         raise InputError(f"{path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of 1 MiB")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # No key or value needs more than ASCII, so a comment in a legacy encoding may pass.
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    text = text.replace("\u00a0", " ")  # as pasted from a web page
     try:
-        tables = _parse(text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+    try:
+        tables = _parse(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+        raise InputError(f"{path}: not valid TOML: {error}{_unseen(text, str(error))}") from None
     for key in [key for key in tables if key.lower() == "version"]:
         found = tables.pop(key)
         if str(found) not in map(str, range(1, version + 1)):

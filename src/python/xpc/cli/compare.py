@@ -46,7 +46,9 @@ def _show(comparison: Comparison, top: int, everything: bool) -> None:
     headings = [names[0], *(h for name in names[1:] for h in (name, "difference", "ratio"))]
     listed = movers if everything else movers[:top]
     if listed:
-        tables.show(["statistic", *headings], [_line(n, comparison.stats[n]) for n in listed], 1)
+        tables.show(
+            ["statistic", *headings], [_line(n, comparison.with_zeros(n)) for n in listed], 1
+        )
     if len(listed) < len(movers):
         print(f"These are the {top} largest movers; see --top, --all and --filter.")
     elif not listed:

@@ -10,11 +10,14 @@ import typer
 from xpc import loading, progress
 from xpc.cli import options as shared
 from xpc.errors import InputError, choose
+from xpc.params import PARAMS
 from xpc.paths import write_atomically
 from xpc.results import SCHEMA
 
 _FIGURES = ("svg", "pdf")
-_FORMATS = (*_FIGURES, "csv", "parquet", "md", "tex")
+_TABLES = ("csv", "parquet", "md", "tex")
+_FORMATS = (*_FIGURES, *_TABLES)
+_SLUG_LENGTH = 80
 _OTHER_NAMES = {"markdown": "md", "latex": "tex"}
 _MARK = b"<title>xpc report: "
 
@@ -22,6 +25,19 @@ _MARK = b"<title>xpc report: "
 def _formats(asked: list[str]) -> list[str]:
     names = [choose("format", name, [*_FORMATS, *_OTHER_NAMES, "all"]) for name in asked]
     return [f for f in _FORMATS if "all" in names or f in (_OTHER_NAMES.get(n, n) for n in names)]
+
+
+def _slug(title: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_]+", "-", title)[:_SLUG_LENGTH].strip("-")
+
+
+def _earlier_exports(folder: Path) -> list[Path]:
+    """The files in it whose names only a report gives."""
+    axis = f"(?:{'|'.join(map(_slug, PARAMS))}|message-size)"
+    ending = f"where-the-cycles-go|cost-against-{axis}|{axis}-and-{axis}"
+    figure = rf"\d{{2,}}-(?:[\w-]*(?:{ending})|[\w-]{{{_SLUG_LENGTH - 2},{_SLUG_LENGTH}}})"
+    ours = rf"{figure}\.(?:{'|'.join(_FIGURES)})|rows\.(?:{'|'.join(_TABLES)})"
+    return [path for path in folder.glob("*") if re.fullmatch(ours, path.name) and path.is_file()]
 
 
 def report(
@@ -45,12 +61,14 @@ def report(
     if out.exists() and _MARK not in out.read_bytes()[:1024]:
         raise InputError(f"{out} exists and is no report; name another file with --out")
     beside = out.with_name(out.stem + "-files")
+    earlier = _earlier_exports(beside)
+    formats += [path.suffix[1:] for path in earlier]
     files: dict[Path, bytes] = {}
     chosen, notes = charts.choose_charts(result.rows)
     figures = []
     with progress.counter("figures", len(chosen)) as advance:
         for number, chart in enumerate(chosen, 1):
-            name = f"{number:02}-" + re.sub(r"[^A-Za-z0-9_]+", "-", chart.title)[:80].strip("-")
+            name = f"{number:02}-{_slug(chart.title)}"
             drawn = drawing.draw(chart, [f for f in _FIGURES if f == "svg" or f in formats], name)
             figures.append((chart, drawn["svg"]))
             files |= {beside / f"{name}.{f}": data for f, data in drawn.items() if f in formats}
@@ -61,6 +79,8 @@ def report(
     write_atomically(out, page.render(home.resolve().name, result, figures, notes))
     for path, data in files.items():
         write_atomically(path, data)
+    for path in set(earlier) - files.keys():
+        path.unlink()
     for failure in result.failures[:5]:
         progress.say(failure)
     if as_json:

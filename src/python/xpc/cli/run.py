@@ -39,12 +39,16 @@ def run_plan(plan: Plan, out: Path | None, as_json: bool) -> int:
     """Build, simulate and print. Returns the exit status."""
     if out:
         folders.check_unused(out)
+    for sentence in plan.no_effect:
+        progress.say(sentence)
     prepared = runner.prepare(plan)
     folder = folders.claim(out) if out else folders.claim_next(plan.name)
     with progress.task(f"running {plan.name} on {plan.engine} ({plan.isa}, {plan.cpu})"):
         result = runner.execute(prepared, folder)
     _echo_guest(folder / folders.GUEST_OUTPUT)
     progress.say(f"results are in {folder}")
+    if any(folder.glob(f"{folders.JOBS}/*/{folders.FILES}*")):
+        progress.say(f"each job's own files are in {folder / folders.JOBS}")
     if as_json:
         sys.stdout.write(result.to_json())
     elif result.rows:

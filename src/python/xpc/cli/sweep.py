@@ -26,8 +26,11 @@ def _list_left_out(left_out: list[dict[str, str]], most: int | None) -> None:
 def _dry_run(request: driver.Request, as_json: bool) -> None:
     planner, plans = driver.plan(request)
     _list_left_out(planner.left_out, None)
+    for sentence in planner.no_effect:
+        progress.say(sentence)
     if as_json:
-        print(json.dumps({"schema": SCHEMA, "points": len(plans), "left_out": planner.left_out}))
+        lists = {"left_out": planner.left_out, "no_effect": planner.no_effect}
+        print(json.dumps({"schema": SCHEMA, "points": len(plans), **lists}))
     else:
         print(f"{len(plans)} points would run, and {len(planner.left_out)} are left out.")
 
@@ -74,6 +77,8 @@ def sweep(
         raise InputError("name a folder for the results with --out")
     result = driver.run(request, out)
     _list_left_out(result.more["left_out"], _LISTED)
+    for sentence in result.more["no_effect"]:
+        progress.say(sentence)
     if as_json:
         sys.stdout.write(result.to_json())
     elif result.rows:

@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, cast
 
 from xpc import labels, loading
 from xpc.comparison import stats_file
 from xpc.comparison.stats_file import Stats
 from xpc.errors import InputError
-from xpc.results import Row, figures
+from xpc.results import Result, Row, figures
+from xpc.sweeps.spec import variant_shortener
 
 
 @dataclass
@@ -25,24 +27,42 @@ class Source:
     rows: list[Row] = field(default_factory=list)
     config: dict[str, str] = field(default_factory=dict)
     """gem5's own parameters, by path."""
+    provenance: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     incomplete: bool = False
+    dumped: bool = False
+    """Whether it has gem5's statistics, of which many are left out while they are zero."""
 
     @property
     def engines(self) -> list[str]:
         return sorted({row["engine"] for row in self.rows}) or ["gem5"]
 
-    def row_stats(self, keys: Sequence[str]) -> Stats:
-        """The rows' counts, each named after the row's values of `keys`."""
-        stats: Stats = {}
+    def named_rows(self, keys: Sequence[str]) -> dict[str, Row]:
+        """Each by its values of `keys`, which begin the names of its figures."""
+        named = {}
         seen: Counter[str] = Counter()
         for row in self.rows:
             label = labels.of(row)
-            prefix = "".join(f"{key}={labels.show(key, label.get(key))}/" for key in keys)
+            acting = (key for key in keys if label.get(key, "") is not None)
+            prefix = "".join(f"{key}={labels.show(key, label.get(key))}/" for key in acting)
             seen[prefix] += 1
-            prefix += f"{seen[prefix]}/" if seen[prefix] > 1 else ""
-            stats |= {prefix + name: value for name, value in figures(row).items()}
+            named[prefix + f"{seen[prefix]}/" * (seen[prefix] > 1)] = row
+        return named
+
+    def row_stats(self, named: dict[str, Row]) -> Stats:
+        stats = {p + name: v for p, row in named.items() for name, v in figures(row).items()}
         return {name: v for name, v in stats.items() if not self.wanted or self.wanted(name)}
+
+
+def _rows(result: Result) -> list[Row]:
+    """An earlier sweep's variants have whole paths, which would match in no other folder."""
+    shorten = variant_shortener(result.provenance.get("sweep", {}))
+    return [
+        cast(Row, {**row, "variant": shorten(str(variant))})
+        if (variant := dict(row).get("variant"))
+        else row
+        for row in result.rows
+    ]
 
 
 def _matcher(filters: Sequence[str]) -> Callable[[str], object] | None:
@@ -57,7 +77,7 @@ def _matcher(filters: Sequence[str]) -> Callable[[str], object] | None:
 
 
 def _read_stats(source: Source, path: Path, choice: str, percentages: bool) -> None:
-    reader = stats_file.Reader(path)
+    reader, source.dumped = stats_file.Reader(path), True
     chosen, count, strange, marked = None, 0, 0, False
     for count, dump in enumerate(reader.dumps(), 1):
         marked = dump.marked
@@ -123,7 +143,8 @@ def open_source(
     ours = loading.holds_result(path)
     if ours:
         result = loading.load(path)
-        source.rows, source.incomplete = result.rows, bool(result.failures)
+        source.rows, source.incomplete = _rows(result), bool(result.failures)
+        source.provenance = result.provenance
         source.notes += [f"{path}: {failure}" for failure in result.failures[:3]]
     if path.is_dir():
         found = [file for name in ("stats.txt", "stats.txt.gz") if (file := path / name).exists()]

@@ -13,6 +13,8 @@ MAX_BARS = 36
 MAX_SERIES = 12
 MAX_HEAT_MAPS = 12
 
+_Setting = tuple[Value | None, ...]
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -41,25 +43,41 @@ class _Benchmark:
     def describe(self, row: Row, names: Sequence[str]) -> str:
         return labels.describe(self._labels[id(row)], names)
 
-    def section(self, free: Sequence[str]) -> tuple[list[Row], str]:
+    def section(self, free: Sequence[str], axes: Sequence[str] = ()) -> tuple[list[Row], str]:
         """The rows at one setting of every other parameter, and a caption that names it.
 
-        That is the setting with the most rows, and of those the nearest to the defaults.
+        That is the setting with the most rows, and of those the nearest to the defaults. Rows on
+        which one of `axes` cannot act are left out.
         """
         held = [name for name in self.swept if name not in free]
-        groups: defaultdict[tuple[Value | None, ...], list[Row]] = defaultdict(list)
-        for row in self.rows:
-            groups[tuple(row["params"].get(name) for name in held)].append(row)
-        defaults = [PARAMS[name].default if name in PARAMS else None for name in held]
-        best = max(
-            groups,
-            key=lambda at: (
-                len(groups[at]),
-                sum(a == b for a, b in zip(at, defaults, strict=True)),
-            ),
-        )
-        rows = groups[best]
-        return rows, "; ".join(filter(None, [self._machine, self.describe(rows[0], held)]))
+        groups: defaultdict[_Setting, list[int]] = defaultdict(list)
+        for number, row in enumerate(self.rows):
+            label = self._labels[id(row)]
+            if all(label.get(name) is not None for name in axes):
+                groups[tuple(map(label.get, held))].append(number)
+        if not groups:
+            return [], ""
+        # A row belongs at every value of a parameter that cannot act on it.
+        masks = {tuple(value is not None for value in at) for at in groups}
+
+        def members(at: _Setting) -> list[int]:
+            alike = {
+                tuple(v if m else None for v, m in zip(at, mask, strict=True)) for mask in masks
+            }
+            return [number for other in alike for number in groups.get(other, ())]
+
+        def merit(at: _Setting) -> tuple[int, int]:
+            usual = (n in PARAMS and v == PARAMS[n].default for n, v in zip(held, at, strict=True))
+            return len(members(at)), sum(usual)
+
+        best = max(groups, key=merit)
+        for other in sorted(groups, key=merit, reverse=True) if None in best else ():
+            pairs = list(zip(best, other, strict=True))
+            if all(None in pair or pair[0] == pair[1] for pair in pairs):
+                best = tuple(theirs if ours is None else ours for ours, theirs in pairs)
+        setting = labels.describe(dict(zip(held, best, strict=True)), held)
+        rows = [self.rows[number] for number in sorted(members(best))]
+        return rows, "; ".join(filter(None, [self._machine, setting]))
 
     def by_series(self, rows: list[Row]) -> dict[str, list[Row]]:
         series: defaultdict[str, list[Row]] = defaultdict(list)
@@ -87,7 +105,7 @@ class _Benchmark:
         return Chart("bars", f"{self.name}: where the cycles go", caption, (), bars)
 
     def curves(self, name: str) -> Iterator[Chart]:
-        rows, caption = self.section([name])
+        rows, caption = self.section([name], [name])
         series = list(self.by_series(rows).items())
         against = "message size" if name == "size" else name
         for first in range(0, len(series), MAX_SERIES):
@@ -96,7 +114,7 @@ class _Benchmark:
 
     def heat_maps(self) -> Iterator[Chart]:
         for pair in itertools.combinations(self.swept, 2):
-            rows, caption = self.section(pair)
+            rows, caption = self.section(pair, pair)
             for name, some in self.by_series(rows).items():
                 title = f"{self.name}, {name}: {pair[0]} and {pair[1]}"
                 yield Chart("heat", title, caption, pair, {name: some})

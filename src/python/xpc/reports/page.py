@@ -67,6 +67,7 @@ def render(
     parts = [f"<h1>xpc report: {text(name)}</h1>", _list("Failures", result.failures, "warning")]
     left_out = [f"{e['point']}: {e['reason']}" for e in result.more.get("left_out", [])]
     parts.append(_list("Combinations left out", left_out))
+    parts.append(_list("Settings with no effect", result.more.get("no_effect", [])))
     if any(row["assumed_cycles"] for row in result.rows):
         parts.append(
             "<p>Assumed cycles are declared by a parameter, not simulated. They are hatched in "

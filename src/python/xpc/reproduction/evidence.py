@@ -44,7 +44,7 @@ class Rows:
     def all(self) -> list[Row]:
         if self.outcome.not_run:
             raise MissingError(self.outcome.not_run)
-        found = [row for row in self.outcome.rows if self.wanted.items() <= labels.of(row).items()]
+        found = [row for row in self.outcome.rows if labels.matches(labels.of(row), self.wanted)]
         if not found and self.outcome.failures:
             raise MissingError(f"{self.experiment} failed")
         if not found:

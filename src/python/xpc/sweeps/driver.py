@@ -15,7 +15,7 @@ from xpc.plan import Plan
 from xpc.results import Result
 from xpc.sweeps import workers
 from xpc.sweeps.points import Planner, Point
-from xpc.sweeps.spec import Choices, Spec, describe, variant
+from xpc.sweeps.spec import Choices, Spec, describe, variant, variant_shortener
 from xpc.sweeps.store import Store
 
 
@@ -66,27 +66,31 @@ class _Sweep:
         provenances = [point.prepared.provenance for point in self._points]
 
         def distinct(key: str, lists: bool = False) -> list[Any]:
-            values = (provenance[key] for provenance in provenances)
+            values = (provenance.get(key, ()) for provenance in provenances)
             items = itertools.chain.from_iterable(values) if lists else values
             return list({repr(item): item for item in items if item}.values())
 
         provenance = {"xpc": __version__, "file": spec.origin, "run": spec.fixed}
         provenance |= {"sweep": spec.axes, "engines": distinct("engine"), "gem5": distinct("gem5")}
         provenance |= {key: distinct(key, lists=True) for key in ("guests", "traces", "extensions")}
+        for key in ("arguments", "stdin_sha256", "linux"):
+            provenance[key] = distinct(key)
+        shorten = variant_shortener(spec.axes)
         points = [
-            {"key": p.key, "label": p.label, "variant": variant(p.choices)}
+            {"key": p.key, "label": p.label, "variant": shorten(variant(p.choices))}
             | ({"lost": self._lost[p.key]} if p.key in self._lost else {})
             for p in self._points
         ]
-        contents = {"provenance": provenance, "left_out": self._planner.left_out, **self._extra}
+        contents = {"provenance": provenance, "left_out": self._planner.left_out}
+        contents |= {"no_effect": self._planner.no_effect, **self._extra}
         self._store.write_manifest(contents | {"points": points})
 
     def stage(self, plans: Sequence[tuple[Choices, Plan]], pool: workers.Workers) -> list[Point]:
         with memo.files_unchanged():
             points = self._planner.points(plans, self._store, self._request.timeout)
+            left = [p for p in points if not self._store.holds(p.key, p.prepared.directory)]
         self._points += points
         self.save()
-        left = [point for point in points if not self._store.result(point.key)]
         progress.say(f"{len(points)} points, of which {len(points) - len(left)} are already stored")
         ending = cast(
             "Generator[tuple[Point, str | None], None, None]", pool.run(left, self._store)

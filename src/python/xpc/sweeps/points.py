@@ -1,12 +1,15 @@
 """From a sweep file's combinations to points that can run."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xpc import digests, runner
 from xpc.errors import InputError, UnfitError
-from xpc.plan import Plan, make_plan
+from xpc.jobs import Job, without_effect
+from xpc.params import PARAMS
+from xpc.plan import NO_MECHANISM, Plan, make_plan
 from xpc.sweeps.spec import Choices, Spec, describe, to_options
 from xpc.sweeps.store import Store
 
@@ -24,28 +27,56 @@ class Point:
 
 
 class Planner:
-    """Combinations that cannot run are gathered in `left_out`."""
+    """Combinations that cannot run are gathered in `left_out`, and settings that cannot act in
+    `no_effect`."""
 
     def __init__(self, spec: Spec, gem5: Path | None) -> None:
         self._spec = spec
         self._gem5: Choices = {"gem5": str(gem5)} if gem5 else {}
         self.left_out: list[dict[str, str]] = []
+        self.no_effect: list[str] = []
 
     def _leave_out(self, choices: Choices, error: UnfitError) -> None:
         self.left_out.append({"point": describe(choices), "reason": str(error)})
 
+    def _parts(self, choices: Choices, plan: Plan) -> Iterator[tuple[Choices, Plan]]:
+        """Jobs go apart if different axes act on them, so that each part can meet its equals."""
+        axes = PARAMS if "machine" in self._spec.axes else self._spec.axes
+        parts: defaultdict[frozenset[str], list[Job]] = defaultdict(list)
+        for job in plan.jobs:
+            parts[frozenset(job.inert.keys() & axes)].append(replace(job, watched={}))
+        for inert, jobs in parts.items():
+            own = {name: value for name, value in choices.items() if name not in inert}
+            if len(parts) > 1:
+                own["mechanism"] = list(dict.fromkeys(job.mechanism for job in jobs))
+            yield own, replace(plan, jobs=jobs)
+
     def plans(self, combinations: Iterable[Choices]) -> list[tuple[Choices, Plan]]:
-        found = []
+        """Those that differ only in what cannot act are one."""
+        found: dict[str, tuple[Choices, Plan]] = {}
         for choices in combinations:
             try:
-                found.append(
-                    (choices, make_plan(to_options(self._spec.fixed | self._gem5 | choices)))
-                )
+                whole = make_plan(to_options(self._spec.fixed | self._gem5 | choices))
             except UnfitError as error:
                 self._leave_out(choices, error)
+                continue
             except InputError as error:
                 raise InputError(f"{self._spec.origin}: {error}") from None
-        return found
+            for own, plan in self._parts(choices, whole):
+                found.setdefault(digests.of_value(repr(replace(plan, machine=""))), (own, plan))
+        plans = list(found.values())
+        if plans and not self.no_effect:
+            self.no_effect = list(self._without_effect([plan for _, plan in plans]))
+        return plans
+
+    def _without_effect(self, plans: list[Plan]) -> Iterator[str]:
+        jobs = [job for plan in plans for job in plan.jobs]
+        for name in plans[0].settings:
+            merged = "; points that differ only in it are merged" * (name in self._spec.axes)
+            yield from (sentence + merged for sentence in without_effect([name], jobs))
+        if "mechanism" in self._spec.axes:
+            for name in sorted({p.name for p in plans if p.jobs[0].mechanism == NO_MECHANISM}):
+                yield f"mechanism has no effect on {name}: it needs an IPC_SERVICE"
 
     def points(
         self, plans: Iterable[tuple[Choices, Plan]], store: Store, timeout: float | None
@@ -60,7 +91,7 @@ class Planner:
                 stdin=str(store.keep_input(stdin) if stdin.is_file() else stdin),
             )
             try:
-                prepared = runner.prepare(plan)
+                prepared = replace(runner.prepare(plan), private_files=True)
             except UnfitError as error:
                 self._leave_out(choices, error)
                 continue
@@ -71,11 +102,14 @@ class Planner:
 
 
 def _key(prepared: runner.Prepared) -> str:
-    """All that decides a point's rows, by content, and no path."""
+    """All that decides a point's rows, by content, but for the files that its guests open."""
     plan, inputs = prepared.plan, dict(prepared.provenance)
     del inputs["machine"]
     inputs["gem5"] = inputs["gem5"] and {**inputs["gem5"], "path": None}
-    jobs = [[job.mechanism, job.values] for job in plan.jobs]
-    labels = [plan.name, plan.isa, plan.cpu, plan.mode, plan.iterations, plan.debug_flags]
-    default = plan.benchmark and plan.benchmark.iterations
-    return digests.of_value([inputs, jobs, labels, default])[:32]
+    jobs = [
+        # The provenance has the contents of these files, wherever they lie.
+        {**vars(work), "stdin": None, "traces": None, "linux": None}
+        | {"processes": [{**vars(process), "path": None} for process in work.processes]}
+        for work in prepared.workloads
+    ]
+    return digests.of_value([inputs, jobs, plan.name, plan.debug_flags])[:32]

@@ -2,8 +2,11 @@
 
 import itertools
 import math
+import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,7 @@ from xpc.traces import format as trace_format
 VERSION = 1
 MAX_POINTS = 100_000
 _IN_NO_ROW = ("arguments", "stdin", "iterations", "extension", "gem5")
+_FILES = {"benchmark", "trace", "stdin", "extension", "gem5"}
 
 Choices = dict[str, Any]
 """Values by the name of an option or a parameter."""
@@ -198,6 +202,27 @@ def variant(choices: Choices) -> str:
 
     unseen = {name: value for name, value in choices.items() if hidden(name, value)}
     return describe(unseen) if unseen else ""
+
+
+def variant_shortener(axes: Mapping[str, Sequence[Any]]) -> Callable[[str], str]:
+    """Takes from a variant the folder that an axis's files share, so that a sweep can be moved."""
+    shared = {}
+    for name in axes.keys() & _FILES:
+        files = [item for value in axes[name] for item in _several(value) if item.startswith("/")]
+        if files:
+            shared[name] = os.path.commonpath([Path(file).parent for file in files]).rstrip("/")
+
+    def shorten(text: str) -> str:
+        for name, folder in shared.items():
+            pattern = rf"(?:^|(?<=, )){name}=.*?(?=, [\w.]+=|$)"
+            text = re.sub(pattern, partial(_without_folder, folder), text)
+        return text
+
+    return shorten
+
+
+def _without_folder(folder: str, choice: re.Match[str]) -> str:
+    return choice[0].replace(f"={folder}/", "=").replace(f"+{folder}/", "+")
 
 
 def to_options(choices: Choices) -> Options:

@@ -3,6 +3,7 @@
     sweep.json       the latest sweep's points, each with its key
     result.json      its rows, once it has finished
     points/KEY/      the run folder of a point that passed, by the content of its inputs
+    earlier/KEY/*/   the same, from when files that its guests open were different
     failed/KEY/      the latest try at one that did not
     inputs/, work/   copies of the user's programs, and runs under way
 
@@ -14,12 +15,12 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from xpc import digests, folders, memo, results
+from xpc import digests, folders, guest_files, memo, results
 from xpc.errors import InputError
 from xpc.paths import write_atomically
 from xpc.results import Result
@@ -91,15 +92,35 @@ class Store:
         except InputError:
             return None
 
+    def holds(self, key: str, directory: Path) -> bool:
+        """Whether the point has run on the files as they now are. Any other run is put aside."""
+        place, earlier = self.place(key, passed=True), self.root / "earlier" / key
+        if found := self.result(key):
+            if guest_files.unchanged(reads := found.provenance.get("files"), directory):
+                return True
+            aside = earlier / digests.of_value(reads)[:16]
+            shutil.rmtree(aside, ignore_errors=True)
+            earlier.mkdir(parents=True, exist_ok=True)
+            place.rename(aside)
+        for aside in earlier.glob("*"):
+            with suppress(InputError):
+                reads = results.read(aside / folders.RESULT).provenance.get("files")
+                if guest_files.unchanged(reads, directory):
+                    shutil.rmtree(place, ignore_errors=True)
+                    aside.rename(place)
+                    return True
+        return False
+
     def new_work_folder(self) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.root / "work"))
         folder.chmod(self.root.stat().st_mode)
         return folder
 
     def publish(self, key: str, folder: Path, passed: bool) -> None:
-        for file in filter(Path.is_file, folder.rglob("*")):
-            with file.open("rb") as written:
-                os.fsync(written.fileno())
+        for file in folder.rglob("*"):
+            if file.is_file() and not file.is_symlink():
+                with file.open("rb") as written:
+                    os.fsync(written.fileno())
         place = self.place(key, passed)
         place.parent.mkdir(exist_ok=True)
         if passed and self.result(key):  # a worker that was given up on has finished after all
@@ -108,8 +129,8 @@ class Store:
             shutil.rmtree(old, ignore_errors=True)
         folder.rename(place)
 
-    def collect(self) -> Result:
-        """The latest sweep as it stands, finished or not."""
+    def collect(self, strict: bool = False) -> Result:
+        """The latest sweep as it stands. A damaged point is a failure, or if `strict` an error."""
         manifest = self.manifest()
         whole = Result(manifest.get("provenance", {}), [], [], {}, self.root)
         waiting = 0
@@ -120,7 +141,12 @@ class Store:
             if found := self.result(key):
                 more = {"variant": point["variant"]} if point.get("variant") else {}
                 whole.rows.extend(cast(results.Row, {**row, **more}) for row in found.rows)
-            elif found := self.result(key, passed=False):
+            elif (place := self.place(key, passed=True)).exists():
+                damage = f"{point['label']}: {place} is damaged; run the sweep again"
+                if strict:
+                    raise InputError(damage)
+                whole.failures.append(damage)
+            elif (found := self.result(key, passed=False)) and found.failures:
                 log = self.place(key, False) / folders.LOG
                 whole.failures.append(f"{point['label']}: {found.failures[0]} (see {log})")
             elif "lost" in point:
@@ -129,5 +155,5 @@ class Store:
                 waiting += 1
         if waiting:
             whole.failures.append(f"{waiting} of the {len(manifest['points'])} points have not run")
-        whole.more.update({k: manifest[k] for k in ("left_out", "confirmed") if k in manifest})
+        whole.more.update({k: manifest[k] for k in results.OF_A_SWEEP if k in manifest})
         return whole

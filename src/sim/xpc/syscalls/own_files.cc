@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "sim/xpc/syscalls/call.hh"
+#include "sim/xpc/syscalls/private_files.hh"
 
 namespace xpc
 {
@@ -50,6 +51,12 @@ executable(const Call &c)
     return std::filesystem::weakly_canonical(c.process.spec.path);
 }
 
+std::string
+pathOf(const File &file)
+{
+    return PrivateFiles::ofSimulator().shown(file.name());
+}
+
 void
 maps(const Call &c, Text &out)
 {
@@ -60,7 +67,7 @@ maps(const Call &c, Text &out)
             out << (region.rights >> bit & 1 ? "rwx"[bit] : '-');
         out << (region.shared ? "s " : "p ") << std::setw(8) << region.offset
             << " 00:00 0 "
-            << (region.file                ? region.file->file->name()
+            << (region.file                ? pathOf(*region.file->file)
                 : region.use == Use::Image ? executable(c)
                 : region.use == Use::Heap  ? "[heap]"
                 : region.use == Use::Stack ? "[stack]"
@@ -203,7 +210,7 @@ links(const Call &c)
         {"/proc/self/exe", {executable(c)}},
         {"/proc/self/cwd", {c.task.directory}}};
     for (const auto &[fd, entry] : c.task.files.open)
-        all["/proc/self/fd/" + std::to_string(fd)] = {entry.file->name(),
+        all["/proc/self/fd/" + std::to_string(fd)] = {pathOf(*entry.file),
                                                       entry.file};
     return all;
 }

@@ -10,6 +10,7 @@
 
 #include "sim/xpc/syscalls/open_flags.hh"
 #include "sim/xpc/syscalls/paths.hh"
+#include "sim/xpc/syscalls/private_files.hh"
 
 namespace xpc
 {
@@ -19,6 +20,13 @@ namespace
 
 constexpr Word None = SyscallNumbers::None;
 constexpr Word Itself = AT_SYMLINK_NOFOLLOW;
+
+const char *
+filled(const Place &place)
+{
+    PrivateFiles::ofSimulator().fill(place.onHost());
+    return place.onHost();
+}
 
 /** Run a host's call that may make a file, with the guest's umask. */
 template <typename Action>
@@ -57,6 +65,7 @@ open(Call &c, Word from, Word path, Word given, Word mode)
     if (std::error_code error; std::filesystem::is_fifo(place.path, error))
         return c.unsupported("opening a named pipe");
 
+    filled(place);
     const auto action = [&] {
         return making(c, place, [&](const char *name) {
             return ::open(name, flags | O_CLOEXEC, mode);
@@ -105,7 +114,7 @@ makeLink(Call &c, Word from, Word old_path, Word to, Word new_path, Word flags)
                     (flags & AT_EMPTY_PATH) |
                         (flags & AT_SYMLINK_FOLLOW ? 0 : Itself));
     const Place place(c, to, new_path, Itself);
-    host(linkat(AT_FDCWD, old.onHost(), AT_FDCWD, place.onHost(),
+    host(linkat(AT_FDCWD, filled(old), AT_FDCWD, place.onHost(),
                 old.follow ? 0 : AT_SYMLINK_FOLLOW));
     place.touchParent(c);
     return 0;
@@ -115,7 +124,7 @@ Answer
 remove(Call &c, Word from, Word path, Word flags)
 {
     const Place place(c, from, path, Itself);
-    host(unlinkat(AT_FDCWD, place.onHost(), static_cast<int>(flags)));
+    host(unlinkat(AT_FDCWD, filled(place), static_cast<int>(flags)));
     place.touchParent(c);
     return 0;
 }
@@ -124,6 +133,8 @@ Answer
 rename(Call &c, Word from, Word old_path, Word to, Word new_path, Word flags)
 {
     const Place old(c, from, old_path, Itself), place(c, to, new_path, Itself);
+    for (const Place *end : {&old, &place})
+        PrivateFiles::ofSimulator().fillTree(end->onHost());
     host(syscall(SYS_renameat2, AT_FDCWD, old.onHost(), AT_FDCWD,
                  place.onHost(), flags));
     old.touchParent(c);
@@ -138,7 +149,7 @@ truncate(Call &c)
     return c.os.hostFiles.change(
         place.id().value_or(FileId{}), 0, ~Word{0}, [&] {
             return host(
-                ::truncate(place.onHost(), static_cast<off_t>(c.args[1])));
+                ::truncate(filled(place), static_cast<off_t>(c.args[1])));
         });
 }
 
@@ -169,14 +180,20 @@ changeDirectory(Call &c, const Place &place)
     const HostFile directory(static_cast<int>(
         host(::open(place.onHost(), O_PATH | O_DIRECTORY | O_CLOEXEC))));
     host(access(place.onHost(), X_OK));
-    const bool redirected = !place.file && place.path != place.whole;
-    c.task.directory = redirected ? place.whole : directory.name();
+    const bool redirected =
+        !place.file &&
+        c.os.machine.hostPath(c.process.id, place.whole) != place.whole;
+    c.task.directory =
+        redirected ? place.whole
+                   : PrivateFiles::ofSimulator().shown(directory.name());
     return 0;
 }
 
 Answer
 workingDirectory(Call &c)
 {
+    // So that it counts among what the guest has seen.
+    PrivateFiles::ofSimulator().reach(c.task.directory, true);
     const Word size = c.task.directory.size() + 1;
     require(size <= c.args[1], ERANGE);
     c.writeBytes(c.args[0], c.task.directory + '\0');

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "sim/xpc/syscalls/private_files.hh"
+
 namespace xpc
 {
 
@@ -17,7 +19,7 @@ directoryOf(const Call &call, Word descriptor)
         return call.task.directory;
     const File &file = call.file(descriptor);
     require(S_ISDIR(file.mode()), ENOTDIR);
-    return file.name();
+    return PrivateFiles::ofSimulator().shown(file.name());
 }
 
 std::optional<FileId>
@@ -46,8 +48,11 @@ Place::Place(const Call &call, Word directory, const std::string &name,
         if (path != whole && access(path.c_str(), F_OK) == 0)
             return;
         const auto own = findOwn(call, whole);
-        if (!own)
+        PrivateFiles &copy = PrivateFiles::ofSimulator();
+        if (!own) {
+            path = copy.reach(path, !follow);
             return;
+        }
         path.clear();
         if (follow && !own->target.empty()) {
             target = own->target;
@@ -56,6 +61,8 @@ Place::Place(const Call &call, Word directory, const std::string &name,
         file = own->file;
         if (!file)
             whole = path = own->target;
+        if (!file && whole == call.task.directory)
+            path = copy.reach(whole, true);
         if (own->target.empty())
             return;
     }
