@@ -14,7 +14,8 @@ choose_context(void)
 void
 xpc_context_lost(void)
 {
-    xpc_fail("a callee died, and with xpc.context=partial the caller's "
+    xpc_refuse();
+    xpc_fail("a call was unwound, and with xpc.context=partial the caller's "
              "registers died with it");
 }
 
@@ -40,8 +41,8 @@ xpc_invoke_within(uint64_t cycles, int id, long a0, long a1, long a2)
         return (struct xpc_reply){0, XPC_EINVAL};
     xpc_kernel(XPC_SYS_TIMEOUT, (long)cycles, 0, 0, 0, 0);
     const struct xpc_reply reply = xpc_enter_full(a0, a1, a2, id);
-    xpc_kernel(XPC_SYS_TIMEOUT, 0, 0, 0, 0, 0);
-    return reply;
+    const long late = xpc_kernel(XPC_SYS_TIMEOUT, 0, 0, 0, 0, 0);
+    return late ? (struct xpc_reply){0, late} : reply;
 }
 
 long

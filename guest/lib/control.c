@@ -24,8 +24,9 @@ xpc_strerror(long code)
         [-XPC_ETIMEOUT] = "timed out",
         [-XPC_ENODEV] =
             "this machine or kernel lacks the hardware or its driver",
+        [-XPC_EFAULT] = "the callee could not finish with what it was handed",
     };
-    return code <= 0 && code >= XPC_ENODEV ? messages[-code] : "unknown";
+    return code <= 0 && code >= XPC_EFAULT ? messages[-code] : "unknown";
 }
 
 xpc_thread
@@ -76,6 +77,18 @@ int
 xpc_kill(unsigned process)
 {
     return (int)ask(XPC_SYS_KILL, process, 0, 0);
+}
+
+int
+xpc_refuse(void)
+{
+    return (int)ask(XPC_SYS_REFUSE, 0, 0, 0);
+}
+
+int
+xpc_set_grace(uint64_t cycles)
+{
+    return (int)ask(XPC_SYS_GRACE, (long)cycles, 0, 0);
 }
 
 int

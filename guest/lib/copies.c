@@ -12,7 +12,7 @@ ipc_handle_copy(const struct ipc_server *server, long op, void *carrier,
     const struct ipc_extent extent = {sent < room ? sent : room, room, whole};
     char *const block = xpc_heap_take(room + LINE_BYTES, XPC_HEAP_ALIGNMENT);
     if (!block)
-        xpc_fail("no memory for %zu bytes", room);
+        ipc_call_failed(XPC_ENOSPACE);
     char *const own = block + -(uintptr_t)block % LINE_BYTES;
     ipc_copy_in(own, carrier, extent);
     const long result = server->service->handle(server->state, op, own, room);

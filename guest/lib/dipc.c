@@ -92,11 +92,10 @@ entry_request(dipc_handle entries, size_t count, struct dipc_entry *wanted)
 static void *
 manage(void *unused)
 {
-    for (;;) {
+    for (int failed = 0;;) {
         pthread_t guest;
-        xpc_kernel(XPC_SYS_DIPC_MANAGE, 0, 0, 0, 0, 0);
-        if (pthread_create(&guest, NULL, manage, NULL) != 0)
-            xpc_fail("dipc: no memory for a visiting thread");
+        xpc_kernel(XPC_SYS_DIPC_MANAGE, failed, 0, 0, 0, 0);
+        failed = pthread_create(&guest, NULL, manage, NULL);
     }
 }
 

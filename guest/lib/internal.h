@@ -13,11 +13,11 @@ void xpc_declare_marks(void);
 /* In a server: write out stdio's buffers when the run ends. */
 void xpc_flush_at_end(void);
 
-/* The trampolines. The first two run in the caller. */
+/* The trampolines: the caller's, and then the callee's. */
 typedef struct xpc_reply xpc_enter_function(long a0, long a1, long a2,
                                             long id);
 xpc_enter_function xpc_enter_full, xpc_enter_partial;
-void xpc_gate(void);
+void xpc_gate_full(void), xpc_gate_partial(void);
 
 /* Where xpc_enter_partial goes when the kernel has unwound its call. */
 __attribute__((noreturn)) void xpc_context_lost(void);

@@ -2,6 +2,7 @@
 
 #include "mechanism.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "libc/heap.h"
@@ -31,4 +32,14 @@ ipc_private_buffer(size_t size)
     static _Thread_local void *current;
     ipc_release(current);
     return current = ipc_allocate(size);
+}
+
+void
+ipc_call_failed(long status)
+{
+    if (ipc_serving && (status == XPC_ENOSPACE || status == XPC_EFAULT)) {
+        fprintf(stderr, "ipc: a server's call: %s\n", xpc_strerror(status));
+        xpc_refuse();
+    }
+    xpc_fail("ipc: call: %s", xpc_strerror(status));
 }

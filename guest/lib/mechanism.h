@@ -61,6 +61,12 @@ void *ipc_private_buffer(size_t size);
 /* Its cycles count as message transfer. */
 void ipc_copy(char *restrict to, const char *restrict from, size_t length);
 
+/*
+ * Ends the program. But a server whose own caller may be the cause, by leaving
+ * it no room or a bad message, only fails that call.
+ */
+__attribute__((noreturn, cold)) void ipc_call_failed(long status);
+
 /* An XPC_E code ends the program. */
 static inline long
 ipc_checked(long result, const char *doing)

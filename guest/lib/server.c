@@ -14,6 +14,8 @@ struct context
 {
     _Alignas(16) struct lock *lock;
     xpc_thread caller;
+    /* The caller's floating-point modes. */
+    uint64_t modes;
     jmp_buf *leave;
 };
 
@@ -41,6 +43,7 @@ _Static_assert(offsetof(struct gate, state) == GATE_STATE &&
                    offsetof(struct gate, wait) == GATE_WAIT &&
                    offsetof(struct lock, context) == LOCK_CONTEXT &&
                    offsetof(struct context, caller) == CONTEXT_CALLER &&
+                   offsetof(struct context, modes) == CONTEXT_MODES &&
                    offsetof(struct xpc_credit, calls) == CREDIT_CALLS &&
                    sizeof(struct xpc_credit) == CREDIT_BYTES,
                "layout.h is out of date");
@@ -81,9 +84,14 @@ xpc_register(const struct xpc_entry *entry)
             lock->context->lock = lock;
             stack += XPC_STACK_BYTES;
         }
-        id = xpc_kernel(
-            XPC_SYS_REGISTER, entry->thread ? entry->thread : xpc_self(),
-            (long)xpc_gate, (long)gate, (long)gate->locks, (long)count);
+        void (*const code)(void) = xpc_param_is("xpc.context", "partial")
+                                       ? xpc_gate_partial
+                                       : xpc_gate_full;
+        xpc_kernel(XPC_SYS_MISSED_SEGMENT, (long)&xpc_missed_segment, 0, 0, 0,
+                   0);
+        id = xpc_kernel(XPC_SYS_REGISTER,
+                        entry->thread ? entry->thread : xpc_self(), (long)code,
+                        (long)gate, (long)gate->locks, (long)count);
     }
     if (id < 0) {
         xpc_heap_give(gate);

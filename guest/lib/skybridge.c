@@ -68,8 +68,8 @@ direct_server_call_within(uint64_t cycles, int connection, long a0, long a1,
     xpc_kernel(XPC_SYS_SKY_TIMEOUT, (long)cycles, connection, 0, 0, 0);
     const struct xpc_reply reply =
         direct_server_call(connection, a0, a1, a2, a3, a4);
-    xpc_kernel(XPC_SYS_SKY_TIMEOUT, 0, 0, 0, 0, 0);
-    return reply;
+    const long late = xpc_kernel(XPC_SYS_SKY_TIMEOUT, 0, 0, 0, 0, 0);
+    return late ? (struct xpc_reply){0, late} : reply;
 }
 
 int

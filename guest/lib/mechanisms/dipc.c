@@ -35,12 +35,6 @@ static const struct dipc_signature signature = {
     .inputs = 3, .outputs = 2, .capabilities = 1};
 static struct ipc_server served;
 
-__attribute__((noreturn, noinline)) static void
-fail(void)
-{
-    xpc_fail("ipc: call: %s", xpc_strerror(dipc_error()));
-}
-
 XPC_TRAMPOLINE static long
 call(struct ipc_port *base, long op, void *message, size_t length)
 {
@@ -51,7 +45,7 @@ call(struct ipc_port *base, long op, void *message, size_t length)
     const struct reply reply =
         ((struct port *)base)->proxy(op, message, length);
     if (!reply.answered)
-        fail();
+        ipc_call_failed(dipc_error());
     return reply.value;
 }
 

@@ -43,7 +43,10 @@ exchange(struct ipc_port *base, long op, void *message,
     const struct xpc_reply reply =
         direct_server_call(lane->connection, op, (long)extent.room,
                            (long)extent.sent, extent.whole, 0);
-    ipc_checked(reply.status, "call");
+    if (reply.status) {
+        __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
+        ipc_call_failed(reply.status);
+    }
     ipc_copy_out(message, lane->buffer, extent, reply.value);
     if (shared)
         __atomic_store_n(&lane->taken, 0, __ATOMIC_RELEASE);
@@ -84,8 +87,9 @@ serve(const char *name, const struct ipc_server *server)
     const int id = register_server(
         SKY_CONNECTIONS_MAX, ipc_copies_twice() ? dispatch_copy : dispatch);
     if (id == XPC_EPERM)
-        xpc_fail("skybridge: this program holds the bytes of VMFUNC; "
-                 "remove them with `xpc scan --rewrite`");
+        xpc_fail("skybridge: this program has code that can be written, or "
+                 "holds the bytes of VMFUNC; remove those with "
+                 "`xpc scan --rewrite`");
     ipc_checked(sky_publish(name, (int)ipc_checked(id, "register")),
                 "publish");
     xpc_serve();

@@ -32,12 +32,33 @@ allocate(size_t size, int slot)
     return segment;
 }
 
+static inline void
+give_bounce(struct bounce *bounce)
+{
+    xpc_swapseg(bounce->slot);
+    __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
+}
+
+/* A handler is told its message's length, so a null here is no caller's doing.
+ */
+static inline uintptr_t
+relay_base(void)
+{
+    return XPC_READ(XPC_REG_SEG_VIRTUAL);
+}
+
+/* The bounce, if any, is given back should the call fail. */
 static inline __attribute__((always_inline)) long
-enter(const struct port *port, long op, size_t offset, size_t length)
+enter(const struct port *port, long op, size_t offset, size_t length,
+      struct bounce *bounce)
 {
     xpc_set_mask(offset, length);
     const struct xpc_reply reply = xpc_enter(op, 0, 0, port->id);
-    ipc_checked(reply.status, "call");
+    if (reply.status) {
+        if (bounce)
+            give_bounce(bounce);
+        ipc_call_failed(reply.status);
+    }
     return reply.value;
 }
 
@@ -68,10 +89,9 @@ call_with_copy(const struct port *port, long op, void *message, size_t sent,
     struct bounce *const bounce = take_bounce(room);
     xpc_swapseg(bounce->slot);
     ipc_copy_in(bounce->base, message, extent);
-    const long value = enter(port, op, 0, room);
+    const long value = enter(port, op, 0, room, bounce);
     ipc_copy_out(message, bounce->base, extent, value);
-    xpc_swapseg(bounce->slot);
-    __atomic_store_n(&bounce->taken, 0, __ATOMIC_RELEASE);
+    give_bounce(bounce);
     return value;
 }
 
@@ -79,11 +99,10 @@ XPC_TRAMPOLINE static long
 call(struct ipc_port *base, long op, void *message, size_t length)
 {
     const struct port *const port = (struct port *)base;
-    const size_t offset =
-        length ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
+    const size_t offset = length ? (uintptr_t)message - relay_base() : 0;
     if (offset > xpc_relay_size())
         return call_with_copy(port, op, message, length, length, 1);
-    return enter(port, op, offset, length);
+    return enter(port, op, offset, length, NULL);
 }
 
 XPC_TRAMPOLINE static long
@@ -91,11 +110,10 @@ request(struct ipc_port *base, long op, void *message, size_t sent,
         size_t room)
 {
     const struct port *const port = (struct port *)base;
-    const size_t offset =
-        room ? (uintptr_t)message - (uintptr_t)xpc_relay_base() : 0;
+    const size_t offset = room ? (uintptr_t)message - relay_base() : 0;
     if (offset > xpc_relay_size())
         return call_with_copy(port, op, message, sent, room, 0);
-    return enter(port, op, offset, room);
+    return enter(port, op, offset, room, NULL);
 }
 
 /* The message's bounds come from the engine, not from the caller's word. */
@@ -103,7 +121,7 @@ XPC_TRAMPOLINE static long
 dispatch(long op, long a1, long a2, void *state)
 {
     const struct ipc_server *const server = state;
-    return server->service->handle(server->state, op, xpc_relay_base(),
+    return server->service->handle(server->state, op, (void *)relay_base(),
                                    xpc_relay_size());
 }
 

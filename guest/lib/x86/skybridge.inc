@@ -21,6 +21,15 @@
 #define FRAME_SLOT 8
 #define FRAME_BACK_SLOT 16
 
+/*
+ * Makes rax a function of itself and of two secrets that no server can read.
+ * The product is folded, so that every bit depends on all of the others.
+ */
+.macro mix secrets
+    xor SELF(SKY_SELF_SECRETS + \secrets), %rax
+    mulq SELF(SKY_SELF_SECRETS + \secrets + 8)
+    xor %rdx, %rax
+.endm
 
 /* The kernel puts a process's EPT in the list, switches to it, and gives the slot. */
 .macro ask_for_switch process
@@ -39,8 +48,12 @@
     lea (.Lpage + SKY_OUT)(%rip), %rbx
     add %r9, %rbx
     /* r12 is this call's key, which the server must give back. */
-    mov SKY_OUT_CALL_KEY(%rbx), %r12
-    lea 1(%r12, %r12, 4), %r12
+    mov SKY_OUT_CALL_KEY(%rbx), %rax
+    mov %rdx, %r13
+    mix 0
+    mix 16
+    mov %r13, %rdx
+    mov %rax, %r12
     mov %r12, SKY_OUT_CALL_KEY(%rbx)
     cmpq $0, SKY_OUT_THREAD_POINTER(%rbx)
     jne .Lsave_thread_pointer

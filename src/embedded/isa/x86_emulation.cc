@@ -61,7 +61,7 @@ runSse(const SseOperation &operation, const X86Encoding &encoding,
     if (operands.unit.raised & ~mxcsr)
         processor.write(UC_X86_REG_MXCSR, mxcsr | operands.unit.raised);
     if (operands.unit.traps())
-        return Exception{Cause::Arithmetic, 0};
+        return Exception{Cause::Arithmetic, XPC_FLOATING};
     if (operation.reg == Place::Mmx)
         result.high = 0xffff; // the x87 register's sign and exponent
     if (operation.target != Target::Nothing)
@@ -95,7 +95,7 @@ runX87(const x86::X87Operation &operation, const X86Encoding &encoding,
         return fault;
     if (!operation.run(state)) {
         processor.write<Word>(UC_X86_REG_FPSW, state.status);
-        return Exception{Cause::Arithmetic, 0};
+        return Exception{Cause::Arithmetic, XPC_FLOATING};
     }
     if (const auto fault = move(Access::Store, operation.stores))
         return fault;

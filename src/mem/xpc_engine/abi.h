@@ -162,6 +162,8 @@
 #define SKY_SELF_ID 0
 #define SKY_SELF_IN_COUNT 8
 #define SKY_SELF_OUT_COUNT 16
+#define SKY_SELF_SECRETS 32 /* what each call's key is made with */
+#define SKY_SECRETS 4
 #define SKY_IN_KEY 0
 #define SKY_IN_FUNCTION 8
 #define SKY_IN_FRAME 16
@@ -182,7 +184,7 @@
 #define SKY_SPANS 0x5c0000000000
 #define SKY_SPANS_SHIFT 42
 #define SKY_SPAN_SHIFT 29
-#define SKY_STACK_BYTES 0x40000
+#define SKY_STACK_BYTES 0x100000
 #define SKY_FRAME_BYTES 64 /* the stack's top, whose first word is a lock */
 #define SKY_EPTP_SLOTS 512
 /* An EPT: the CR3 that it remaps, to what, and its identity page. */
@@ -254,6 +256,8 @@
 #define XPC_FAULT_VMFUNC 22
 #define XPC_FAULT_APL_MISS 23    /* only the kernel sees it */
 #define XPC_FAULT_UNSUPPORTED 24 /* it always ends the run */
+/* The detail of an arithmetic fault that is no integer division. */
+#define XPC_FLOATING 1
 
 /* How a call or a kernel call ended. */
 #define XPC_OK 0
@@ -267,6 +271,7 @@
 #define XPC_EDEAD (-8)
 #define XPC_ETIMEOUT (-9)
 #define XPC_ENODEV (-10)
+#define XPC_EFAULT (-11)
 
 /* Kernel calls: system call XPC_SYS_BASE + number. */
 #define XPC_SYS_BASE 0x58500
@@ -322,6 +327,9 @@
 #define XPC_SYS_SKY_RESIZE 69
 #define XPC_SYS_SKY_SWITCH 70 /* these two are for the trampoline */
 #define XPC_SYS_SKY_REFUSE 71
+#define XPC_SYS_REFUSE 80
+#define XPC_SYS_GRACE 81
+#define XPC_SYS_MISSED_SEGMENT 82 /* where xpc_relay_base notes a null */
 
 #define XPC_RIGHT_CALL 1
 #define XPC_RIGHT_GRANT 2
@@ -330,6 +338,10 @@
 #define XPC_SLOT_ANY (-2)    /* the first empty slot */
 #define XPC_LOCK_STRIDE 64   /* between the lock words of an entry */
 #define XPC_CONTEXTS_MAX 256
+
+/* The cycles that a callee has, after its caller's time-out, to finish. */
+#define XPC_GRACE 0x10000
+#define XPC_GRACE_MAX 0x1000000
 
 /* Relay segments get addresses in this window, and never the same twice. */
 #define XPC_RELAY_WINDOW 0x600000000000

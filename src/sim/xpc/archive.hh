@@ -24,9 +24,12 @@ namespace xpc
 class Archive
 {
   public:
-    static constexpr unsigned Version = 3, OldestVersion = 2;
+    static constexpr unsigned Version = 4, OldestVersion = 2;
     /** Before it, gem5 kept the files and memory maps. */
     static constexpr unsigned OwnSyscalls = 3;
+    /** Before it, time-outs had no grace, and SkyBridge's stacks were smaller.
+     */
+    static constexpr unsigned Grace = 4;
     using Bytes = std::vector<std::uint8_t>;
 
     Archive() = default;

@@ -48,6 +48,25 @@ CallChains::callerIsDead(Thread &thread)
     return !stack.empty() && !stack.top().valid();
 }
 
+bool
+CallChains::blamesCaller(Thread &thread, Cause cause, Word address)
+{
+    LinkStack stack(memory, thread.registers);
+    const RelaySegment held = RelaySegment::of(thread.registers.engine);
+    if (stack.empty() ||
+        held.virt != stack.top().segment.virt + stack.top().maskOffset)
+        return false;
+    if (cause != Cause::Load && cause != Cause::Store)
+        return cause == Cause::InvalidMask;
+    const auto near = [&](Word start, Word size) {
+        return address + PageBytes - start < size + PageBytes;
+    };
+    const Process &callee = processes[indexOf(thread.registers.process())];
+    return near(XPC_RELAY_WINDOW, XPC_RELAY_WINDOW_BYTES) ||
+           (!held.present() && near(0, XPC_RELAY_MAX) &&
+            memory.read<Word>(callee.id, callee.missedSegment).value_or(0));
+}
+
 // A trampoline locks a context by storing the call's id in a lock word.
 void
 CallChains::releaseContexts(ProcessId server, Word call_id)
@@ -72,6 +91,7 @@ CallChains::unwind(Thread &thread, Answer status, Word link)
     std::vector<RelaySegment> dropped;
     bool returned = false;
     registers.gprs = {};
+    registers.rest = processes[indexOf(thread.home)].initialRest;
     thread.replay = {};
     while (!returned && !stack.empty()) {
         dropped.push_back(RelaySegment::of(registers.engine));
@@ -115,15 +135,29 @@ CallChains::endThread(Thread &thread)
         memory.releasePages(thread.dipc.dcs, dipc::DcsBytes);
 }
 
-void
+Answer
 CallChains::setDeadline(Thread &thread, std::optional<Cycle> expires)
 {
     const CallLevel here = thread.level();
+    bool late = false;
     eraseIf(thread.deadlines, [&](const Deadline &deadline) {
+        late = late || (deadline.level.link == here.link && deadline.overdue);
         return deadline.level.link >= here.link;
     });
     if (expires)
         thread.deadlines.push_back({here, *expires});
+    return late ? XPC_ETIMEOUT : XPC_OK;
+}
+
+Cycle
+CallChains::graceAbove(Thread &thread, Word link)
+{
+    LinkStack stack(memory, thread.registers);
+    Cycle most = processes[indexOf(thread.registers.process())].grace;
+    while ((link += XPC_LINK_BYTES) < thread.level().link)
+        most =
+            std::max(most, processes[indexOf(stack.at(link).process)].grace);
+    return most;
 }
 
 // A callee may return and leave its deadline behind. That must not strike
@@ -155,6 +189,9 @@ CallChains::expireDeadlines(Cycle now)
         const Word link = due->level.link;
         if (link == thread.level().link) {
             due->expires = now + DeadlinePoll;
+        } else if (const Cycle grace = graceAbove(thread, link);
+                   grace != 0 && !std::exchange(due->overdue, true)) {
+            due->expires = now + grace;
         } else {
             thread.deadlines.erase(due);
             unwind(thread, XPC_ETIMEOUT, link);

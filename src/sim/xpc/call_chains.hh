@@ -1,6 +1,7 @@
 #ifndef XPC_SIM_CALL_CHAINS_HH
 #define XPC_SIM_CALL_CHAINS_HH
 
+#include "mem/xpc_engine/faults.hh"
 #include "sim/xpc/convention.hh"
 #include "sim/xpc/scheduler.hh"
 #include "sim/xpc/segments.hh"
@@ -36,13 +37,19 @@ class CallChains
     /** Whether an invalid-linkage fault is the caller's doing. */
     bool callerIsDead(Thread &thread);
 
-    /** Set or clear the deadline of the calls made from here. */
-    void setDeadline(Thread &thread, std::optional<Cycle> expires);
+    /** Whether a callee's fault comes of the segment that it was passed. */
+    bool blamesCaller(Thread &thread, Cause cause, Word address);
+
+    /** Set or clear the deadline of the calls made from here. XPC_ETIMEOUT if
+     * the last such call ended late. */
+    Answer setDeadline(Thread &thread, std::optional<Cycle> expires);
     void expireDeadlines(Cycle now);
     std::optional<Cycle> nextDeadline() const;
 
   private:
     bool stillOpen(Thread &thread, const CallLevel &level);
+    /** The longest of those that are called from `link` on. */
+    Cycle graceAbove(Thread &thread, Word link);
     void releaseContexts(ProcessId server, Word call_id);
 
     const Convention &convention;

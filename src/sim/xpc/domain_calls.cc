@@ -49,7 +49,7 @@ DomainCalls::ofDipc(Word call)
     case XPC_SYS_DIPC_MANAGE:
         if (thread.depth != 0)
             return XPC_EPERM;
-        kernel.dipc.stacks.manage(thread);
+        kernel.dipc.stacks.manage(thread, args[0] != 0);
         return XPC_OK;
     case XPC_SYS_DIPC_VISIT:
         if (!objects.proxyAt(thread.registers.pc))
@@ -99,9 +99,8 @@ DomainCalls::ofSkyBridge(Word call)
     case XPC_SYS_SKY_TIMEOUT:
         if (!sky.takesPart(thread))
             return XPC_EINVAL;
-        thread.limitCall(SKY_TRAMPOLINE + SKY_OUT + (args[1] << SKY_ROW_SHIFT),
-                         expiry());
-        return XPC_OK;
+        return thread.limitCall(
+            SKY_TRAMPOLINE + SKY_OUT + (args[1] << SKY_ROW_SHIFT), expiry());
     case XPC_SYS_SKY_SWITCH:
         return from_trampoline ? unless(sky.switchTo(thread, args[3]))
                                : XPC_EPERM;

@@ -193,12 +193,13 @@ Kernel::fault(CoreId core, Cause cause, Word detail)
         chains.unwind(thread, XPC_EDEAD);
     } else if (cause == Cause::InvalidEntry &&
                entries.orphaned(EntryId{detail})) {
-        thread.registers.gprs[convention.result] = 0;
-        thread.registers.gprs[convention.callStatus] = Answer{XPC_EDEAD};
-        thread.registers.pc += XPC_INSTRUCTION_BYTES;
+        skipCall(thread, XPC_EDEAD);
     } else if (!deliver(thread, reportOf(thread, cause, detail)) &&
                !os.signals.raiseFault(thread, cause, detail)) {
-        crash(thread, cause, detail);
+        if (cause == Cause::LinkOverflow)
+            skipCall(thread, XPC_ENOSPACE);
+        else if (!blamesCaller(thread, cause, detail) || !refuseCall(thread))
+            crash(thread, cause, detail);
     }
     os.signals.deliverAll();
     settle();

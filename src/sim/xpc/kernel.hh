@@ -140,6 +140,11 @@ class Kernel : private Supervisor
     bool dismissServers();
     void closeJob();
 
+    // In kernel_blame.cc.
+    void skipCall(Thread &thread, Answer status);
+    bool blamesCaller(Thread &thread, Cause cause, Word detail);
+    bool refuseCall(Thread &thread);
+
     bool deliver(Thread &thread, const FaultReport &report);
     FaultReport reportOf(const Thread &thread, Cause cause, Word detail) const;
     void crash(Thread &thread, Cause cause, Word detail);

@@ -116,7 +116,18 @@ KernelCalls::dispatch(Word call)
     case XPC_SYS_TIMEOUT:
         if (thread.callsUnlinked())
             return XPC_EINVAL;
-        kernel.chains.setDeadline(thread, expiry());
+        return kernel.chains.setDeadline(thread, expiry());
+    case XPC_SYS_REFUSE:
+        if (kernel.refuseCall(thread))
+            return {};
+        return XPC_EINVAL;
+    case XPC_SYS_GRACE:
+        if (args[0] > XPC_GRACE_MAX)
+            return XPC_EINVAL;
+        process.grace = args[0];
+        return XPC_OK;
+    case XPC_SYS_MISSED_SEGMENT:
+        process.missedSegment = VirtAddr{args[0]};
         return XPC_OK;
     case XPC_SYS_TRY: return beginTry();
     case XPC_SYS_END_TRY: return endTry();

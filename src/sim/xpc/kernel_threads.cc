@@ -144,6 +144,9 @@ Kernel::permits(const Thread &thread, VirtAddr address, Word size,
 std::optional<Answer>
 Kernel::beforeCall(const Thread &thread, Word number, const Arguments &args)
 {
+    if (skybridge::SkyBridge::takesPart(thread))
+        return skyBridge.scanner.before(thread.registers.process(), number,
+                                        args);
     return thread.dipc.active()
                ? dipc.pages.before(thread.registers.process(), number, args)
                : std::nullopt;

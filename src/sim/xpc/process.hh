@@ -42,12 +42,18 @@ struct Process
     bool servesXpc = false;
     /** Registers::rest, as its first thread started. */
     Archive::Bytes initialRest;
+    Cycle grace = XPC_GRACE;
+    /** The word that is set once it has looked for a segment and found none.
+     */
+    VirtAddr missedSegment{};
 
     void transfer(Archive &archive)
     {
         archive(dead, status, segList, locks, entryPc, servesXpc);
         if (archive.has(Archive::OwnSyscalls))
             archive.engineBytes(initialRest);
+        if (archive.has(Archive::Grace))
+            archive(grace, missedSegment);
     }
 };
 

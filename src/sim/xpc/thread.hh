@@ -49,8 +49,17 @@ struct CallLevel
 /** Calls made from `level` are unwound once the time has passed. */
 struct Deadline
 {
-    CallLevel level;
-    Cycle expires;
+    CallLevel level{};
+    Cycle expires = 0;
+    /** The time has passed once, and the callees are in their grace. */
+    bool overdue = false;
+
+    void transfer(Archive &archive)
+    {
+        archive(level, expires);
+        if (archive.has(Archive::Grace))
+            archive(overdue);
+    }
 };
 
 /** A fault at `level` resumes from here, and does not end the process. */
@@ -123,8 +132,17 @@ struct DipcThread
  * proxy or a connection. */
 struct Timeout
 {
-    Word depth, through;
-    Cycle expires;
+    Word depth = 0, through = 0;
+    Cycle expires = 0;
+    /** As for a Deadline. */
+    bool overdue = false;
+
+    void transfer(Archive &archive)
+    {
+        archive(depth, through, expires);
+        if (archive.has(Archive::Grace))
+            archive(overdue);
+    }
 };
 
 /**
@@ -181,13 +199,17 @@ struct Thread
     {
         return dipc.active() || registers.engine[Reg::EptpList] != 0;
     }
-    /** Set or clear the limit of the call made from here. */
-    void limitCall(Word through, std::optional<Cycle> expires)
+    /** Set or clear the limit of the call made from here. XPC_ETIMEOUT if the
+     * last such call ended late. */
+    Answer limitCall(Word through, std::optional<Cycle> expires)
     {
-        while (!timeouts.empty() && timeouts.back().depth >= depth)
-            timeouts.pop_back();
+        bool late = false;
+        for (; !timeouts.empty() && timeouts.back().depth >= depth;
+             timeouts.pop_back())
+            late = timeouts.back().depth == depth && timeouts.back().overdue;
         if (expires)
             timeouts.push_back({depth, through, *expires});
+        return late ? XPC_ETIMEOUT : XPC_OK;
     }
 
     bool alive() const

@@ -24,7 +24,6 @@ ENTRY(descend)
 static void
 client(void)
 {
-    struct xpc_fault fault;
     OFFER(load);
     OFFER(descend);
     dipc_function *const proxy = import("load", DIPC_LOW);
@@ -32,8 +31,6 @@ client(void)
     CHECK_EQ(invoke(proxy, (long)&depth), 0);
 
     again = import("descend", DIPC_LOW);
-    CHECK_EQ(invoke(again, 0), DIPC_CALL_DEPTH - 1);
+    CHECK_EQ(invoke(again, 0), DIPC_CALL_DEPTH);
     CHECK_EQ(depth, DIPC_CALL_DEPTH);
-    CHECK_EQ(xpc_collect_fault(&fault), XPC_OK);
-    CHECK_EQ(fault.cause, XPC_FAULT_PROXY);
 }

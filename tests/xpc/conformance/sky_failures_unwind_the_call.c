@@ -22,6 +22,7 @@ FUNCTION(middle)
 static void
 server(int number)
 {
+    xpc_set_grace(1000);
     if (number > 1) {
         offer(number == 2 ? "2" : "3", misbehave);
         return;

@@ -12,6 +12,7 @@ HANDLER(hang)
 static void
 server(int number)
 {
+    xpc_set_grace(1000);
     xpc_publish("hang", xpc_register(&(struct xpc_entry){.function = hang,
                                                          .contexts = 1}));
 }

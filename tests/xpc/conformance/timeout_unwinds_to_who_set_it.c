@@ -18,6 +18,7 @@ HANDLER(relay)
 static void
 server(int number)
 {
+    xpc_set_grace(0);
     if (number == 1)
         next = acquire("hang");
     serve(number == 1 ? "relay" : "hang", number == 1 ? relay : hang);

@@ -90,8 +90,8 @@ dipc_handle dipc_import(const char *name, dipc_handle caller, size_t count,
 
 /*
  * A call that was unwound returns zeros. This says why, once: XPC_EDEAD,
- * XPC_ETIMEOUT or XPC_ENOSPACE. Unless the policy saves the caller's
- * registers they are lost, so call through dipc_invoke.
+ * XPC_ETIMEOUT, XPC_ENOSPACE or XPC_EFAULT. Unless the policy saves the
+ * caller's registers they are lost, so call through dipc_invoke.
  */
 int dipc_error(void);
 

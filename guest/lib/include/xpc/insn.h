@@ -50,11 +50,20 @@
         value_;                                                        \
     })
 
-/* The active relay segment. A callee sees only the part it was passed. */
+/* It tells the kernel a null pointer that a caller caused from any other. */
+__attribute__((weak)) volatile long xpc_missed_segment;
+
+/*
+ * The active relay segment, or NULL. A callee sees only the part it was
+ * passed.
+ */
 static inline void *
 xpc_relay_base(void)
 {
-    return (void *)XPC_READ(XPC_REG_SEG_VIRTUAL);
+    const uint64_t base = XPC_READ(XPC_REG_SEG_VIRTUAL);
+    if (__builtin_expect(!base, 0))
+        xpc_missed_segment = 1;
+    return (void *)base;
 }
 
 static inline size_t

@@ -1,6 +1,7 @@
 /*
  * SkyBridge, on x86-64. A function that fails returns a negative XPC_E code.
- * A process that holds VMFUNC's bytes is refused with XPC_EPERM.
+ * A process is refused with XPC_EPERM if its code holds VMFUNC's bytes, or
+ * could come to hold them unseen.
  */
 
 #ifndef XPC_SKYBRIDGE_H
@@ -34,7 +35,7 @@ int sky_grow_buffer(int connection, size_t buffer_bytes);
 struct xpc_reply direct_server_call(int connection, long a0, long a1, long a2,
                                     long a3, long a4);
 
-/* The same, but unwound with XPC_ETIMEOUT after so many cycles. */
+/* The same, but it gives XPC_ETIMEOUT if it takes more than so many cycles. */
 struct xpc_reply direct_server_call_within(uint64_t cycles, int connection,
                                            long a0, long a1, long a2, long a3,
                                            long a4);

@@ -97,11 +97,28 @@ struct xpc_reply
     long status;
 };
 
+/*
+ * The status is XPC_ENOSPACE if the link stack is full, and XPC_EFAULT if the
+ * callee could not use what it was handed.
+ */
 struct xpc_reply xpc_invoke(int id, long a0, long a1, long a2);
 
-/* The same, but unwound with XPC_ETIMEOUT after so many cycles. */
+/* The same, but it gives XPC_ETIMEOUT if it takes more than so many cycles. */
 struct xpc_reply xpc_invoke_within(uint64_t cycles, int id, long a0, long a1,
                                    long a2);
+
+/*
+ * The cycles that this process's handlers have to finish, once a time-out has
+ * passed, before they are cut short: XPC_GRACE at first, and XPC_GRACE_MAX at
+ * most. It holds for SkyBridge's calls too.
+ */
+int xpc_set_grace(uint64_t cycles);
+
+/*
+ * Inside a call of XPC's, dIPC's or SkyBridge's: leave it at once, and give
+ * the caller XPC_EFAULT. Elsewhere it returns XPC_EINVAL.
+ */
+int xpc_refuse(void);
 
 /* Names and capabilities */
 

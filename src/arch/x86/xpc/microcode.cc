@@ -410,7 +410,7 @@ floatingFault(AddOn &add_on, gem5::ThreadContext *tc, gem5::RegIndex status,
 {
     gem5::Fault inner;
     if (!gem5::FullSystem)
-        inner = kernelFault(add_on.core(tc), Cause::Arithmetic, 0);
+        inner = kernelFault(add_on.core(tc), Cause::Arithmetic, XPC_FLOATING);
     else if (status == stock::misc_reg::Mxcsr)
         inner = std::make_shared<stock::SIMDFloatingPointFault>();
     else

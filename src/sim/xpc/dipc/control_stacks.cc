@@ -113,6 +113,14 @@ ControlStacks::proxyOf(const Thread &thread, Word depth) const
         domains.read(frameAt(thread, depth) + frame::Proxy));
 }
 
+bool
+ControlStacks::outOfStack(const Thread &thread) const
+{
+    const VirtAddr owner{domains.read(thread.dipc.block + block::Owner)};
+    return thread.registers.gprs[services.convention.stackPointer] <=
+           domains.read(owner + visit::StackLow);
+}
+
 std::optional<Word>
 ControlStacks::threadPointerIn(const Thread &thread, const Proxy &proxy) const
 {
@@ -135,6 +143,9 @@ ControlStacks::visit(Thread &thread)
     const Proxy &proxy = *objects.proxyAt(thread.registers.pc);
     if (services.dead(proxy.process))
         return fail(thread, XPC_EDEAD);
+    if (thread.depth == DIPC_CALL_DEPTH ||
+        thread.dipc.visits.count(proxy.domain))
+        return fail(thread, XPC_ENOSPACE);
     const auto thread_pointer = threadPointerIn(thread, proxy);
     if (!thread_pointer) {
         thread.registers.pc -= services.convention.syscallBytes;
@@ -170,9 +181,11 @@ ControlStacks::waiterFor(ProcessId process) const
 }
 
 void
-ControlStacks::manage(Thread &manager)
+ControlStacks::manage(Thread &manager, bool failed)
 {
     manager.dipc.manager = true;
+    if (Thread *waiter = failed ? waiterFor(manager.home) : nullptr)
+        fail(*waiter, XPC_ENOSPACE);
     if (!waiterFor(manager.home))
         services.scheduler.stop(manager, Thread::State::Managing);
 }

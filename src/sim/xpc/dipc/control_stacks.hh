@@ -33,11 +33,15 @@ class ControlStacks
     /** Of the call at a depth, from 1. */
     const Proxy &proxyOf(const Thread &thread, Word depth) const;
 
-    /** A proxy's cold path. */
+    /** Whether a proxy would find no stack left below its caller. */
+    bool outOfStack(const Thread &thread) const;
+
+    /** A proxy's cold path: the thread is new there, or has no room. */
     void visit(Thread &thread);
     /** The manager's wait, which ends when some thread needs a guest in its
-     * process. */
-    void manage(Thread &manager);
+     * process. If it `failed` to make the last, that thread's call does too.
+     */
+    void manage(Thread &manager, bool failed);
     void adopt(Thread &guest);
 
     /** Leave the innermost call with an error. With none, the thread ends. */

@@ -52,6 +52,34 @@ Dipc::contains(Thread &thread)
     return true;
 }
 
+bool
+Dipc::blamesCaller(const Thread &thread, Cause cause, Word address) const
+{
+    // What the thread has had since it last came into this process.
+    Word entry = thread.depth;
+    bool own_dcs = false, own_stack = false;
+    for (; entry > 0; --entry) {
+        const Proxy &proxy = stacks.proxyOf(thread, entry);
+        own_dcs = own_dcs || proxy.has(DIPC_DCS_CONFIDENTIALITY);
+        own_stack = own_stack || proxy.splitsStack();
+        if (proxy.crossesProcesses)
+            break;
+    }
+    const ProcessId callee = thread.registers.process();
+    if (entry == 0 || stacks.proxyOf(thread, entry).process != callee)
+        return false;
+    switch (cause) {
+    case Cause::Load:
+    case Cause::Store:
+    case Cause::DomainLoad:
+    case Cause::DomainStore:
+    case Cause::Capability: return ownerOf(address, callee) != callee;
+    case Cause::Dcs: return !own_dcs;
+    case Cause::Proxy: return !own_stack && stacks.outOfStack(thread);
+    default: return false;
+    }
+}
+
 // A thread in a proxy, or in a deeper callee, goes on. It faults once it
 // reaches the dead process's code.
 void

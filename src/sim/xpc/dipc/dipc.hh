@@ -37,6 +37,9 @@ class Dipc
     /** A crash in a domain that its own process has called costs only that
      * call. */
     bool contains(Thread &thread);
+    /** Whether a callee's fault comes of memory, a stack or a DCS that
+     * another process has handed it. */
+    bool blamesCaller(const Thread &thread, Cause cause, Word address) const;
     void cutOut(ProcessId dead);
 
     Answer limitCall(Thread &thread, std::optional<Cycle> expires, Word proxy);

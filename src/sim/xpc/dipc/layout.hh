@@ -35,7 +35,8 @@ constexpr int Proxy = 0, Return = 8, StackPointer = 16, OwnerTop = 24;
 constexpr int Process = 32, ThreadPointer = 40, Owner = 48, Visit = 56;
 constexpr int ReturnCapability = 64, StackCapability = 96;
 constexpr int DcsTop = 128, DcsBase = 136, DcsLimit = 144, DcsNext = 152;
-constexpr int Registers = 160, Vectors = 256, Staged = 320;
+/** x86 has no vectors to save, and works on its modes there. */
+constexpr int Registers = 160, Modes = 248, Vectors = 256, Staged = 320;
 constexpr int Bytes = Staged + MaxStackedCapabilities * CODOMS_CAP_BYTES;
 } // namespace frame
 
@@ -48,9 +49,10 @@ constexpr int Owner = 24;
 constexpr int DcsNext = 32, Victim = 40, Spills = 64, MissStackTop = 256;
 /** Visits in chains by their tag, and by their hardware tag. */
 constexpr int Chains = 256, NumChains = 64, Cache = 1024, CacheEntries = 256;
-/** The first frame is no call's, and stays zero. */
+/** The first frame is no call's, and stays zero. The last is for a call that
+ * finds no room. */
 constexpr int Frames = 4096;
-constexpr Word Bytes = Frames + Word{DIPC_CALL_DEPTH + 1} * frame::Bytes;
+constexpr Word Bytes = Frames + Word{DIPC_CALL_DEPTH + 2} * frame::Bytes;
 } // namespace block
 
 /** In a domain's list of grants, which ends with a source of 0. */

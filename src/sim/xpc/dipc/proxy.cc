@@ -17,7 +17,7 @@ namespace
 using If = Assembler::If;
 using R = Assembler::R;
 
-/** A split stack must have this much left, or the call is refused. */
+/** A split stack must have this much left, or the call fails. */
 constexpr int Headroom = 2048;
 
 class Writer
@@ -93,6 +93,8 @@ class Writer
         return static_cast<int>(alignUp(signature.stackBytes, 16));
     }
 
+    Assembler::Modes modes() const { return {top, frame::Modes, op, aux}; }
+
     void onCapability(unsigned opcode, Word operand)
     {
         a.set(op, operand);
@@ -128,12 +130,11 @@ class Writer
         a.load(top, thread, block::KcsTop);
     }
 
-    /** There is room for a frame, the stack is this thread's, and the return
-     * address is the caller's. */
+    /** The stack is this thread's, the return address is the caller's, and
+     * there is room for the frame. */
     void checkCaller()
     {
-        a.loadPair(top, op, thread, block::KcsTop);
-        a.branch(top, If::AboveOrEqual, op, refuse);
+        a.load(top, thread, block::KcsTop);
         a.load(record, thread, block::Owner);
         a.add(third, sp, abi.returnBytes);
         a.loadPair(op, aux, record, visit::StackLow);
@@ -158,6 +159,8 @@ class Writer
         a.load(aux, aux, 0);
         a.branch(op, If::NotEqual, aux, tailCall);
         a.bind(checked);
+        a.load(op, thread, block::KcsLimit);
+        a.branch(top, If::Above, op, cold);
     }
 
     /** The hot path of the paper's 6.1.2: an array by hardware tag. */
@@ -175,7 +178,7 @@ class Writer
         if (proxy.splitsStack()) {
             a.loadPair(op, aux, record, visit::StackLow);
             a.add(op, op, Headroom);
-            a.branch(op, If::Above, aux, refuse);
+            a.branch(op, If::Above, aux, cold);
         }
     }
 
@@ -198,8 +201,10 @@ class Writer
     {
         moveCapability(XPC_OP_CAP_STORE, DIPC_CAP_RETURN, top,
                        frame::ReturnCapability);
-        if (savesRegisters())
+        if (savesRegisters()) {
+            a.saveModes(modes());
             moveRegisters(true);
+        }
         if (proxy.crossesProcesses) {
             a.load(op, thread, block::Process);
             a.readThreadPointer(aux);
@@ -317,6 +322,11 @@ class Writer
 
     void enter()
     {
+        if (proxy.has(DIPC_REGISTER_CONFIDENTIALITY)) {
+            a.branchUnlessDefault(modes(), resetModes);
+            a.emptyX87Stack();
+            a.bind(modesReset);
+        }
         if (proxy.crossesProcesses) {
             if (!proxy.splitsStack())
                 a.load(record, top, frame::Visit);
@@ -374,8 +384,15 @@ class Writer
                  number < abi.vectors; ++number)
                 a.zeroVector(number);
         }
-        if (savesRegisters())
+        if (savesRegisters()) {
+            if (returned) {
+                a.branchUnlessCurrent(modes(), restoreModes);
+                a.bind(modesRestored);
+            } else {
+                a.loadModes(modes());
+            }
             moveRegisters(false);
+        }
         a.load(op, top, frame::Return);
         if (hides)
             zeroRegisters([&](R reg) {
@@ -432,7 +449,7 @@ class Writer
         a.trap();
 
         if (proxy.visits()) {
-            const auto loop = a.label(), cache = a.label(), cold = a.label();
+            const auto loop = a.label(), cache = a.label();
             a.bind(warm);
             a.load(record, thread,
                    block::Chains +
@@ -447,17 +464,28 @@ class Writer
             a.bind(cache);
             a.store(record, third, block::Cache);
             a.jump(found);
-            a.bind(cold);
-            a.syscall(XPC_SYS_BASE + XPC_SYS_DIPC_VISIT);
+        }
+        if (proxy.has(DIPC_REGISTER_CONFIDENTIALITY)) {
+            a.bind(resetModes);
+            a.resetModes(modes());
+            a.jump(modesReset);
+        }
+        a.bind(cold);
+        a.syscall(XPC_SYS_BASE + XPC_SYS_DIPC_VISIT);
 
-            a.bind(fail);
-            op = abi.returnOperand;
-            a.load(op, top, frame::StackPointer);
-            a.move(sp, op);
-            a.load(op, top, frame::Return);
-            for (const R reg : abi.results)
-                a.set(reg, 0);
-            a.returnTo(op);
+        a.bind(fail);
+        op = abi.returnOperand;
+        a.load(op, top, frame::StackPointer);
+        a.move(sp, op);
+        a.load(op, top, frame::Return);
+        for (const R reg : abi.results)
+            a.set(reg, 0);
+        a.returnTo(op);
+
+        if (savesRegisters()) {
+            a.bind(restoreModes);
+            a.loadModes(modes());
+            a.jump(modesRestored);
         }
         a.reserveWord(callerTag);
     }
@@ -474,7 +502,10 @@ class Writer
                            found = a.label(), back = a.label(),
                            unwind = a.label(), tailCall = a.label(),
                            refuse = a.label(), warm = a.label(),
-                           fail = a.label(), callerTag = a.label();
+                           cold = a.label(), fail = a.label(),
+                           resetModes = a.label(), modesReset = a.label(),
+                           restoreModes = a.label(), modesRestored = a.label(),
+                           callerTag = a.label();
 };
 
 } // anonymous namespace

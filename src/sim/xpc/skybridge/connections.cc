@@ -1,6 +1,5 @@
 #include "sim/xpc/skybridge/connections.hh"
 
-#include "sim/xpc/elf_segments.hh"
 #include "sim/xpc/skybridge/trampoline.hh"
 
 namespace xpc::skybridge
@@ -22,30 +21,14 @@ Connections::reset()
     names.clear();
 }
 
-bool
-Connections::holdsVmfunc(const Process &process) const
+void
+Connections::transfer(Archive &archive)
 {
-    std::uint32_t window = 0;
-    Word previous_end = 0;
-    for (const ElfSegment &segment :
-         elfImage(process.spec.path, process.entryPc).segments) {
-        if (!segment.executable)
-            continue;
-        if (std::exchange(previous_end, segment.end) < segment.start)
-            window = 0;
-        for (Word page = segment.start; page < segment.end;
-             page += PageBytes) {
-            using Page = std::array<std::uint8_t, PageBytes>;
-            for (const std::uint8_t byte :
-                 services.memory.read<Page>(process.id, VirtAddr{page})
-                     .value_or(Page{})) {
-                window = window >> 8 | byte << 16;
-                if (window == XPC_VMFUNC_WORD)
-                    return true;
-            }
-        }
-    }
-    return false;
+    archive(trampoline, servers, connections, names, keys);
+    // What was saved then is the low end of a stack of this size.
+    constexpr Word FormerStackBytes = 0x40000;
+    for (Connection &c : connections)
+        c.buffer += archive.has(Archive::Grace) ? 0 : FormerStackBytes;
 }
 
 void
@@ -79,7 +62,7 @@ Connections::join(ProcessId id)
                     });
     if (process.servesXpc || in_xcall || services.memory.isGlobal(id))
         return XPC_EBUSY;
-    if (scans && holdsVmfunc(process))
+    if (!scanner.admits(process))
         return XPC_EPERM;
 
     if (raw(trampoline) == 0) {
@@ -89,7 +72,9 @@ Connections::join(ProcessId id)
     }
     services.memory.space(id).lend(VirtAddr{SKY_TRAMPOLINE}, trampoline);
     map(raw(Self), raw(Self) + PageBytes, {id});
-    services.memory.write(id, Self + SKY_SELF_ID, id);
+    write(id, Self + SKY_SELF_ID, id);
+    for (Word i = 0; i < SKY_SECRETS; ++i)
+        write(id, Self + SKY_SELF_SECRETS + i * sizeof(Word), keys() | 1);
     lists.add(id);
     for (Thread &thread : services.threads) {
         if (thread.alive() && thread.home == id) {
@@ -123,15 +108,14 @@ Connections::addRow(ProcessId process, Word table, Word count_field)
         return {};
     if (row % PageBytes == 0)
         map(row, row + PageBytes, {process});
-    services.memory.write(process, Self + count_field, count + 1);
+    write(process, Self + count_field, count + 1);
     return VirtAddr{row};
 }
 
 void
 Connections::growBuffer(Connection &c, Word bytes)
 {
-    const Word buffer = c.span + SKY_STACK_BYTES;
-    map(buffer + c.bufferBytes, buffer + alignUp(bytes, PageBytes),
+    map(c.buffer + c.bufferBytes, c.buffer + alignUp(bytes, PageBytes),
         {c.client, c.host});
     c.bufferBytes = std::max(c.bufferBytes, alignUp(bytes, PageBytes));
 }
@@ -157,29 +141,32 @@ Connections::connect(const Thread &thread, Word id, Word buffer_bytes)
     if (!in)
         return XPC_ENOSPACE;
 
-    Connection c{client,
-                 server.host,
-                 id,
-                 thread.id,
-                 *out,
-                 *in,
-                 SKY_SPANS + (connections.size() << SKY_SPAN_SHIFT),
-                 0};
-    map(c.span + PageBytes, c.span + SKY_STACK_BYTES, {c.host});
+    const Word span = SKY_SPANS + (connections.size() << SKY_SPAN_SHIFT);
+    Connection c{
+        client, server.host, id, thread.id, *out, *in, span + SKY_STACK_BYTES,
+        0};
+    // Its pages come at first touch, after a guard page.
+    AddressSpace &space = services.memory.space(c.host);
+    AddressSpace::Region stack;
+    stack.end = c.buffer;
+    stack.limit = stack.rights;
+    if (!space.isFree(span, c.buffer))
+        space.unmap(span, c.buffer);
+    space.map(span + PageBytes, stack);
     growBuffer(c, buffer_bytes);
     const auto number = [](VirtAddr row, Word table) {
         return (raw(row) - SKY_TRAMPOLINE - table) >> SKY_ROW_SHIFT;
     };
-    const Word key = keys() | 1, buffer = c.span + SKY_STACK_BYTES;
-    services.memory.write(c.host, c.in,
-                          std::array<Word, 7>{key, server.function, c.frame(),
-                                              buffer, raw(client),
-                                              number(c.out, SKY_OUT),
-                                              server.threadPointer});
+    const Word key = keys() | 1;
+    write(c.host, c.in,
+          std::array<Word, 7>{key, server.function, c.frame(), c.buffer,
+                              raw(client), number(c.out, SKY_OUT),
+                              server.threadPointer});
     services.memory.write(
         client, c.out,
         std::array<Word, 8>{key, number(c.in, SKY_IN) << 32 | raw(c.host), 0,
-                            buffer, keys(), 0, 0, server.threadPointer != 0});
+                            c.buffer, keys(), 0, 0,
+                            server.threadPointer != 0});
     --server.room;
     load(thread, connections.emplace_back(c));
     return static_cast<Answer>(number(c.out, SKY_OUT));

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "sim/xpc/skybridge/eptp_lists.hh"
+#include "sim/xpc/skybridge/scanner.hh"
 
 namespace xpc::skybridge
 {
@@ -17,13 +18,13 @@ struct Connection
     ThreadId thread;
     /** Its rows in the client's table and in the host's. */
     VirtAddr out, in;
-    /** Its stack, and then its buffer. */
-    Word span, bufferBytes;
+    /** Its stack lies just below. */
+    Word buffer, bufferBytes;
 
-    Word frame() const { return span + SKY_STACK_BYTES - SKY_FRAME_BYTES; }
+    Word frame() const { return buffer - SKY_FRAME_BYTES; }
     bool hasStack(Word pointer) const
     {
-        return pointer - span < SKY_STACK_BYTES;
+        return buffer - 1 - pointer < SKY_STACK_BYTES;
     }
 };
 
@@ -32,8 +33,8 @@ struct Connection
 class Connections
 {
   public:
-    Connections(const Services &services, EptpLists &lists, bool scans)
-        : services(services), lists(lists), scans(scans)
+    Connections(const Services &services, EptpLists &lists, Scanner &scanner)
+        : services(services), lists(lists), scanner(scanner)
     {}
 
     /** Returns the server's id. With a thread pointer, its calls run with
@@ -59,10 +60,7 @@ class Connections
     }
 
     void reset();
-    void transfer(Archive &archive)
-    {
-        archive(trampoline, servers, connections, names, keys);
-    }
+    void transfer(Archive &archive);
 
   private:
     struct Server
@@ -73,15 +71,21 @@ class Connections
 
     /** Scan a process, and give it the trampoline. */
     Answer join(ProcessId process);
-    bool holdsVmfunc(const Process &process) const;
     std::optional<VirtAddr> addRow(ProcessId process, Word table,
                                    Word count_field);
+    /** Into a table that its process may only read. */
+    template <typename T>
+    void write(ProcessId process, VirtAddr address, const T &value)
+    {
+        services.memory.write(*services.memory.translate(process, address),
+                              value);
+    }
     void map(Word start, Word end, std::initializer_list<ProcessId> processes);
     void growBuffer(Connection &connection, Word bytes);
 
     const Services &services;
     EptpLists &lists;
-    const bool scans;
+    Scanner &scanner;
     PhysAddr trampoline{};
     std::vector<Server> servers;
     std::deque<Connection> connections;

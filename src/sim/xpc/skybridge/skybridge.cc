@@ -89,6 +89,13 @@ SkyBridge::refuse(Thread &thread)
 }
 
 void
+SkyBridge::fail(Thread &thread, Answer status)
+{
+    const Chain chain = connections.chainOf(thread);
+    unwind(thread, chain, chain.size(), status);
+}
+
+void
 SkyBridge::cutOut(ProcessId dead)
 {
     lists.drop(dead);
@@ -104,6 +111,16 @@ SkyBridge::cutOut(ProcessId dead)
         if (!passing)
             unwind(thread, chain, chain.size(), XPC_EDEAD);
     }
+}
+
+Cycle
+SkyBridge::graceFrom(const Chain &chain, Word call) const
+{
+    Cycle most = 0;
+    for (; call < chain.size(); ++call)
+        most = std::max(most,
+                        services.processes[indexOf(chain[call]->host)].grace);
+    return most;
 }
 
 void
@@ -126,6 +143,9 @@ SkyBridge::alarm()
             due->expires = services.soon();
         } else if (!open) {
             timeouts.erase(due);
+        } else if (const Cycle grace = graceFrom(chain, limit.depth);
+                   grace != 0 && !std::exchange(due->overdue, true)) {
+            due->expires = services.machine.now() + grace;
         } else {
             timeouts.erase(due, timeouts.end());
             unwind(thread, chain, limit.depth + 1, XPC_ETIMEOUT);

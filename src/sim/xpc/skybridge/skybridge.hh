@@ -13,8 +13,8 @@ class SkyBridge
 {
   public:
     SkyBridge(const Services &services, bool scans)
-        : lists(services), connections(services, lists, scans),
-          services(services)
+        : lists(services), scanner(services, scans),
+          connections(services, lists, scanner), services(services)
     {}
 
     static bool inTrampoline(const Thread &thread)
@@ -26,6 +26,15 @@ class SkyBridge
         return thread.registers.engine[Reg::EptpList] != 0;
     }
 
+    /** Whether a server's fault is past a buffer, whose size the client chose.
+     * Each span begins with its stack's guard page. */
+    static bool blamesCaller(Cause cause, Word address)
+    {
+        return (cause == Cause::Load || cause == Cause::Store) &&
+               address >> SKY_SPANS_SHIFT == SKY_SPANS >> SKY_SPANS_SHIFT &&
+               address % (Word{1} << SKY_SPAN_SHIFT) >= PageBytes;
+    }
+
     /** For a new thread. */
     void provision(Thread &thread);
     void locate(Thread &thread) const;
@@ -35,6 +44,8 @@ class SkyBridge
     bool switchTo(Thread &thread, Word process);
     /** A key was wrong. Returns false if there is no call to fail. */
     bool refuse(Thread &thread);
+    /** Fail the innermost call. With none, the thread ends. */
+    void fail(Thread &thread, Answer status);
     void cutOut(ProcessId dead);
     void alarm();
 
@@ -46,6 +57,7 @@ class SkyBridge
     void transfer(Archive &archive) { archive(lists, connections); }
 
     EptpLists lists;
+    Scanner scanner;
     Connections connections;
 
   private:
@@ -54,6 +66,8 @@ class SkyBridge
     /** Fail the innermost of the first `calls` calls whose client lives. With
      * none, the thread ends. */
     void unwind(Thread &thread, const Chain &chain, Word calls, Answer status);
+    /** The longest of the servers' from a call on. */
+    Cycle graceFrom(const Chain &chain, Word call) const;
 
     const Services &services;
 };

@@ -25,6 +25,17 @@ pageOf(Word address)
     return address - address % PageBytes;
 }
 
+/** Of the kernel's pages, a process may write none that others rely on, and
+ * run none that it can write, but for a replayed trace's. */
+Rights
+lentRights(Word address)
+{
+    const Word offset = address - SKY_TRAMPOLINE;
+    if (offset < SKY_OUT)
+        return offset < PageBytes ? Readable | Executable : Readable;
+    return inTraceWindow(address) ? EveryRight : Readable | Writable;
+}
+
 } // anonymous namespace
 
 void
@@ -362,8 +373,9 @@ AddressSpace::rightsAt(VirtAddr address) const
         const Rights rights = found->second.rights;
         return rights ? rights | Readable : 0;
     }
-    return lent.count(pageOf(raw(address))) ? std::optional(EveryRight)
-                                            : std::nullopt;
+    return lent.count(pageOf(raw(address)))
+               ? std::optional(lentRights(raw(address)))
+               : std::nullopt;
 }
 
 PhysAddr
