@@ -135,3 +135,11 @@ def test_ordinary_programs_work_on_a_copy():
     result = api.sweep({"sweep": {"benchmark": programs}}, "out")
     assert (result.failures, len(result.rows)) == ([], len(names))
     assert list(Path().iterdir()) == [Path("out")]
+
+
+@on(support.UNDER_LINUX[:1], full=support.UNDER_LINUX)
+def test_what_a_job_leaves_under_linux_is_kept(target):
+    program = compile_guest(target.isa, "programs/file_work.c")
+    options = ["--mode=fs", "--cpu=atomic", "--mechanism=call", "--out=o"]
+    support.run(target, *options, program, "--", "new:d", "append:d/a:A", "append:/tmp/b:B")
+    assert (tree("o/files"), tree("o/files-elsewhere")) == ({"d/a": "A"}, {"tmp/b": "B"})

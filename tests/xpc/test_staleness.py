@@ -7,13 +7,15 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import xpc as api
 from support import compile_guest, xpc
 from sweeping import QUICK, sweep, write
-from xpc import digests, products, runner, sources
+from xpc import digests, params, products, runner, sources
+from xpc.linux.machine import Machine
 from xpc.paths import ROOT
 
 
@@ -48,6 +50,17 @@ def test_another_compiler_makes_another_build(monkeypatch):
         script.chmod(0o755)
         seen.add(products.embedded().digest)
     assert len(seen) == 4
+
+
+@pytest.mark.parametrize(
+    "name", ["configs/xpc/fs.py", "configs/xpc/xpc_system.py", "src/sim/xpc/archive.hh"]
+)
+def test_a_boot_is_not_kept_past_a_change_to_what_made_it(name, monkeypatch):
+    Path("init").mkdir()
+    machine = Machine("arm", params.resolve(), os.devnull, "init")
+    before, of_file = machine.digest(SimpleNamespace(sha256="")), digests.of_file
+    monkeypatch.setattr(digests, "of_file", lambda path: of_file(path) * (path != ROOT / name))
+    assert machine.digest(SimpleNamespace(sha256="")) != before
 
 
 def test_load_tells_of_points_that_are_damaged_or_missing():

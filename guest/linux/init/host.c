@@ -51,6 +51,12 @@ host_read(void *buffer, size_t length)
 }
 
 void
+host_write(const void *bytes, size_t length, uint64_t offset, const char *name)
+{
+    M5OP(M5_WRITE_FILE, bytes, length, offset, name, 0, 0);
+}
+
+void
 host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b, uint64_t c,
           uint64_t d)
 {

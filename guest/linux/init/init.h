@@ -22,6 +22,9 @@ void prepare_system(const char *program);
 void host_checkpoint(void);
 void host_switch_cpus(void);
 void host_read(void *buffer, size_t length);
+/* To a file in gem5's output folder. */
+void host_write(const void *bytes, size_t length, uint64_t offset,
+                const char *name);
 void host_tell(uint64_t subject, uint64_t tag, uint64_t a, uint64_t b,
                uint64_t c, uint64_t d);
 /* `code` is the run's exit status, or one of XPC_REQUEST_... */
@@ -51,6 +54,10 @@ struct process payload_process(void);
 /* Returns its exit status, or 128 plus the signal that ended it. */
 int run_command(void);
 void run_job(void);
+
+/* files.c */
+
+void send_files(void);
 
 /* hangs.c */
 

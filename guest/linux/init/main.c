@@ -31,6 +31,8 @@ run_payload(void)
 {
     while (payload_take("job"))
         run_job();
+    if (payload_take("send files"))
+        send_files();
     return payload_take("command") ? run_command() : 0;
 }
 

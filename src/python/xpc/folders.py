@@ -19,6 +19,16 @@ TIMELINE_EVENTS = "timeline.jsonl"
 DEFAULT_PARENT = Path("xpc-out")
 
 
+def place_for(written: Path, directory: Path, folder: Path) -> Path:
+    """Where a run folder keeps what a guest that ran in `directory` wrote. Its parent is made."""
+    if directory in written.parents:
+        kept = folder / FILES / written.relative_to(directory)
+    else:
+        kept = folder / FILES_ELSEWHERE / written.relative_to("/")
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    return kept
+
+
 def check_unused(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder; name another with --out")

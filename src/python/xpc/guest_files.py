@@ -115,11 +115,7 @@ def keep(root: Path, directory: Path, folder: Path) -> Reads:
     reads = _reads(root, directory)
     for path in list(_written(root, root, reads)):
         copy = root / path.relative_to("/")
-        if path.is_relative_to(directory):
-            kept = folder / folders.FILES / path.relative_to(directory)
-        else:
-            kept = folder / folders.FILES_ELSEWHERE / path.relative_to("/")
-        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept = folders.place_for(path, directory, folder)
         if copy.is_dir() and not copy.is_symlink():
             kept.mkdir(exist_ok=True)
         else:

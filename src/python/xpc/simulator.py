@@ -7,6 +7,7 @@ from pathlib import Path
 from xpc import children, events, folders, gem5, guest_files, placement
 from xpc.engines import Engine
 from xpc.errors import InputError
+from xpc.linux import left_files
 from xpc.workload import Workload
 
 
@@ -41,6 +42,7 @@ def simulate(
         ) as child,
     ):
         status = children.wait(child, timeout)
+    left_files.keep(workload, folder)
     words = gem5.last_words(folder / folders.LOG) if status else None
     if status == 2 and words:
         raise InputError(words.partition("fatal: ")[2])

@@ -18,7 +18,7 @@ class Gem5Engine:
         self.product = products.add_on(found, extensions)
 
     def _under_linux(self, workload: Workload, scratch: Path) -> Launch:
-        (scratch / "payload").write_bytes(payload.of_workload(workload))
+        (scratch / "payload").write_bytes(payload.of_workload(workload, send_files=True))
         machine = workload.linux or checkpoints.prepare(workload.isa, workload.values)
         return Launch(
             machine,

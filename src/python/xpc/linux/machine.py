@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from xpc import digests, params
+from xpc import digests, params, products, sources
 from xpc.errors import UnfitError
 from xpc.gem5 import Gem5
 from xpc.linux import command_line
 from xpc.params import GiB, MiB, Values
-from xpc.paths import cache_dir
+from xpc.paths import ROOT, cache_dir
 
 CONSOLE = "system.terminal"
 """The file that gem5 writes the console to."""
 
-_VERSION = 1
 _SEEN_AT_BOOT = ("cores", "memory.size", "line_size", "linux.mitigations")
-_SCRIPTS = ("configs/xpc/xpc_board_{isa}.py", "src/python/xpc/linux/initramfs.py")
+_SCRIPT = "configs/xpc/fs.py"
+_BOOTING = ("configs/xpc/", "src/python/xpc/linux/")
+"""The rest of what the script imports reaches a boot only through its values."""
 _ONLY_EMULATED = ("tlb.model", "tlb.walk_cache")
 _MAX_CORES = 4
 _MEMORY = {"arm": (128 * MiB, 16 * GiB), "x86": (128 * MiB, 2 * GiB)}
@@ -70,13 +71,14 @@ class Machine:
 
     def digest(self, gem5: Gem5) -> str:
         files = [self.kernel, self.initramfs, *sorted(map(str, Path(self.init).iterdir()))]
+        scripts = [name for name in sources.needed_by([_SCRIPT]) if name.startswith(_BOOTING)]
         return digests.of_value(
             [
-                _VERSION,
-                [self.isa, self.stock, self.command_line, gem5.sha256],
-                [self.values[name] for name in _SEEN_AT_BOOT],
+                [self.isa, self.stock, self.command_line, gem5.sha256, self.boot_values],
                 [name and digests.of_file(Path(name)) for name in files],
-                digests.of_sources([name.format(isa=self.isa) for name in _SCRIPTS]),
+                {name: digests.of_file(ROOT / name) for name in scripts},
+                # The add-on runs the boot, and writes its own part of the checkpoint.
+                self.stock or digests.of_sources(products.ADD_ON),
             ]
         )
 

@@ -128,8 +128,11 @@ def of_command(
     return _encode([*_copies(files, given, values), "command", *_driver_settings(values), *process])
 
 
-def of_workload(workload: Workload) -> bytes:
-    """Each program is also in the working folder, where its argv[0] finds it."""
+def of_workload(workload: Workload, send_files: bool = False) -> bytes:
+    """Each program is also in the working folder, where its argv[0] finds it.
+
+    With `send_files`, init ends by writing what xpc.linux.left_files reads.
+    """
     values = workload.values
     names = {process.path: process.name for process in workload.processes}
     check_size(map(Path, [*names, workload.stdin]), values)
@@ -148,6 +151,7 @@ def of_workload(workload: Workload) -> bytes:
             stdin = os.devnull if workload.input_of(process) == os.devnull else _INPUT
             environment = [*process.environment, *_own_environment(place)]
             fields += _process(inside[process.path], stdin, HOST, process.arguments, environment)
+    fields += ["send files"] * send_files
     # Its size decides which pages Linux has free, so no name or argument may change that.
     contents = sum(len(field) for field in fields if isinstance(field, bytes))
     return _encode(fields, contents + len(workload.processes) * _PROCESS_BYTES)
