@@ -187,6 +187,14 @@ Cpu::arrives()
     return !stop;
 }
 
+[[gnu::noinline]] bool
+Cpu::passes(const Op &op)
+{
+    if (const auto fault = op.check(*this))
+        deny(*fault);
+    return !stop;
+}
+
 inline void
 Cpu::retireOrdinary()
 {
@@ -230,7 +238,7 @@ Cpu::instruction(Word next)
     if (!op || (hart.hasDomains() && straddles(hart, pc, op->length,
                                                op->kind == Op::Kind::Syscall)))
         deny(Access::Fetch, VirtAddr{pc});
-    else
+    else if (!op->check || passes(*op))
         (op->kind == Op::Kind::Native ? current : special) = op;
     return current != nullptr;
 }

@@ -121,6 +121,7 @@ class Cpu final : private Unicorn::Hooks, private Processor
     void goTo(Word next);
     /** Whether CODOMs lets the instruction at the PC start. */
     bool arrives();
+    bool passes(const Op &op);
     void undoInstruction();
     /** Whether the fault in `stop` has gone to the APL cache's refill handler.
      */

@@ -33,11 +33,15 @@ def reference(isa):
     return pytest.skip(f"nothing here runs {MACHINES[isa]} to compare with")
 
 
-def assert_forms_agree(target, trials):
+def assert_every_form_agrees(target, trials):
     every = FORMS[target.isa].forms()
     assert len(every) > 5000
     if target.engine == "gem5" and gem5.inspect(GEM5).version < "25":  # it lacks FEAT_FP16
         every = [form for form in every if not HALF_PRECISION.match(form.text)]
+    assert_forms_agree(target, every, trials)
+
+
+def assert_forms_agree(target, every, trials):
     files = {"forms.s": FORMS[target.isa].assembly(every)}
     program = compile_guest(target.isa, "programs/forms.c", files=files)
     given, wanted, found = (Path(name).absolute() for name in ("given", "wanted", "found"))
@@ -47,20 +51,31 @@ def assert_forms_agree(target, trials):
 
     data = [path.read_bytes() for path in (given, wanted, found)]
     assert len(set(map(len, data))) == 1 and data[0] != data[1]
-    if target.cpu == "o3" and target.isa == "x86":
-        every = [x86.as_on_o3(form) for form in every]
     differences = list(forms.differences(every, *data))
     assert not differences, f"{len(differences)} forms differ:\n" + "\n".join(differences[:5])
 
 
 @on(EMBEDDED + ATOMIC)
 def test_every_form_gives_the_processors_answer(target):
-    assert_forms_agree(target, 16 if target.engine == "embedded" else 4)
+    assert_every_form_agrees(target, 16 if target.engine == "embedded" else 4)
 
 
 @on([], full=EVERY)
 def test_every_form_gives_the_processors_answer_on_more_operands(target):
-    assert_forms_agree(target, {"embedded": 200}.get(target.engine, 64 if target in ATOMIC else 4))
+    trials = {"embedded": 200}.get(target.engine, 64 if target in ATOMIC else 4)
+    assert_every_form_agrees(target, trials)
+
+
+@on([t for t in ON_GEM5 if (t.isa, t.cpu) in (("arm", "hpi"), ("x86", "o3"))], full=EVERY)
+def test_empty_shifts_zero_divisors_and_reductions_of_nans(target):
+    assert_forms_agree(target, FORMS[target.isa].corners(), 16)
+
+
+@on([target for target in X86 if target in EMBEDDED + ATOMIC], full=X86)
+def test_a_misaligned_operand_faults_where_the_processors_does(target):
+    every = x86.misaligned()
+    assert len(every) > 500
+    assert_forms_agree(target, every, 1)
 
 
 def facts(text):
@@ -91,6 +106,7 @@ def report_of(target, name):
     [
         *((name, AVX) for name in ("vex2", "evex")),
         ("int3", "illegal instruction"),
+        ("movaps", "invalid store of address 0x"),
         *(
             pytest.param(*case, marks=pytest.mark.full)
             for case in (
@@ -138,6 +154,7 @@ def test_linux_stops_at_avx_and_signals_an_unmasked_exception(target):
     options = ["--isa", target.isa, "--gem5", GEM5, "--quiet", "--add", program]
     for name in ("divss", "fdiv"):
         xpc("boot", *options, "--", "./one_instruction", name, status=128 + 8)  # SIGFPE
+    xpc("boot", *options, "--", "./one_instruction", "movaps", status=128 + 11)  # SIGSEGV
     assert AVX in xpc("boot", *options, "--", "./one_instruction", "vex2", status=1).stderr
 
 

@@ -167,6 +167,13 @@ emulateX86(std::string_view bytes, const Settings &settings, Op &op)
         return op.refuse(name);
     if (op.microOps.empty())
         return;
+    if (const auto access = encoding.alignedAccess())
+        op.check = [=](Processor &processor) -> Outcome {
+            const Word address = raw(encoding.address(processor));
+            if (address % x86::VectorBytes == 0)
+                return {};
+            return Exception{causeOf(*access), address};
+        };
     emulateX86Integer(encoding, op);
     if (!encoding.locked)
         emulateOthers(encoding, settings, op);

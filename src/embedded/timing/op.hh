@@ -52,6 +52,8 @@ struct Op
      * each time after a refetch. */
     std::vector<MicroOp> microOps;
     std::uint8_t loopBegin = 0, loopEnd = 0;
+    /** Finds beforehand an exception that Unicorn would not raise. */
+    std::function<std::optional<Exception>(Processor &)> check;
     /** If it raises an exception, it has changed nothing. */
     std::function<std::optional<Exception>(Processor &)> emulate;
 

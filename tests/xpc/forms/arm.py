@@ -20,7 +20,7 @@ _LEFT_OUT = re.compile(
     "|addg|subg|subp|irg|gmi|ldg|stg|stz|st2g|cmpp|bf(cvt|dot|mla|mmla)|[su]mmla|us(dot|mmla)|sudot"
     "|sha512|sm[34]|eor3|bcax|rax1|xar|ldapur|stlur|ldlar|stllr|[ls][dt]64b|cpy|set[gpme]"
     r"|frint(32|64)|fml[as]l|fcmla v0.4h.*\["  # extensions that one simulator or release lacks
-    r"|fcvtzs h0, h., #|[su]div .*zr"  # QEMU gets the first wrong, and gem5's HPI cannot time these
+    r"|fcvtzs h0, h., #"  # QEMU gets it wrong
 )
 _REGISTER = re.compile(r"\b([xwbhsdqv])(\d+)")
 _NUMBER = re.compile(r"#-?[\d.xa-f+-]+|(?<=\[)\d+(?=\])")
@@ -95,6 +95,25 @@ def _sequences():
     yield from (f"{branch} 1f; mvn x0, x0; 1:" for branch in branches)
     yield from ("ldr x0, 1f; ldrsw x1, 1f; ldr q0, 1f; ret; 1: .quad -5, 7", "dmb ish; dsb sy; isb")
     yield from (f"hint {number}" for number in (0, 1, 20, 34))
+
+
+def _nan(rng, bits):
+    """Mostly a NaN, quiet or not."""
+    return floating(rng, bits) | rng.choice([0, 0x7F800001, 0x7F800001, 0x7FC00000])
+
+
+def corners():
+    """What the forms' seeded operands seldom reach, or only one CPU model gets wrong."""
+    reductions = [f"{name}v s0, v1.4s" for name in ("fmin", "fmax", "fminnm", "fmaxnm")]
+    divisions = [
+        f"{name} {size}0, {size}{left}, {size}{right}"
+        for name, size in product(("sdiv", "udiv"), "wx")
+        for left, right in (("1", "zr"), ("zr", "1"), ("zr", "zr"))
+    ]
+    return [
+        *(Form(text, _operands(32, _nan)) for text in reductions),
+        *(Form(text, _operands(64, integer)) for text in divisions),
+    ]
 
 
 @cache

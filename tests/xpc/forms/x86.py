@@ -17,7 +17,7 @@ from forms.x86_records import (
     vectors,
 )
 
-__all__ = ["as_on_o3", "assembly", "forms"]
+__all__ = ["assembly", "corners", "forms", "misaligned"]
 
 _SIZES = {8: "byte", 16: "word", 32: "dword", 64: "qword", 80: "tbyte", 128: "xmmword"}
 _A = {8: "al", 16: "ax", 32: "eax", 64: "rax"}
@@ -315,10 +315,30 @@ def _functions():
     yield Form(small, stacks(number=moderate), ignoring("", "0123e", True))
 
 
-def as_on_o3(form):
-    """There a shift by a cl of 0 does not keep the carry."""
-    by_cl = re.search(r"(sh[lr]d?|sar|r[oc][lr]) .*, cl$", form.text)
-    return replace(form, agree=ignoring("CAO")) if by_cl else form
+def corners():
+    """Each use of the flags after a shift by 0, where they come early and where they come late."""
+    shifts = ["shl rax, cl", "ror bl, cl", "shrd eax, ebx, cl", "sar dword ptr [rbp], cl"]
+    sources = ["cmp rsi, rdi", "imul rsi, rdi; imul rsi, rsi; add rsi, rdi"]
+    uses = ["nop", "adc rdx, 0", "inc rdx; dec rdx; setc dl", "jo 1f; not rdx; 1:"]
+    uses += ["shr r8, cl; dec r8; jnc 1f; not rdx; 1:", "inc r8; jz 1f; not rdx; 1:"]
+    return [
+        Form(f"mov ecx, 0; {source}; {shift}; {use}", integers)
+        for source, shift, use in product(sources, shifts, uses)
+    ]
+
+
+def misaligned():
+    """Each form with an operand in memory, moved off its alignment. A fault resumes at r11."""
+    moved = {"r10 - 8]": "r10]", "rip + cell]": "rip + cell + 4]"}
+    pattern = re.compile("|".join(map(re.escape, moved)))
+    texts = {
+        pattern.sub(lambda found: moved[found[0]], form.text): form
+        for form in forms()
+        if pattern.search(form.text) and re.search(r"\bx?mm|cmpxchg(8|16)b", form.text)
+    }
+    saving = [f"fx{name} [rip + area + 8]" for name in ("save", "rstor", "save64", "rstor64")]
+    texts |= dict.fromkeys(saving, Form("", integers))
+    return [replace(form, text=f"lea r11, [rip + 9f]; {text}; 9:") for text, form in texts.items()]
 
 
 @cache

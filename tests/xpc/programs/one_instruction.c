@@ -23,6 +23,7 @@ main(int argc, char **argv)
     CASE("xgetbv", "xgetbv");
     CASE("fbld", "fbld (%rsp)");
     CASE("lsl", "lsl %eax, %eax");
+    CASE("movaps", "mov %rsp, %rax; or $15, %rax; movaps %xmm0, -64(%rax)");
     CASE("int3", "int3");
     CASE("int80", "int $0x80");
     CASE("idiv", "mov $1 << 31, %eax; cdq; mov $-1, %ecx; idiv %ecx");

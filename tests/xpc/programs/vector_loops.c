@@ -22,6 +22,12 @@ main(int argc, char **argv)
             doubles[i] = doubles[i] * 0.5 + singles[i];
             sum += doubles[i] > 4 ? sqrt(doubles[i]) : (int)doubles[i];
             zeros += __builtin_ctz(bytes[i] | 256);
+#ifdef __x86_64__
+            /* A shift, often by 0, whose flags are passed on but not used. */
+            __asm__("imul %0, %0; cmp $-1, %0; shl %%cl, %0; inc %0; jz 1f; 1:"
+                    : "+r"(zeros)
+                    : "c"(bytes[i] & 1));
+#endif
         }
     }
     return !(sum > 0 && zeros > 0);

@@ -1,10 +1,13 @@
 #include "arch/arm/xpc/corrections.hh"
 
+#include "arch/arm/insts/fplib.hh"
 #include "arch/arm/regs/cc.hh"
+#include "arch/arm/regs/int.hh"
 #include "arch/arm/regs/misc.hh"
 #include "arch/arm/regs/vec.hh"
 #include "arch/generic/xpc/faults.hh"
 #include "arch/generic/xpc/static_inst.hh"
+#include "arch/generic/xpc/versions.hh"
 #include "mem/xpc_engine/registers.hh"
 #include "sim/core.hh"
 #include "sim/full_system.hh"
@@ -103,18 +106,25 @@ class CarrylessProduct : public StaticInst
     const unsigned half;
 };
 
-/** A stock instruction whose result is a scalar, but leaves more bits. */
-class ShortResult : public StaticInst
+/** A stock instruction whose result is a scalar, and is not all right. */
+class AmendedScalar : public StaticInst
 {
   public:
-    ShortResult(AddOn &add_on, const gem5::StaticInstPtr &inner, Word mask)
+    /** Gives the result, from stock gem5's and from the vector source. */
+    using Amend = std::function<Word(Word stock, const VectorRegister &source,
+                                     gem5::ThreadContext *tc)>;
+
+    AmendedScalar(AddOn &add_on, const gem5::StaticInstPtr &inner, Amend amend)
         : StaticInst(add_on, inner->getName(), inner->opClass(),
                      inner->getEMI()),
-          inner(inner), mask(mask)
+          inner(inner), amend(std::move(amend))
     {
-        flags = (*inner).*(&ShortResult::flags);
-        for (int i = 0; i < inner->numSrcRegs(); ++i)
-            addSource(inner->srcRegIdx(i));
+        flags = (*inner).*(&AmendedScalar::flags);
+        for (int i = 0; i < inner->numSrcRegs(); ++i) {
+            if (inner->srcRegIdx(addSource(inner->srcRegIdx(i)))
+                    .is(gem5::VecRegClass))
+                source = i;
+        }
         for (int i = 0; i < inner->numDestRegs(); ++i) {
             if (inner->destRegIdx(addDest(inner->destRegIdx(i)))
                     .is(gem5::VecRegClass))
@@ -125,12 +135,15 @@ class ShortResult : public StaticInst
     gem5::Fault execute(gem5::ExecContext *xc,
                         gem5::trace::InstRecord *trace) const override
     {
+        VectorRegister given;
+        if (source)
+            xc->getRegOperand(this, *source, &given);
         const gem5::Fault fault = inner->execute(xc, trace);
         if (!fault) {
             Word *words = static_cast<VectorRegister *>(
                               xc->getWritableRegOperand(this, result))
                               ->as<Word>();
-            words[0] &= mask;
+            words[0] = amend(words[0], given, xc->tcBase());
             words[1] = 0;
         }
         return fault;
@@ -138,8 +151,60 @@ class ShortResult : public StaticInst
 
   private:
     const gem5::StaticInstPtr inner;
-    const Word mask;
+    const Amend amend;
+    std::optional<int> source;
     int result = 0;
+};
+
+AmendedScalar::Amend
+keeping(Word mask)
+{
+    return [mask](Word stock, const auto &, auto *) { return stock & mask; };
+}
+
+/** fmaxv, fminv, fmaxnmv or fminnmv. The order decides which NaN comes out,
+ * but not which flags are raised. */
+AmendedScalar::Amend
+reducingInPairs(std::uint32_t word)
+{
+    using namespace gem5::ArmISA;
+    const bool least = word >> 23 & 1, numbers = !(word >> 12 & 1);
+    return [=](Word, const VectorRegister &source, gem5::ThreadContext *tc) {
+        FPSCR modes = tc->readMiscRegNoEffect(MISCREG_FPSCR);
+        const auto pick = [&](std::uint32_t a, std::uint32_t b) {
+            if (numbers)
+                return least ? fplibMinNum(a, b, modes)
+                             : fplibMaxNum(a, b, modes);
+            return least ? fplibMin(a, b, modes) : fplibMax(a, b, modes);
+        };
+        const auto *lanes = source.as<std::uint32_t>();
+        return pick(pick(lanes[0], lanes[1]), pick(lanes[2], lanes[3]));
+    };
+}
+
+/** sdiv of or by the zero register. HPI reads both operands to time it, and
+ * stock gem5 names no register for that one. */
+class ZeroQuotient : public StaticInst
+{
+  public:
+    ZeroQuotient(AddOn &add_on, gem5::StaticInst &stock)
+        : StaticInst(add_on, stock.getName(), stock.opClass(), stock.getEMI())
+    {
+        flags[IsInteger] = true;
+        for (int i = 0; i < stock.numSrcRegs(); ++i) {
+            const gem5::RegId &reg = stock.srcRegIdx(i);
+            addSource(reg.is(gem5::IntRegClass) ? reg
+                                                : gem5::ArmISA::int_reg::Zero);
+        }
+        addDest(stock.destRegIdx(0));
+    }
+
+    gem5::Fault execute(gem5::ExecContext *xc,
+                        gem5::trace::InstRecord *) const override
+    {
+        xc->setRegOperand(this, 0, Word{0});
+        return gem5::NoFault;
+    }
 };
 
 /** rmif, where gem5 changes flags that its mask leaves out. */
@@ -187,7 +252,14 @@ correct(AddOn &add_on, const gem5::StaticInstPtr &stock)
     const bool half = (word & 0x7ffffc00) == 0x1ee70000; // by fmov
     const bool sha1h = (word & 0xfffffc00) == 0x5e280800;
     if ((half || sha1h) && stock->numDestRegs() != 0)
-        return new ShortResult(add_on, stock, half ? 0xffff : 0xffffffff);
+        return new AmendedScalar(add_on, stock,
+                                 keeping(half ? 0xffff : 0xffffffff));
+    const std::uint32_t across = word & 0xff7ffc00;
+    if (ArmReducesInOrder && (across == 0x6e30c800 || across == 0x6e30f800))
+        return new AmendedScalar(add_on, stock, reducingInPairs(word));
+    if ((word & 0x7fe0fc00) == 0x1ac00c00 &&
+        ((word >> 5 & 31) == 31 || (word >> 16 & 31) == 31))
+        return new ZeroQuotient(add_on, *stock);
     if ((word & 0xffe07c10) == 0xba000400 && stock->numDestRegs() != 0)
         return new FlagInsertion(add_on, emi);
     return nullptr;

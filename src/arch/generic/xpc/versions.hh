@@ -109,6 +109,10 @@ constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPCR,
 constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPSCR};
 #endif
 
+/** Before v25.1, fminv and its like take their lanes in order, not in pairs.
+ */
+constexpr bool ArmReducesInOrder = ArmFloatControl.size() == 1;
+
 /** An Arm TLB is an array in v24.0. From v24.1 it is a container that
  * remembers its last match. */
 template <typename Tlb>

@@ -1,5 +1,6 @@
 #include "arch/x86/insts/microop_args.hh"
 #include "arch/x86/insts/microregop.hh"
+#include "arch/x86/xpc/late_flags.hh"
 #include "arch/x86/xpc/microcode.hh"
 #include "sim/xpc/isa/sse_lanes.hh"
 
@@ -163,6 +164,16 @@ shiftHighByte(Microcode &code)
         .writing(statusRegisters());
 }
 
+/** Which of a shift's sources is cl. */
+int
+sourceOfCount(const gem5::StaticInst &shift)
+{
+    int cl = 0;
+    while (shift.srcRegIdx(cl) != stock::int_reg::Rcx)
+        ++cl;
+    return cl;
+}
+
 /** sar of 8 or 16 bits, by more than it has. */
 void
 fillWithSign(Microcode &code)
@@ -173,9 +184,7 @@ fillWithSign(Microcode &code)
     const gem5::StaticInstPtr shift = code.ops[at];
     const Word bytes = sizeOf(*shift), constant = code.instruction.immediate;
     const bool by_cl = shift->getName() == "sra";
-    int cl = 0;
-    while (by_cl && shift->srcRegIdx(cl) != stock::int_reg::Rcx)
-        ++cl;
+    const int cl = by_cl ? sourceOfCount(*shift) : 0;
     code.replace(at, [=](const Run &run) {
         const Word value = run.get(0), count = by_cl ? run.get(cl) : constant;
         shift->execute(run.xc, run.trace);
@@ -191,8 +200,8 @@ fillWithSign(Microcode &code)
 
 /**
  * A shift by 0 leaves the flags, but gem5's never reads the carry. Where the
- * count is in cl, a new source would slow every shift. So both come from
- * the retired registers, which on O3 are of no use.
+ * count is in cl, a new source would slow every shift. So the carry comes from
+ * the retired registers, and on O3 only when the shift retires.
  */
 void
 keepFlagsOfEmptyShift(Microcode &code)
@@ -205,29 +214,35 @@ keepFlagsOfEmptyShift(Microcode &code)
                                 : 32;
     const bool by_cl = (opcode | 1) == 0xd3 || (opcode | 8) == 0x0fad,
                by_constant = (opcode | 1) == 0xc1 || (opcode | 8) == 0x0fac;
-    if (by_cl ? code.o3 : !by_constant || instruction.immediate % counts != 0)
+    if (!by_cl && (!by_constant || instruction.immediate % counts != 0))
         return;
     for (std::size_t at = 0; at < code.ops.size(); ++at) {
         const gem5::StaticInstPtr shift = code.ops[at];
-        for (int i = 0; i < shift->numDestRegs(); ++i) {
-            if (shift->destRegIdx(i) != stock::cc_reg::Cfof)
-                continue;
-            code.replace(at,
-                         [=](const Run &run) {
-                             const bool empty =
-                                 !by_cl ||
-                                 run.tc()->getReg(stock::int_reg::Rcx) %
-                                         counts ==
-                                     0;
-                             const Word old =
-                                 by_cl ? run.tc()->getReg(stock::cc_reg::Cfof)
-                                       : run.get(shift->numSrcRegs());
-                             shift->execute(run.xc, run.trace);
-                             if (empty)
-                                 run.set(i, old);
-                         })
-                .reading(by_cl ? RegIds{} : RegIds{stock::cc_reg::Cfof});
+        int carry = 0;
+        while (carry < shift->numDestRegs() &&
+               shift->destRegIdx(carry) != stock::cc_reg::Cfof)
+            ++carry;
+        if (carry == shift->numDestRegs())
+            continue;
+        if (!by_cl) {
+            const auto body = [=](const Run &run) {
+                const Word old = run.get(shift->numSrcRegs());
+                shift->execute(run.xc, run.trace);
+                run.set(carry, old);
+            };
+            code.replace(at, body).reading({stock::cc_reg::Cfof});
+            continue;
         }
+        code.replace(at, [=, cl = sourceOfCount(*shift),
+                          late = code.lateFlags](const Run &run) {
+            const bool empty = run.get(cl) % counts == 0;
+            const Word old = late ? 0 : run.tc()->getReg(stock::cc_reg::Cfof);
+            shift->execute(run.xc, run.trace);
+            if (empty && late)
+                late->keep(run.xc, carry);
+            else if (empty)
+                run.set(carry, old);
+        });
     }
 }
 

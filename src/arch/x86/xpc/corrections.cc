@@ -96,12 +96,16 @@ correct(Microcode &code)
     if (const char *name = code.instruction.refusal(); name && in_program)
         return refuse(code, unsupported(name));
     correctIntegers(code);
-    if (code.emi.legacy.lock)
-        return;
-    correctX87(code);
+    if (!code.emi.legacy.lock)
+        correctX87(code);
     if (!in_program)
         return;
-    correctVectors(code);
+    if (!code.emi.legacy.lock)
+        correctVectors(code);
+    if (const auto access = code.instruction.alignedAccess())
+        code.checkAlignment(*access);
+    if (code.emi.legacy.lock)
+        return;
     if (!gem5::FullSystem)
         correctInterrupts(code);
     if (isMissing(code))
@@ -116,8 +120,9 @@ Corrections::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
 {
     const auto [place, is_new] = known.try_emplace(stock.get());
     if (is_new) {
-        Microcode code(addOn, stock,
-                       pipelineOf(tc->getCpuPtr()) == Pipeline::O3);
+        if (!lateFlags && pipelineOf(tc->getCpuPtr()) == Pipeline::O3)
+            lateFlags = std::make_unique<LateFlags>(tc->getCpuPtr());
+        Microcode code(addOn, stock, lateFlags.get());
         if (code.emi.mode.submode == stock::SixtyFourBitMode)
             correct(code);
         place->second = code.finish(length);

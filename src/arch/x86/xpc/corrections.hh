@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "arch/x86/xpc/late_flags.hh"
 #include "cpu/static_inst.hh"
 #include "cpu/thread_context.hh"
 #include "mem/xpc_engine/types.hh"
@@ -28,6 +29,7 @@ class Corrections
 
   private:
     AddOn &addOn;
+    std::unique_ptr<LateFlags> lateFlags;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
 };

@@ -132,6 +132,36 @@ class Transfer : public MicroOp
     const gem5::Request::Flags request;
 };
 
+/** A micro-op that uses an address, with a check before it. */
+class Checked : public MicroOp
+{
+  public:
+    Checked(const gem5::StaticInstPtr &inner, Body check)
+        : MicroOp(inner, std::move(check)), inner(inner)
+    {}
+
+    gem5::Fault execute(ExecContext *xc, InstRecord *trace) const override
+    {
+        const gem5::Fault fault = MicroOp::execute(xc, trace);
+        return fault ? fault : inner->execute(xc, trace);
+    }
+
+    gem5::Fault initiateAcc(ExecContext *xc, InstRecord *trace) const override
+    {
+        const gem5::Fault fault = MicroOp::execute(xc, trace);
+        return fault ? fault : inner->initiateAcc(xc, trace);
+    }
+
+    gem5::Fault completeAcc(gem5::Packet *packet, ExecContext *xc,
+                            InstRecord *trace) const override
+    {
+        return inner->completeAcc(packet, xc, trace);
+    }
+
+  private:
+    const gem5::StaticInstPtr inner;
+};
+
 class MacroOp : public stock::MacroopBase
 {
   public:
@@ -266,10 +296,11 @@ MicroOp::generateDisassembly(gem5::Addr pc,
 }
 
 Microcode::Microcode(AddOn &add_on, const gem5::StaticInstPtr &original,
-                     bool o3)
+                     LateFlags *late_flags)
     : addOn(add_on), original(original),
       emi(static_cast<const stock::X86StaticInst &>(*original).machInst),
-      instruction(fieldsOf(emi)), o3(o3)
+      instruction(fieldsOf(emi)), o3(late_flags != nullptr),
+      lateFlags(late_flags)
 {
     struct Peek : stock::MacroopBase
     {
@@ -384,6 +415,34 @@ Microcode::narrowLoads()
         op = new Transfer(emi, false, place, load->destRegIdx(0), size);
         changed = true;
     }
+}
+
+void
+Microcode::checkAlignment(Access access)
+{
+    const auto first = std::find_if(ops.begin(), ops.end(), [](auto &op) {
+        return op->isMemRef() || op->getName() == "lea";
+    });
+    if (first == ops.end())
+        return;
+    stock::EmulEnv env = environmentOf(emi);
+    env.doModRM(emi);
+    env.setSeg(emi);
+    // The first two sources of each of those are the index and the base.
+    const auto check = [access, env, displacement = emi.displacement,
+                        &add_on = addOn](const Run &run) -> gem5::Fault {
+        const Word offset = env.scale * run.get(0) + run.get(1) + displacement,
+                   address = run.tc()->readMiscRegNoEffect(
+                                 stock::misc_reg::segEffBase(env.seg)) +
+                             (offset & laneMask(env.addressSize));
+        if (address % VectorBytes == 0)
+            return gem5::NoFault;
+        if (gem5::FullSystem)
+            return std::make_shared<stock::GeneralProtection>(0);
+        return kernelFault(add_on.core(run.tc()), causeOf(access), address);
+    };
+    *first = new Checked(*first, check);
+    changed = true;
 }
 
 gem5::StaticInstPtr

@@ -24,6 +24,8 @@ namespace xpc::x86
 
 namespace stock = gem5::X86ISA;
 
+class LateFlags;
+
 using RegIds = std::vector<gem5::RegId>;
 
 /** One execution of a micro-op. Operands go by their place in its lists. */
@@ -109,7 +111,8 @@ class Microcode
 {
   public:
     /** It starts with stock gem5's own, if it has any. */
-    Microcode(AddOn &add_on, const gem5::StaticInstPtr &original, bool o3);
+    Microcode(AddOn &add_on, const gem5::StaticInstPtr &original,
+              LateFlags *late_flags);
 
     /** Give each stock micro-op of this name the body that `make` returns for
      * it. Returns the last, or null. */
@@ -133,6 +136,8 @@ class Microcode
     /** Stock gem5 loads 8 bytes for an operand of 4. That stays, as it shows
      * in the time, except where the other 4 could fault. */
     void narrowLoads();
+    /** Fault, before any access, unless ModRM's operand is aligned. */
+    void checkAlignment(Access access);
 
     /** Null if nothing has changed. */
     gem5::StaticInstPtr finish(unsigned length);
@@ -143,6 +148,8 @@ class Microcode
     const Instruction instruction;
     /** Only O3 executes a micro-op before those ahead of it have retired. */
     const bool o3;
+    /** Null but on O3. */
+    LateFlags *const lateFlags;
     std::vector<gem5::StaticInstPtr> ops;
 
   private:

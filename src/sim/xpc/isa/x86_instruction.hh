@@ -1,6 +1,8 @@
 #ifndef XPC_SIM_ISA_X86_INSTRUCTION_HH
 #define XPC_SIM_ISA_X86_INSTRUCTION_HH
 
+#include <optional>
+
 #include "sim/xpc/isa/soft_float.hh"
 
 namespace xpc::x86
@@ -11,6 +13,8 @@ constexpr Word CarryFlag = 1, ParityFlag = 4, AdjustFlag = 0x10,
                ZeroFlag = 0x40, SignFlag = 0x80, OverflowFlag = 0x800;
 constexpr Word StatusFlags =
     CarryFlag | ParityFlag | AdjustFlag | ZeroFlag | SignFlag | OverflowFlag;
+
+constexpr Word VectorBytes = 16;
 
 /** The status flags after a comparison of floating-point numbers. */
 Word flagsOf(soft::Order order);
@@ -38,6 +42,9 @@ struct Instruction
     bool isX87() const { return opcode >= 0xd8 && opcode <= 0xdf; }
     /** Its name or its extension's, if both engines refuse it; or null. */
     const char *refusal() const;
+    /** What it does to an operand in memory that must be aligned to
+     * `VectorBytes`, if it has one. */
+    std::optional<Access> alignedAccess() const;
 };
 
 } // namespace xpc::x86

@@ -96,11 +96,14 @@ Signals::raiseFault(Thread &thread, Cause cause, Word address)
         const Access access = cause == Cause::Fetch  ? Access::Fetch
                               : cause == Cause::Load ? Access::Load
                                                      : Access::Store;
-        const AddressSpace &space = os.memory.space(process);
+        AddressSpace &space = os.memory.space(process);
         const VirtAddr at{address};
         signal = {SIGSEGV, space.rightsAt(at) ? SEGV_ACCERR : SEGV_MAPERR,
                   address};
-        if (space.allows(at, access) && space.fileAt(address))
+        if (cause != Cause::Fetch && space.allows(at, access) &&
+            space.translate(at))
+            signal = {SIGSEGV, SI_KERNEL, 0}; // a misaligned operand
+        else if (space.allows(at, access) && space.fileAt(address))
             signal = {SIGBUS, BUS_ADRERR, address}; // past the file's end
     } else if (cause == Cause::Arithmetic) {
         signal = {SIGFPE, FPE_INTDIV, thread.registers.pc};
