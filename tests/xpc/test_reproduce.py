@@ -1,4 +1,4 @@
-"""xpc reproduce gives a ratio only where two figures compare, and says what it did not run."""
+"""xpc reproduce runs the papers' experiments, and says what it did not run."""
 
 import json
 import re
@@ -8,56 +8,10 @@ import pytest
 
 import support
 from support import refusal, xpc
-from xpc.reproduction import document, experiments, rendering, verdicts
+from xpc.reproduction import document, experiments, overview, rendering
 from xpc.reproduction.evidence import Outcome
-from xpc.reproduction.figures import Check, Claim, Figure, Paper
 from xpc.reproduction.papers import PAPERS
 from xpc.sweeps import driver, spec
-
-
-def row(mechanism, cycles, size=0):
-    named = {"benchmark": "b", "engine": "embedded", "isa": "arm", "cpu": "hpi", "mode": "se"}
-    named |= {"mechanism": mechanism, "region": "r", "params": {"size": size}}
-    return named | {"iterations": 10, "cycles": 10 * cycles}
-
-
-def judged(outcome, *claims, checks=()):
-    figure = Figure("Table 1", "calls", "a board", "", list(claims), list(checks))
-    return verdicts.judge(Paper("p", "P", [figure]), figure, {"e": outcome})
-
-
-def cost(e):
-    return e("e").of("xpc")
-
-
-@pytest.mark.parametrize(
-    ("ours", "note"), [(125, ""), (75, ""), (126, "slower"), (74, verdicts.UNEXPLAINED)]
-)
-def test_a_gap_over_a_quarter_gets_the_cause_for_its_direction(ours, note):
-    claim = Claim("a call", 100, cost, if_higher="slower")
-    (value,) = judged(Outcome([row("xpc", ours), row("sel4", 999)]), claim)["values"]
-    assert (value["ours"], value["ratio"], value["note"]) == (ours, ours / 100, note)
-
-
-def test_a_baseline_that_we_lack_gives_no_ratio():
-    (value,) = judged(Outcome([row("xpc", 5)]), Claim("", 100, cost, lacking="no Zircon"))["values"]
-    assert (value["ours"], value["ratio"], value["note"]) == (5, None, "no Zircon")
-
-
-@pytest.mark.parametrize(
-    ("outcome", "reason"),
-    [
-        (Outcome(not_run="it needs gem5"), "it needs gem5"),
-        (Outcome([row("sel4", 1)], ["a crash"]), "e failed"),
-        (Outcome([row("xpc", 1), row("xpc", 2, size=64)]), "several rows"),
-    ],
-)
-def test_what_is_missing_is_neither_a_number_nor_a_disagreement(outcome, reason):
-    check = Check("trend", "it is cheap", lambda e: cost(e) < 10)
-    verdict = judged(outcome, Claim("a call", 100, cost), checks=[check])
-    ((value,), (agreement,)) = verdict["values"], verdict["checks"]
-    assert (value["ours"], value["ratio"], agreement["agrees"]) == (None, None, None)
-    assert reason in value["not_run"] and reason in agreement["not_run"]
 
 
 def test_a_failures_text_stays_text():
@@ -70,7 +24,7 @@ def test_a_failures_text_stays_text():
 @pytest.mark.parametrize("name", experiments.shipped())
 def test_every_experiment_is_a_sweep_whose_points_all_can_run(name):
     sweep = spec.load(experiments.shipped()[name])
-    assert name.startswith((*PAPERS, experiments.OVERVIEW))
+    assert name.startswith((*PAPERS, overview.NAME))
     if not support.GEM5 and sweep.fixed.get("mode") == "fs":
         pytest.skip("no gem5 is known (see `xpc setup --gem5`)")
     settings = experiments.Settings("gem5" if support.GEM5 else "embedded")
@@ -78,6 +32,15 @@ def test_every_experiment_is_a_sweep_whose_points_all_can_run(name):
         driver.Request(experiments.adapt(sweep, settings), gem5=support.GEM5 or None)
     )
     assert plans and not planner.left_out
+
+
+def test_only_an_application_at_its_papers_size_takes_the_application_engine():
+    settings = experiments.Settings("gem5", application_engine="embedded", quick=True)
+    engines = [
+        experiments.adapt(spec.load(experiments.shipped()[name]), settings).fixed["engine"]
+        for name in ("dipc-oltp", "dipc-oltp-quick", "dipc-oltp-linux")
+    ]
+    assert engines == ["embedded", "gem5", "gem5"]
 
 
 def test_without_gem5_linux_is_listed_as_not_run():
@@ -98,19 +61,23 @@ def test_a_paper_is_reproduced_from_its_sweeps_and_resumes():
     assert figure["our_platforms"] == ["embedded, x86 minor, syscall emulation"]
     assert figure["values"][0]["paper"] == 396
     assert figure["values"][0]["ratio"] == (cycles["skybridge"] - cycles["call"]) / 396
+    assert [part["what"] for part in figure["breakdowns"]] == ["`call`", "`skybridge`", "`sel4`"]
+    assert "Table 5" in [entry["figure"] for entry in record["not_reproduced"]]
     assert not any(v["not_run"] for f in record["figures"] for v in (*f["values"], *f["checks"]))
     again = xpc(*command)
     assert json.loads(again.stdout) == record
-    assert re.findall(r"(\d+) points, of which (\d+) are", again.stderr) == [("4", "4"), ("1", "1")]
+    counts = re.findall(r"(\d+) points, of which (\d+) are", again.stderr)
+    assert len(counts) == 4 and all(points == stored for points, stored in counts)
 
 
 @pytest.mark.full
-def test_quick_runs_all_that_needs_no_gem5_and_explains_every_gap():
+def test_quick_runs_all_that_needs_no_gem5():
     support.need_packages("kv", "tcp", "oltp")
     record = json.loads(xpc("reproduce", "--quick", "--json").stdout)
     lines = [line for f in record["figures"] for line in (*f["values"], *f["checks"])]
     assert {line["not_run"] for line in lines} == {"", "it runs under Linux, which needs gem5"}
-    assert verdicts.UNEXPLAINED not in {line["note"] for line in lines}
+    (ours,) = [entry for entry in record["mechanisms"] if entry["mechanism"] == "xpc"]
+    assert ours["lower_bound"] < ours["cycles"]
     assert "skybridge" in Path("xpc-reproduce/every-mechanism.svg").read_text()
 
 

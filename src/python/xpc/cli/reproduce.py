@@ -42,15 +42,26 @@ def _take(out: Path) -> None:
         write_atomically(out / _RECORD, json.dumps({"schema": results.SCHEMA, "figures": []}))
 
 
+def _table(headings: list[str], lines: list[list[str]]) -> None:
+    first, *rest = ([cell.replace("`", "") for cell in line] for line in (headings, *lines))
+    tables.show(first, rest, 1)
+
+
 def _show(verdicts: "list[Verdict]") -> None:
     from xpc.reproduction import document
 
     for verdict in verdicts:
-        lines = list(map(document.value_cells, verdict["values"]))
-        lines += [[a, "", b, ""] for a, b in map(document.agreement_cells, verdict["checks"])]
+        lines = [
+            [*document.value_cells(value), f"{value['margin']:.0%}" * bool(value["ratio"])]
+            for value in verdict["values"]
+        ]
+        checks = map(document.agreement_cells, verdict["checks"])
+        lines += [[what, "", "", "", answer, margin] for what, margin, answer in checks]
         title = f"{verdict['paper']}, {verdict['figure']}: {verdict['title']}"
-        plain = [[cell.replace("`", "") for cell in line] for line in lines]
-        tables.show([title, "paper", "ours", "ratio"], plain, 1)
+        _table([title, "paper", "ours", "ratio", "agrees", "margin"], lines)
+        if verdict["breakdowns"]:
+            parts = document.breakdown_table(verdict["breakdowns"])
+            _table(parts.headings, parts.cells)
         print(f"Ours: {'; '.join(verdict['our_platforms']) or 'not run'}\n")
     print(document.summary(verdicts))
 
@@ -91,15 +102,16 @@ def reproduce(
     outcomes = {name: experiments.run(name, settings, out) for name in names}
 
     judged = [verdicts.judge(p, figure, outcomes) for p in papers for figure in p.figures]
-    rows = [r for n in names if n.startswith(experiments.OVERVIEW) for r in outcomes[n].rows]
-    picture = None
-    if rows:
-        picture = document.Picture("Every mechanism on one machine", _PLOT, overview.draw(rows))
+    entries = [] if asked else overview.entries(outcomes)
+    shown = None
+    if entries:
+        picture = document.Picture("Every mechanism on one machine", _PLOT, overview.draw(entries))
         write_atomically(out / _PLOT, picture.svg)
+        shown = entries, picture
     words = ["xpc reproduce", *asked, *["--quick"] * quick, f"--engine {engine}"]
     words += [f"--application-engine {application_engine}"] if application_engine else []
     words += [f"--skip {','.join(skipped)}"] if skipped else []
-    blocks = list(document.compose(" ".join(words), papers, judged, outcomes, picture))
+    blocks = list(document.compose(" ".join(words), papers, judged, outcomes, shown))
     failures = [f"{name}: {text}" for name, found in outcomes.items() for text in found.failures]
     record = {
         "schema": results.SCHEMA,
@@ -107,6 +119,12 @@ def reproduce(
         "failures": failures,
         "not_run": {name: found.not_run for name, found in outcomes.items() if found.not_run},
         "figures": judged,
+        "not_reproduced": [
+            {"paper": p.name, "figure": figure, "reason": reason}
+            for p in papers
+            for figure, reason in p.not_reproduced.items()
+        ],
+        "mechanisms": entries,
     }
     text = json.dumps(record, indent=2) + "\n"
     write_atomically(out / "report.md", rendering.markdown(blocks))

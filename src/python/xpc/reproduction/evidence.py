@@ -1,15 +1,21 @@
 """The experiments' rows, as a paper's figures ask for them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xpc import labels
 from xpc.params import Value
+from xpc.reproduction.amounts import Amount, MissingError
 from xpc.results import Row
 
-
-class MissingError(Exception):
-    """A figure cannot be had. The message says why."""
+_PRICES = {
+    "traps": ("cost.trap", "cost.swapgs", "cost.swapgs", "cost.trap_return"),
+    "root_writes": ("cost.root_write",),
+    "thread_pointer_writes": ("cost.thread_pointer",),
+    "ipis": ("cost.ipi",),
+    "vmfuncs": ("skybridge.vmfunc",),
+}
+"""What each counted event pays."""
 
 
 @dataclass(frozen=True)
@@ -27,19 +33,26 @@ def platform_of(row: Row) -> str:
     return f"{row['engine']}, {row['isa']} {row['cpu']}, {mode}"
 
 
+def _priced(row: Row) -> int:
+    """A price is its event's whole latency, of which `assumed_cycles` has only the waiting."""
+    paid = sum(
+        row["counters"].get(event, 0) * int(row["params"].get(name, 0))
+        for event, names in _PRICES.items()
+        for name in names
+    )
+    return min(max(paid, row["assumed_cycles"]), row["cycles"])
+
+
 @dataclass(frozen=True)
 class Rows:
     """Some of one experiment's rows. Each figure is for one iteration of the only row left."""
 
     experiment: str
     outcome: Outcome
-    platforms: dict[str, None]
-    """Of the rows that have been read, shared with the Evidence."""
     wanted: Mapping[str, Value] = field(default_factory=dict)
 
     def where(self, more: Mapping[str, Value] | None = None, **named: Value) -> "Rows":
-        wanted = {**self.wanted, **(more or {}), **named}
-        return Rows(self.experiment, self.outcome, self.platforms, wanted)
+        return replace(self, wanted={**self.wanted, **(more or {}), **named})
 
     def all(self) -> list[Row]:
         if self.outcome.not_run:
@@ -49,7 +62,6 @@ class Rows:
             raise MissingError(f"{self.experiment} failed")
         if not found:
             raise MissingError(f"{self.experiment} has no row for {self._described()}")
-        self.platforms.update(dict.fromkeys(map(platform_of, found)))
         return found
 
     def _described(self) -> str:
@@ -61,42 +73,65 @@ class Rows:
             raise MissingError(f"{self.experiment} has several rows for {self._described()}")
         return row
 
-    def by_size(self) -> list["Rows"]:
+    def sizes(self) -> list[int]:
         """In rising order. A failure might have left out a size, and so changed a mean."""
         sizes = sorted({int(row["params"]["size"]) for row in self.all()})
         if self.outcome.failures:
             raise MissingError(f"{self.experiment} failed")
-        return [self.where(size=size) for size in sizes]
+        return sizes
 
-    def cycles(self, *parts: str) -> float:
+    def _amount(self, total: float) -> Amount:
+        row = self._only()
+        name = self.wanted.get("mechanism") or self.wanted.get("region") or row["mechanism"]
+        each = total / row["iterations"]
+        return Amount(each, f"`{name}`", (row,), scale=each, least_margin=1)
+
+    def cycles(self, *parts: str) -> Amount:
         """All of them, or those of some parts of the breakdown."""
         row = self._only()
-        total = sum(row["breakdown"][part] for part in parts) if parts else row["cycles"]
-        return total / row["iterations"]
+        count = row["iterations"]
+        chosen = {part: row["breakdown"][part] / count for part in parts or row["breakdown"]}
+        if parts:
+            amount = self._amount(sum(row["breakdown"][part] for part in parts))
+            return replace(amount, parts=chosen, priced=chosen.get("assumed", 0))
+        return replace(
+            self._amount(row["cycles"]),
+            parts=chosen,
+            priced=_priced(row) / count,
+            instructions=row["instructions"] / count,
+        )
 
-    def count(self, counter: str) -> float:
+    def without(self, *parts: str) -> Amount:
+        return self.cycles(*(part for part in self._only()["breakdown"] if part not in parts))
+
+    def prices(self) -> Amount:
+        amount = self._amount(_priced(self._only()))
+        return replace(amount, priced=amount.value)
+
+    def count(self, counter: str) -> Amount:
         row = self._only()
         if counter not in row["counters"]:
             raise MissingError(f"this CPU does not count {counter}")
-        return row["counters"][counter] / row["iterations"]
+        return self._amount(row["counters"][counter])
 
-    def of(self, mechanism: str) -> float:
-        return self.where(mechanism=mechanism).cycles()
+    def of(self, mechanism: str, *without: str) -> Amount:
+        rows = self.where(mechanism=mechanism)
+        return rows.without(*without) if without else rows.cycles()
 
-    def added_by(self, mechanism: str) -> float:
+    def added_by(self, mechanism: str) -> Amount:
         """Less the loop and the handler, which are what `call` costs."""
         return self.of(mechanism) - self.of("call")
 
-    def speedup(self, faster: str, baseline: str) -> float:
-        return self.of(baseline) / self.of(faster)
+    def speedup(self, faster: str, baseline: str, *without: str) -> Amount:
+        """`without` names parts of the breakdown to leave out on both sides."""
+        return self.of(baseline, *without) / self.of(faster, *without)
 
 
 class Evidence:
-    """Called with an experiment's name. It remembers where the rows that it gave came from."""
+    """Called with an experiment's name."""
 
     def __init__(self, outcomes: Mapping[str, Outcome]) -> None:
         self._outcomes = outcomes
-        self.platforms: dict[str, None] = {}
 
     def __call__(self, experiment: str) -> Rows:
-        return Rows(experiment, self._outcomes[experiment], self.platforms)
+        return Rows(experiment, self._outcomes[experiment])

@@ -10,8 +10,6 @@ from xpc.paths import ROOT
 from xpc.reproduction.evidence import Outcome
 from xpc.sweeps import driver, spec
 
-OVERVIEW = "every-mechanism"
-"""The start of the names of those that belong to no paper."""
 _SLOW = "-large"
 
 
@@ -35,10 +33,13 @@ def _is_application(sweep: spec.Spec) -> bool:
 
 
 def adapt(sweep: spec.Spec, settings: Settings) -> spec.Spec:
-    """The embedded engine has one CPU for each ISA, which stands in for any other."""
+    """The embedded engine has one CPU for each ISA, which stands in for any other.
+
+    An application at its quick size keeps the main engine, as it is set beside a run under Linux.
+    """
     fixed = sweep.fixed | {"engine": settings.engine}
     if _is_application(sweep):
-        if settings.application_engine and fixed.get("mode") != "fs":
+        if settings.application_engine and fixed.get("app.scale") == "paper":
             fixed["engine"] = settings.application_engine
         if settings.quick:
             fixed["app.scale"] = "quick"

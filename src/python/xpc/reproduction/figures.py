@@ -1,13 +1,31 @@
-"""What a paper states, and how to get our side of it."""
+"""What a paper states, and how to get our side of it. No text here says what we find."""
 
 import itertools
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from xpc.reproduction.amounts import Amount
 from xpc.reproduction.evidence import Evidence
 
 TIMES = "x"
-Measure = Callable[[Evidence], float]
+VALUE_MARGIN = 0.25
+"""A value is near the paper's if it is within this share of it."""
+ORDER_MARGIN = 0.05
+"""Where code and data happen to lie moves a figure by about this share."""
+DIAGRAM = "It is a diagram, and has no measurement."
+DESCRIPTION = "It describes a design or a machine, and has no measurement."
+
+
+class Step(NamedTuple):
+    """The paper has the first below the second."""
+
+    lower: Amount
+    higher: Amount
+
+
+Measure = Callable[[Evidence], Amount]
+Steps = Callable[[Evidence], Sequence[Step]]
 
 
 @dataclass(frozen=True)
@@ -19,9 +37,10 @@ class Claim:
     unit: str = "cycles"
     lacking: str = ""
     """Why the two do not compare. There is then no ratio."""
-    if_higher: str = ""
-    if_lower: str = ""
-    """The cause of a large gap, which explains only one direction."""
+    trials: Mapping[str, Measure] = field(default_factory=dict)
+    """The same figure with one suspected cause of a gap taken away, by a phrase that says how."""
+    across: Sequence[str] = ()
+    """The parameters in which its rows may differ."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +48,10 @@ class Check:
     kind: str
     """"ordering" or "trend"."""
     statement: str
-    holds: Callable[[Evidence], bool]
-    if_not: str = ""
+    steps: Steps
+    trials: Mapping[str, Steps] = field(default_factory=dict)
+    across: Sequence[str] = ()
+    margin: float = ORDER_MARGIN
 
 
 @dataclass(frozen=True)
@@ -42,6 +63,8 @@ class Figure:
     method: str
     claims: list[Claim]
     checks: list[Check]
+    breakdowns: Sequence[Measure] = ()
+    """Cycles whose parts are shown."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +73,13 @@ class Paper:
     """Also the start of its experiments' names."""
     title: str
     figures: list[Figure]
+    not_reproduced: Mapping[str, str] = field(default_factory=dict)
+    """The reason, for each of its other tables and figures."""
 
 
-def rising(values: Iterable[float]) -> bool:
-    return all(a < b for a, b in itertools.pairwise(values))
+def rising(amounts: Iterable[Amount]) -> list[Step]:
+    return list(itertools.starmap(Step, itertools.pairwise(amounts)))
 
 
-def falling(values: Iterable[float]) -> bool:
-    return rising(-value for value in values)
+def falling(amounts: Iterable[Amount]) -> list[Step]:
+    return rising(reversed(list(amounts)))

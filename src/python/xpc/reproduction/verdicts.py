@@ -1,13 +1,23 @@
 """Sets our results beside a paper's. What comes out is what `--json` prints."""
 
-from collections.abc import Mapping
-from typing import TypedDict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import TypedDict, TypeVar
 
-from xpc.reproduction.evidence import Evidence, MissingError, Outcome
-from xpc.reproduction.figures import Check, Claim, Figure, Paper
+from xpc.reproduction import notes
+from xpc.reproduction.amounts import (
+    Amount,
+    MissingError,
+    require_one_machine,
+    require_one_platform,
+)
+from xpc.reproduction.evidence import Evidence, Outcome, platform_of
+from xpc.reproduction.figures import VALUE_MARGIN, Check, Claim, Figure, Paper, Step
+from xpc.results import Row
 
-LARGE_GAP = 0.25
-UNEXPLAINED = "The cause has not been established."
+MOSTLY = 0.5
+"""A figure of which prices are more than this share went in, and was not predicted."""
+_Found = TypeVar("_Found")
 
 
 class Value(TypedDict):
@@ -17,17 +27,32 @@ class Value(TypedDict):
     ours: float | None
     ratio: float | None
     """Ours over the paper's."""
+    margin: float
+    within_margin: bool | None
+    """None if it is not scored."""
+    input: bool
+    """It is mostly prices."""
     not_run: str
     note: str
-    """Why there is no ratio, or the cause of a large gap."""
 
 
 class Agreement(TypedDict):
     kind: str
     statement: str
     agrees: bool | None
+    """None if it was not run, or is within its margin."""
+    margin: float
+    within_margin: bool
+    input: bool
     not_run: str
     note: str
+
+
+class Breakdown(TypedDict):
+    what: str
+    cycles: float
+    prices: float
+    parts: dict[str, float]
 
 
 class Verdict(TypedDict):
@@ -39,52 +64,150 @@ class Verdict(TypedDict):
     our_platforms: list[str]
     values: list[Value]
     checks: list[Agreement]
+    breakdowns: list[Breakdown]
 
 
-def _value(claim: Claim, evidence: Evidence) -> Value:
-    ours, ratio, not_run, note = None, None, "", claim.lacking
-    try:
-        ours = claim.ours(evidence) if claim.ours else None
-    except MissingError as error:
-        not_run = str(error)
-    if ours is not None and claim.paper and not claim.lacking:
-        ratio = ours / claim.paper
-        if abs(ratio - 1) > LARGE_GAP:
-            note = (claim.if_higher if ratio > 1 else claim.if_lower) or UNEXPLAINED
-    return Value(
-        what=claim.what,
-        unit=claim.unit,
-        paper=claim.paper,
-        ours=ours,
-        ratio=ratio,
-        not_run=not_run,
-        note=note,
-    )
+def _rows_of(steps: Iterable[Step]) -> list[Row]:
+    return [row for step in steps for side in step for row in side.rows]
 
 
-def _agreement(check: Check, evidence: Evidence) -> Agreement:
-    agrees, not_run = None, ""
-    try:
-        agrees = check.holds(evidence)
-    except MissingError as error:
-        not_run = str(error)
-    note = (check.if_not or UNEXPLAINED) if agrees is False else ""
-    return Agreement(
-        kind=check.kind, statement=check.statement, agrees=agrees, not_run=not_run, note=note
-    )
+def _margin(step: Step, share: float) -> float:
+    return max(side.margin(share) for side in step)
+
+
+def _agrees(steps: Sequence[Step], share: float) -> bool | None:
+    """One reversal refutes. Else one difference within its margin leaves it open."""
+    gaps = [(step.higher.value - step.lower.value, _margin(step, share)) for step in steps]
+    if any(gap < -margin for gap, margin in gaps):
+        return False
+    return True if all(gap > margin for gap, margin in gaps) else None
+
+
+class _Judge:
+    def __init__(self, outcomes: Mapping[str, Outcome]) -> None:
+        self._evidence = Evidence(outcomes)
+        self.platforms: dict[str, None] = {}
+
+    def _accept(self, rows: Sequence[Row], across: Sequence[str]) -> None:
+        require_one_machine(rows, across)
+        self.platforms |= dict.fromkeys(map(platform_of, rows))
+
+    def _tried(
+        self,
+        trials: Mapping[str, Callable[[Evidence], _Found]],
+        rows_of: Callable[[_Found], Sequence[Row]],
+        rows: Sequence[Row],
+        across: Sequence[str],
+    ) -> dict[str, _Found]:
+        """One that did not run, or ran on another engine, explains nothing."""
+        found = {}
+        for phrase, trial in trials.items():
+            with suppress(MissingError):
+                result = trial(self._evidence)
+                require_one_machine(rows_of(result), across)
+                require_one_platform([*rows, *rows_of(result)])
+                found[phrase] = result
+        return found
+
+    def value(self, claim: Claim) -> Value:
+        value = Value(
+            what=claim.what,
+            unit=claim.unit,
+            paper=claim.paper,
+            ours=None,
+            ratio=None,
+            margin=VALUE_MARGIN,
+            within_margin=None,
+            input=False,
+            not_run="",
+            note=claim.lacking,
+        )
+        if not claim.ours:
+            return value
+        try:
+            ours = claim.ours(self._evidence)
+            self._accept(ours.rows, claim.across)
+        except MissingError as error:
+            value["not_run"] = str(error)
+            return value
+        value["ours"], value["input"] = ours.value, ours.price_share() > MOSTLY
+        if not claim.paper or claim.lacking:
+            return value
+
+        near, said = notes.is_near(ours.value, claim.paper), []
+        value["ratio"] = ours.value / claim.paper
+        if value["input"]:
+            said.append(notes.prices(ours.price_share(), "a side" if ours.sides else "ours"))
+        else:
+            value["within_margin"] = near
+        if not near:
+            tried = self._tried(claim.trials, lambda found: found.rows, ours.rows, claim.across)
+            numbers = {phrase: found.value for phrase, found in tried.items()}
+            said += notes.account(ours) + notes.gap(ours, claim.paper, claim.unit, numbers)
+        value["note"] = " ".join(said)
+        return value
+
+    def agreement(self, check: Check) -> Agreement:
+        agreement = Agreement(
+            kind=check.kind,
+            statement=check.statement,
+            agrees=None,
+            margin=check.margin,
+            within_margin=False,
+            input=False,
+            not_run="",
+            note="",
+        )
+        try:
+            steps = check.steps(self._evidence)
+            if not steps:
+                raise MissingError("it has nothing to compare")
+            self._accept(_rows_of(steps), check.across)
+        except MissingError as error:
+            agreement["not_run"] = str(error)
+            return agreement
+        agrees = _agrees(steps, check.margin)
+        agreement["agrees"], agreement["within_margin"] = agrees, agrees is None
+        said = [
+            notes.step(step, _margin(step, check.margin))
+            for step in steps
+            if not _agrees([step], check.margin)
+        ]
+        if agrees:
+            share = max((step.higher - step.lower).price_share() for step in steps)
+            agreement["input"] = share > MOSTLY
+            said += [notes.prices(share, "a difference")] * agreement["input"]
+        else:
+            tried = self._tried(check.trials, _rows_of, _rows_of(steps), check.across)
+            holds = {phrase: _agrees(found, check.margin) for phrase, found in tried.items()}
+            said += [f"{p}, it {'holds' if h else 'does not hold'}." for p, h in holds.items()]
+            said += [notes.UNEXPLAINED] * (not any(holds.values()))
+        agreement["note"] = " ".join(said)
+        return agreement
+
+    def breakdowns(self, figure: Figure) -> list[Breakdown]:
+        found: list[Amount] = []
+        for measure in figure.breakdowns:
+            with suppress(MissingError):  # its values say why
+                found.append(measure(self._evidence))
+        return [
+            Breakdown(what=each.name, cycles=each.value, prices=each.priced, parts=dict(each.parts))
+            for each in found
+        ]
 
 
 def judge(paper: Paper, figure: Figure, outcomes: Mapping[str, Outcome]) -> Verdict:
-    evidence = Evidence(outcomes)
-    values = [_value(claim, evidence) for claim in figure.claims]
-    checks = [_agreement(check, evidence) for check in figure.checks]
+    judging = _Judge(outcomes)
+    values = [judging.value(claim) for claim in figure.claims]
+    checks = [judging.agreement(check) for check in figure.checks]
     return Verdict(
         paper=paper.name,
         figure=figure.name,
         title=figure.title,
         method=figure.method,
         paper_platform=figure.platform,
-        our_platforms=list(evidence.platforms),
+        our_platforms=list(judging.platforms),
         values=values,
         checks=checks,
+        breakdowns=judging.breakdowns(figure),
     )

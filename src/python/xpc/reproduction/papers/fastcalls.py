@@ -1,14 +1,24 @@
 """Fast Privileged Function Calls."""
 
+from xpc.reproduction.amounts import Amount
 from xpc.reproduction.evidence import Evidence
-from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper, rising
+from xpc.reproduction.figures import (
+    DESCRIPTION,
+    DIAGRAM,
+    TIMES,
+    Check,
+    Claim,
+    Figure,
+    Measure,
+    Paper,
+    Step,
+    rising,
+)
 
 _MECHANISMS = ("vdso", "fastcall", "syscall", "ioctl")
 _CYCLES = {"x86": (3, 87, 159, 207), "arm": (None, 105, 250, 304)}
-TRAPS = (
-    "On x86, a fastcall adds only about 20 instructions. So nearly all of its cost, and half of a "
-    "system call's, is gem5's microcode for entering and leaving the kernel."
-)
+_FORK_MARGIN = 0.15
+"""A fork has hundreds of misses in the L2, and each region gets other pages."""
 
 
 def _added(experiment: str, mechanism: str) -> Measure:
@@ -25,8 +35,8 @@ def _table_1() -> Figure:
     def claim(isa: str, mechanism: str, paper: int | None) -> Claim:
         what = f"`{mechanism}` on {isa}"
         if mechanism != "vdso":
-            return Claim(what, paper, _added(isa, mechanism), if_higher=TRAPS * (isa == "x86"))
-        loop = "Ours costs no more than `call`, so it is given with the benchmark's own loop."
+            return Claim(what, paper, _added(isa, mechanism))
+        loop = "It is a function call itself, so ours is given whole, with the benchmark's loop."
         return Claim(what, paper, lambda e: e(f"fastcalls-{isa}").of("vdso"), lacking=loop)
 
     return Figure(
@@ -34,7 +44,7 @@ def _table_1() -> Figure:
         "an empty function, without mitigations",
         "Ryzen 3700X and Graviton2, Linux 5.11",
         "Less the cost of `call`. Of the paper's three x86 processors, the Ryzen has the fewest "
-        "cycles.",
+        "cycles. Our x86 prices are Skylake's.",
         [
             claim(isa, mechanism, paper)
             for isa, stated in _CYCLES.items()
@@ -45,14 +55,12 @@ def _table_1() -> Figure:
 
 
 def _figure_5() -> Figure:
-    def penalty(e: Evidence, mechanism: str) -> float:
-        return _added("mitigations", mechanism)(e) - _added("x86", mechanism)(e)
+    def penalty(e: Evidence, mechanism: str) -> Amount:
+        more = _added("mitigations", mechanism)(e) - _added("x86", mechanism)(e)
+        return more.named(f"the penalty of `{mechanism}`")
 
     fastcall, syscall = (_added("mitigations", name) for name in ("fastcall", "syscall"))
-    divisor = (
-        "Mitigations add about as many cycles as in the paper, 1,100 at its 3.6 GHz. But the call "
-        "that we divide by is over twice as dear: see Table 1."
-    )
+    both = ["linux.mitigations"]
     newer = "That processor needs no page-table isolation, and our mitigations force it on."
     return Figure(
         "Figure 5",
@@ -60,30 +68,30 @@ def _figure_5() -> Figure:
         "Core i7-4790, Linux 5.11",
         "Less the cost of `call`. The paper's ratios are of 355 ns, 47 ns and 24 ns.",
         [
-            Claim(
-                "Fastcall over system call",
-                355 / 24,
-                lambda e: syscall(e) / fastcall(e),
-                TIMES,
-                if_lower=divisor,
-            ),
+            Claim("Fastcall over system call", 355 / 24, lambda e: syscall(e) / fastcall(e), TIMES),
             Claim(
                 "System call, without mitigations over with",
                 355 / 47,
-                lambda e: syscall(e) / _added("x86", "syscall")(e),
+                lambda e: (
+                    syscall(e).named("With mitigations, it")
+                    / _added("x86", "syscall")(e).named("Without, it")
+                ),
                 TIMES,
-                if_lower=divisor,
+                across=both,
             ),
             Claim("Fastcall's saving on a newer processor", 33, None, "%", newer),
         ],
         [
             Check(
-                "ordering", "a fastcall is still the cheaper", lambda e: fastcall(e) < syscall(e)
+                "ordering",
+                "a fastcall is still the cheaper",
+                lambda e: [Step(fastcall(e), syscall(e))],
             ),
             Check(
                 "trend",
                 "mitigations cost a system call more than a fastcall",
-                lambda e: penalty(e, "syscall") > max(0, penalty(e, "fastcall")),
+                lambda e: [Step(penalty(e, "fastcall"), penalty(e, "syscall"))],
+                across=both,
             ),
         ],
     )
@@ -98,19 +106,24 @@ def _figure_6() -> Figure:
         "Figure 6",
         "fork",
         "Ryzen 3700X, Linux 5.11",
-        "The parent's cost. Each fastcall has two private pages. The paper's text states no value, "
-        "and we build no kernel without Fastcalls.",
+        "The parent's cost. Each fastcall has two private pages. The paper's `fork` resets their "
+        "mappings, which ours keeps outside Linux's memory areas. The paper's text states no "
+        "value, and we build no kernel without Fastcalls.",
         [Claim("With no fastcalls", None, none), Claim("With 100", None, many)],
         [
             Check(
                 "trend",
-                "registered fastcalls make fork dearer, by over a tenth",
-                lambda e: many(e) > 1.1 * none(e),
-                "Our fastcalls are not in Linux's memory areas, so `fork` has none to reset. Its "
-                "cycles vary by some percent with the physical pages that it gets.",
+                "registered fastcalls make fork dearer",
+                lambda e: [Step(none(e), many(e))],
+                margin=_FORK_MARGIN,
             )
         ],
     )
 
 
-PAPER = Paper("fastcalls", "Fastcalls", [_table_1(), _figure_5(), _figure_6()])
+PAPER = Paper(
+    "fastcalls",
+    "Fastcalls",
+    [_table_1(), _figure_5(), _figure_6()],
+    {**dict.fromkeys((f"Figure {n}" for n in (1, 2, 3)), DIAGRAM), "Figure 4": DESCRIPTION},
+)

@@ -1,9 +1,24 @@
 """SkyBridge: Fast and Secure Inter-Process Communication for Microkernels (EuroSys 2019)."""
 
+from xpc.params import PARAMS
+from xpc.reproduction.amounts import Amount
 from xpc.reproduction.evidence import Evidence, Rows
-from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper, falling, rising
+from xpc.reproduction.figures import (
+    DESCRIPTION,
+    DIAGRAM,
+    TIMES,
+    Check,
+    Claim,
+    Figure,
+    Measure,
+    Paper,
+    Step,
+    Steps,
+    rising,
+)
 
 _SKYLAKE = "Core i7-6700K, seL4 10.0.0"
+_WAYS = "The L1 caches have Skylake's eight ways."
 _OPERATIONS = 512
 _VARIANTS = {"Baseline": ("call", "kv"), "Delay": ("sel4", "delay"), "IPC": ("sel4", "kv")}
 _MISSES = {
@@ -13,160 +28,188 @@ _MISSES = {
     "Instruction TLB": ("itlb_misses", (8, 9, 11)),
     "Data TLB": ("dtlb_misses", (17, 19, 7832)),
 }
-_SMALL = (
-    "Ours is warm and small. The three processes' pages all fit in a tagged TLB of 256 entries, "
-    "and the L2 misses only on new records. The paper gives neither its sizes nor its warm-up."
+_NO_WORKLOAD = (
+    "The paper gives neither its sizes, its cipher nor its warm-up, so this is not scored."
 )
-_CONFLICTS = (
-    "Our L1 instruction cache has two ways, and Skylake's eight. Each process has its own copy of "
-    "the same code, so how many lines collide depends on the physical pages that they get."
-)
-_TRAMPOLINE = (
-    "Our round trip adds about 160 instructions, which check both keys, lock a stack and switch "
-    "thread-local storage. The pipeline's refill after each VMFUNC is simulated on top of its "
-    "assumed 134 cycles."
-)
-_AES = "Most of our operation is AES in software, in any mechanism. The paper names no cipher."
+_OTHERS = "We have no Fiasco.OC and no Zircon."
 
 
-def _variant(e: Evidence, name: str, size: int = 64) -> Rows:
+def _variant(e: Evidence, name: str, experiment: str = "skybridge-kv") -> Rows:
     mechanism, region = _VARIANTS[name]
-    return e("skybridge-kv").where(mechanism=mechanism, region=region, size=size)
+    return e(experiment).where(mechanism=mechanism, region=region, size=64)
 
 
 def _table_1() -> Figure:
-    def misses(variant: str, counter: str) -> Measure:
-        return lambda e: _OPERATIONS * _variant(e, variant).count(counter)
-
-    def pollutes(e: Evidence) -> bool:
-        return all(
-            abs(misses("Delay", counter)(e) - misses("Baseline", counter)(e))
-            < misses("IPC", counter)(e) - misses("Delay", counter)(e)
-            for counter in ("l1i_misses", "l1d_misses")
+    def misses(variant: str, counter: str, experiment: str = "skybridge-kv") -> Measure:
+        return lambda e: (
+            _variant(e, variant, experiment).count(counter).named(variant) * _OPERATIONS
         )
 
+    def pollutes(counter: str, experiment: str = "skybridge-kv") -> Steps:
+        return lambda e: rising(misses(name, counter, experiment)(e) for name in ("Delay", "IPC"))
+
+    small_tlb = pollutes("dtlb_misses", "skybridge-kv-tlb")
     return Figure(
         "Table 1",
         "what IPC pollutes",
         _SKYLAKE,
-        f"`kv` over `sel4`, for {_OPERATIONS} operations. Keys and values have 64 bytes; the paper "
-        "does not give its size.",
+        f"`kv` over `sel4`, for {_OPERATIONS} operations on keys and values of 64 bytes. {_WAYS}",
         [
             *(
-                Claim(
-                    f"{structure}: {variant}",
-                    paper,
-                    misses(variant, counter),
-                    "misses",
-                    if_lower=_SMALL,
-                    if_higher=_CONFLICTS * (counter == "l1i_misses"),
-                )
+                Claim(f"{structure}: {name}", paper, misses(name, counter), "misses", _NO_WORKLOAD)
                 for structure, (counter, stated) in _MISSES.items()
-                for variant, paper in zip(_VARIANTS, stated, strict=True)
+                for name, paper in zip(_VARIANTS, stated, strict=True)
             ),
             Claim("L3: IPC", 44, None, "misses", "Our machine has no L3."),
         ],
         [
+            Check("trend", "IPC misses more than Delay in the L1I", pollutes("l1i_misses")),
+            Check("trend", "IPC misses more than Delay in the L1D", pollutes("l1d_misses")),
             Check(
                 "trend",
-                "in the L1 caches, Delay is like Baseline and IPC misses more",
-                pollutes,
-                _SMALL,
-            ),
-            Check(
-                "trend",
-                "IPC misses more in the data TLB",
-                lambda e: misses("IPC", "dtlb_misses")(e) > misses("Delay", "dtlb_misses")(e),
-                _SMALL,
+                "IPC misses more than Delay in the data TLB",
+                pollutes("dtlb_misses"),
+                {"With only the entries of Skylake's first-level data TLB": small_tlb},
             ),
             Check(
                 "ordering",
                 "Baseline, Delay, IPC, from fastest to slowest",
-                lambda e: rising(_variant(e, name).cycles() for name in _VARIANTS),
+                lambda e: rising(_variant(e, name).cycles().named(name) for name in _VARIANTS),
             ),
         ],
     )
 
 
 def _figure_7() -> Figure:
-    def added(mechanism: str) -> Measure:
-        return lambda e: e("skybridge-roundtrip").added_by(mechanism)
+    def rows(e: Evidence, mechanism: str, tls: bool = True) -> Rows:
+        return e("skybridge-roundtrip" if tls else "skybridge-no-tls").where(mechanism=mechanism)
 
-    def vmfunc(e: Evidence) -> float:
-        return e("skybridge-roundtrip").where(mechanism="skybridge").cycles("assumed")
+    def whole(mechanism: str) -> Measure:
+        return lambda e: rows(e, mechanism).cycles()
 
-    sky, sel4 = added("skybridge"), added("sel4")
-    assumed = "Ours is the parameter `skybridge.vmfunc`, which is taken from the paper."
-    replay = (
-        "A replay has no cost for the switch of address space, which the paper measures as 186 "
-        "cycles each way."
-    )
-    others = "We have no Fiasco.OC and no Zircon."
+    def added(mechanism: str, tls: bool = True) -> Measure:
+        return lambda e: rows(e, mechanism, tls).cycles() - whole("call")(e)
+
+    def prices(mechanism: str) -> Measure:
+        return lambda e: rows(e, mechanism).prices()
+
+    def rest(mechanism: str, tls: bool = True) -> Measure:
+        def measure(e: Evidence) -> Amount:
+            left = added(mechanism, tls)(e) - rows(e, mechanism, tls).prices()
+            return Amount(left.value, left.name, left.rows, left.scale)
+
+        return measure
+
+    def lead(tls: bool = True) -> Measure:
+        return lambda e: added("sel4")(e) / added("skybridge", tls)(e)
+
+    no_tls = "With `skybridge.tls=false`, as in the paper's trampoline"
+    given = "These are our prices, which are taken from this paper."
     one_core = "Our `sel4` has a server thread on each core, and so never calls across cores."
     return Figure(
         "Figure 7",
         "an empty round trip",
         _SKYLAKE,
-        "Less the cost of `call`. seL4's is twice the paper's 493 cycles, and what the paper calls "
-        "an improvement of 1.49x is a ratio of 2.49.",
+        "With the default settings, and less the cost of `call`. seL4's is twice the paper's 493 "
+        "cycles, and what the paper calls an improvement of 1.49x is a ratio of 2.49.",
         [
-            Claim("SkyBridge", 396, sky, if_higher=_TRAMPOLINE),
-            Claim("Of that, two VMFUNCs", 2 * 134, vmfunc, lacking=assumed),
-            Claim("Of that, the rest", 2 * 64, lambda e: sky(e) - vmfunc(e), if_higher=_TRAMPOLINE),
-            Claim("seL4's fastpath", 2 * 493, sel4, if_lower=replay),
+            Claim("SkyBridge", 396, added("skybridge"), trials={no_tls: added("skybridge", False)}),
+            Claim("Of that, two VMFUNCs", 2 * 134, prices("skybridge"), lacking=given),
             Claim(
-                "SkyBridge over seL4", 2.49, lambda e: sel4(e) / sky(e), TIMES, if_lower=_TRAMPOLINE
+                "Of that, the rest",
+                2 * 64,
+                rest("skybridge"),
+                trials={no_tls: rest("skybridge", False)},
             ),
-            Claim("SkyBridge over Fiasco.OC", 6.86, None, TIMES, others),
-            Claim("SkyBridge over Zircon", 20.6, None, TIMES, others),
+            Claim("seL4's fastpath", 2 * 493, added("sel4")),
+            Claim(
+                "Of that, traps and writes of CR3", 2 * (493 - 98), prices("sel4"), lacking=given
+            ),
+            Claim("Of that, the rest", 2 * 98, rest("sel4")),
+            Claim("SkyBridge over seL4", 2.49, lead(), TIMES, trials={no_tls: lead(False)}),
+            Claim("SkyBridge over Fiasco.OC", 6.86, None, TIMES, _OTHERS),
+            Claim("SkyBridge over Zircon", 20.6, None, TIMES, _OTHERS),
             Claim("seL4 across cores", 6764, None, lacking=one_core),
         ],
-        [Check("ordering", "SkyBridge is faster than seL4", lambda e: sky(e) < sel4(e))],
+        [
+            Check(
+                "ordering",
+                "SkyBridge is faster than seL4",
+                lambda e: [Step(whole("skybridge")(e), whole("sel4")(e))],
+            )
+        ],
+        [whole(mechanism) for mechanism in ("call", "skybridge", "sel4")],
     )
 
 
 def _figure_8() -> Figure:
-    def sizes(e: Evidence) -> list[Rows]:
-        return e("skybridge-kv").where(region="kv").by_size()
+    def ends(e: Evidence) -> list[Rows]:
+        """The smallest size, and the largest."""
+        rows = e("skybridge-kv").where(region="kv")
+        return [rows.where(size=rows.sizes()[end]) for end in (0, -1)]
 
-    def gains(e: Evidence) -> list[float]:
-        return [rows.speedup("skybridge", "sel4") for rows in sizes(e)]
+    def gain(end: int) -> Measure:
+        return lambda e: ends(e)[end].speedup("skybridge", "sel4")
+
+    def slowdown(rows: Rows) -> Amount:
+        size = PARAMS["size"].show(rows.wanted["size"])
+        return rows.speedup("call", "skybridge").named(f"its slowdown at {size}")
+
+    def crossings(e: Evidence) -> Amount:
+        return ends(e)[0].added_by("sel4") / ends(e)[0].added_by("skybridge")
 
     return Figure(
         "Figure 8",
         "the key-value store",
         _SKYLAKE,
-        "One operation. Our small keys and values have 16 bytes, and our large ones 1 KiB.",
+        f"One operation. Small keys and values have 16 bytes, and large ones 1 KiB. {_WAYS}",
         [
-            Claim("seL4, small", 7929, lambda e: sizes(e)[0].of("sel4")),
+            Claim("seL4, small", 7929, lambda e: ends(e)[0].of("sel4"), lacking=_NO_WORKLOAD),
             Claim(
-                "SkyBridge, small",
-                3512,
-                lambda e: sizes(e)[0].of("skybridge"),
-                if_higher=f"{_AES} See also Figure 7.",
+                "SkyBridge, small", 3512, lambda e: ends(e)[0].of("skybridge"), lacking=_NO_WORKLOAD
             ),
             Claim(
                 "SkyBridge over seL4, small",
                 7929 / 3512,
-                lambda e: gains(e)[0],
+                gain(0),
                 TIMES,
-                if_lower=f"{_AES} See also Figure 7.",
+                trials={"Less the cost of `call`, which has the cipher and the store": crossings},
             ),
-            Claim("SkyBridge over seL4, large", None, lambda e: gains(e)[-1], TIMES),
+            Claim("SkyBridge over seL4, large", None, gain(1), TIMES),
         ],
         [
             Check(
                 "ordering",
                 "a function call, SkyBridge, seL4, from fastest to slowest, when small",
-                lambda e: rising(sizes(e)[0].of(name) for name in ("call", "skybridge", "sel4")),
+                lambda e: rising(ends(e)[0].of(name) for name in ("call", "skybridge", "sel4")),
             ),
             Check(
                 "trend",
-                "SkyBridge's share of the cost falls as the size grows",
-                lambda e: falling(rows.speedup("call", "skybridge") for rows in sizes(e)),
+                "SkyBridge slows a large operation less than a small one",
+                lambda e: rising(map(slowdown, reversed(ends(e)))),
+                across=["size"],
             ),
         ],
     )
 
 
-PAPER = Paper("skybridge", "SkyBridge", [_table_1(), _figure_7(), _figure_8()])
+_MANY_CORES = "It runs SQLite with clients and servers on several cores, and ours has one of each."
+PAPER = Paper(
+    "skybridge",
+    "SkyBridge",
+    [_table_1(), _figure_7(), _figure_8()],
+    {
+        "Table 2": "Its write of CR3 and its `VMFUNC` are our prices, and its system calls are "
+        "mostly those of their traps.",
+        "Table 3": DESCRIPTION,
+        "Table 4": "It times SQLite's four statements apart, and our `sqlite` runs YCSB's mixes.",
+        "Table 5": "It is the cost of the hypervisor, which we do not simulate.",
+        "Table 6": "It scans thousands of programs that we lack. `xpc scan` scans any.",
+        "Figure 1": DIAGRAM,
+        "Figure 2": "Its text states no value, and its IPC across cores we lack. Its ordering on "
+        "one core is under Table 1.",
+        **dict.fromkeys((f"Figure {number}" for number in (3, 4, 5, 6)), DESCRIPTION),
+        "Figure 9": _MANY_CORES,
+        **dict.fromkeys(("Figure 10", "Figure 11"), _OTHERS),
+    },
+)

@@ -1,82 +1,84 @@
 """XPC: Architectural Support for Secure and Efficient Cross Process Call (ISCA 2019)."""
 
-from statistics import fmean
-
-from xpc.params import KiB, MiB
+from xpc.params import PARAMS, KiB, MiB
+from xpc.reproduction.amounts import Amount, mean
 from xpc.reproduction.evidence import Evidence, Rows
-from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Measure, Paper, falling, rising
+from xpc.reproduction.figures import (
+    DESCRIPTION,
+    DIAGRAM,
+    TIMES,
+    Check,
+    Claim,
+    Figure,
+    Measure,
+    Paper,
+    Step,
+    falling,
+    rising,
+)
 
 _FPGA = "RISC-V Rocket on an FPGA"
 _AS_THE_FPGA = "As on the FPGA, the TLB is untagged and the link stack does not block."
 _ZIRCON = "We have no Zircon."
-_REFILL = (
-    "Ours runs to the retirement of the next instruction, so it has 10 to 15 cycles of pipeline "
-    "refill, and its table reads go through an L1 that takes 3 cycles."
-)
-_WALKS = (
-    "After each flush HPI walks four levels of page table through a 13-cycle L2, for every page "
-    "of code and data that it touches. The paper's whole penalty is about 40 cycles."
-)
-_COPIES = (
-    "AArch64 copies 16 bytes with a load and a store, and Rocket 8. So seL4's copies cost less "
-    "here than the cycle for each byte of the paper's Table 1."
-)
+_NO_WALKS = "Without the part `tlb` on either side"
+_SIZES = ("size",)
 
 
 def _phase(trace: str, phase: str) -> Measure:
     return lambda e: e("xpc-fastpath").where(benchmark=f"sel4-arm-{trace}", region=phase).cycles()
 
 
-def _instruction(name: str, blocking: bool) -> Measure:
+def _instruction(name: str, blocking: bool, experiment: str = "xpc-instructions") -> Measure:
     wanted = {"xpc.nonblocking_link_stack": not blocking}
-    return lambda e: e("xpc-instructions").where(wanted, region=name).cycles()
+    return lambda e: e(experiment).where(wanted, region=name).cycles()
 
 
-def _oneway(e: Evidence, tagged: bool = False) -> Rows:
-    return e("xpc-oneway").where({"tlb.tagged": tagged}, region="call")
+def _bare(name: str, paper: int, blocking: bool) -> Claim:
+    trials = {"With L1 caches of one cycle": _instruction(name, blocking, "xpc-instructions-l1")}
+    return Claim(f"`{name}`", paper, _instruction(name, blocking), trials=trials)
+
+
+def _oneway(e: Evidence, tagged: bool) -> Rows:
+    return e("xpc-oneway" + "-tagged" * tagged).where(region="call")
 
 
 def _table_1() -> Figure:
-    other = (
-        "HPI issues two instructions in a cycle and saves two registers with one, where Rocket "
-        "has one of each. The release of seL4 differs too, and the paper gives no counts."
-    )
     stated = {"trap": 107, "logic": 212, "switch": 146, "restore": 199, "all": 664}
 
-    def long(e: Evidence) -> Rows:
-        return _oneway(e).where(mechanism="sel4", size=4 * KiB)
+    def long(e: Evidence, tagged: bool = True) -> Rows:
+        return _oneway(e, tagged).where(mechanism="sel4", size=4 * KiB)
 
+    def of_long(what: str, paper: int, *parts: str) -> Claim:
+        trials = {"With an untagged TLB": lambda e: long(e, tagged=False).cycles(*parts)}
+        return Claim(f"4 KiB: {what}", paper, lambda e: long(e).cycles(*parts), trials=trials)
+
+    cheapest_first = sorted(stated, key=stated.__getitem__)[:-1]
     return Figure(
         "Table 1",
         "one way through seL4's fastpath",
         _FPGA,
-        "The phases are those of the recorded path, replayed warm. The 4 KiB lines are `oneway`'s.",
+        "The phases are those of the recorded path, replayed warm. The 4 KiB lines are `oneway`'s. "
+        "All have a tagged TLB, which the FPGA lacks.",
         [
-            *(
-                Claim(f"0 B: {name}", cycles, _phase("call", name), if_lower=other)
-                for name, cycles in stated.items()
-            ),
-            Claim(
-                "4 KiB: message transfer",
-                4010,
-                lambda e: long(e).cycles("transfer"),
-                if_lower=_COPIES,
-            ),
-            Claim("4 KiB: all", 4804, lambda e: long(e).cycles(), if_lower=_COPIES),
+            *(Claim(f"0 B: {name}", paper, _phase("call", name)) for name, paper in stated.items()),
+            of_long("message transfer", 4010, "transfer"),
+            of_long("all", 4804),
         ],
         [
             Check(
                 "ordering",
-                "trap, switch, restore, logic, from cheapest to dearest",
-                lambda e: rising(
-                    _phase("call", n)(e) for n in sorted(stated, key=stated.__getitem__)
-                ),
-                other,
+                f"{', '.join(cheapest_first)}, from cheapest to dearest",
+                lambda e: rising(_phase("call", name)(e) for name in cheapest_first),
             ),
             Check(
                 "trend",
                 "at 4 KiB the transfer is most of the cost",
-                lambda e: long(e).cycles("transfer") > long(e).cycles() / 2,
+                lambda e: [
+                    Step(
+                        long(e).without("transfer").named("the rest"),
+                        long(e).cycles("transfer").named("the transfer"),
+                    )
+                ],
             ),
         ],
     )
@@ -88,54 +90,55 @@ def _table_3() -> Figure:
         "Table 3",
         "the instructions",
         _FPGA,
-        "The link stack does not block.",
-        [
-            Claim(f"`{name}`", cycles, _instruction(name, False), if_higher=_REFILL)
-            for name, cycles in stated.items()
-        ],
+        "The link stack does not block. Ours run to the retirement of the next instruction.",
+        [_bare(name, paper, blocking=False) for name, paper in stated.items()],
         [
             Check(
                 "ordering",
                 "`swapseg`, `xcall`, `xret`, from cheapest to dearest",
                 lambda e: rising(_instruction(name, False)(e) for name in stated),
-                "`xcall` reads a capability and an x-entry, and then pushes a record. `xret` only "
-                "reads that record, with loads that overlap.",
             )
         ],
     )
 
 
 def _table_5() -> Figure:
-    logic = [_phase("call", "logic"), _phase("reply-recv", "logic")]
-    bare = [_instruction("xcall", True), _instruction("xret", True)]
-    longer = (
-        "Our logic phases are 93 and 109 instructions of seL4 16.0.0. The paper gives no release "
-        "or count for its own trace."
-    )
+    paths = {"xcall": "call", "xret": "reply-recv"}
     return Figure(
         "Table 5",
         "the IPC logic alone",
         "gem5, arm hpi",
-        "Neither side has the 58 cycles that the paper adds for an untagged TLB.",
+        "Neither side has the 58 cycles that the paper adds for an untagged TLB. Our instructions "
+        "run to the retirement of the next one.",
         [
-            Claim("seL4, call", 66, logic[0], if_higher=longer),
-            Claim("seL4, reply", 79, logic[1], if_higher=longer),
-            Claim("`xcall`", 7, bare[0], if_higher=_REFILL),
-            Claim("`xret`", 10, bare[1], if_higher=_REFILL),
+            Claim("seL4, call", 66, _phase("call", "logic")),
+            Claim("seL4, reply", 79, _phase("reply-recv", "logic")),
+            _bare("xcall", 7, blocking=True),
+            _bare("xret", 10, blocking=True),
         ],
         [
             Check(
                 "ordering",
                 "XPC is cheaper than seL4, each way",
-                lambda e: all(
-                    ours(e) < theirs(e) for ours, theirs in zip(bare, logic, strict=True)
-                ),
+                lambda e: [
+                    Step(_instruction(name, True)(e), _phase(path, "logic")(e))
+                    for name, path in paths.items()
+                ],
             )
         ],
     )
 
 
-def _steps(e: Evidence) -> list[Rows]:
+_STEPS = (
+    "full context",
+    "partial context",
+    "tagged TLB",
+    "non-blocking link stack",
+    "engine cache",
+)
+
+
+def _step(e: Evidence, step: int) -> Rows:
     """Figure 5's configurations, each of which adds to the one before."""
     context, engine = (e(f"xpc-{name}").where(region="call") for name in ("context", "engine"))
     return [
@@ -144,101 +147,117 @@ def _steps(e: Evidence) -> list[Rows]:
         context.where({"xpc.context": "partial", "tlb.tagged": True}),
         engine.where({"xpc.engine_cache": 0}),
         engine.where({"xpc.engine_cache": 1}),
-    ]
+    ][step]
 
 
 def _figure_5() -> Figure:
     def part(step: int, *parts: str) -> Measure:
-        return lambda e: _steps(e)[step].cycles(*parts)
+        return lambda e: _step(e, step).cycles(*parts).named("It")
 
-    def saved(step: int) -> Measure:
-        return lambda e: _steps(e)[step - 1].cycles() - _steps(e)[step].cycles()
+    def totals(e: Evidence, step: int) -> list[Amount]:
+        names = (f"without the {_STEPS[step]}", "with it")
+        return [_step(e, step - 1 + n).cycles().named(name) for n, name in enumerate(names)]
 
-    gate = (
-        "Our trampoline also takes a context with an atomic lock, switches stacks, and finds the "
-        "message's bounds, behind an interface of function pointers."
-    )
-    saving = "One way has only the saving of the registers, which AArch64 stores in pairs."
-    more = f"It includes `segmask` and the reads of the segment's bounds. {_REFILL}"
-    overlap = "HPI's store buffer and pipelined loads already hide most of what this removes."
+    def across(step: int) -> list[str]:
+        return ["tlb.tagged"] if _STEPS[step] == "tagged TLB" else []
+
+    def saved(step: int, paper: int) -> Claim:
+        def saving(e: Evidence) -> Amount:
+            before, after = totals(e, step)
+            return (before - after).named("The saving")
+
+        return Claim(f"Saved by the {_STEPS[step]}", paper, saving, across=across(step))
+
+    def faster(step: int) -> Check:
+        statement = f"the {_STEPS[step]} makes a call faster"
+        return Check("ordering", statement, lambda e: falling(totals(e, step)), across=across(step))
+
     return Figure(
         "Figure 5",
         "the optimisations",
         _FPGA,
-        "From the client's call to the start of the handler.",
+        "From the client's call to the start of the handler. Each optimisation adds to those "
+        "before it. `xcall` is the part `instruction`, which has all of XPC's instructions.",
         [
-            Claim(
-                "Trampoline, full context",
-                76,
-                part(0, "trampoline"),
-                if_higher=gate,
-                if_lower=saving,
-            ),
-            Claim("Trampoline, partial context", 15, part(1, "trampoline"), if_higher=gate),
-            Claim("Untagged TLB", 40, saved(2), if_higher=_WALKS),
-            Claim("`xcall`, not optimised", 34, part(2, "instruction"), if_higher=more),
-            Claim("Saved by the non-blocking link stack", 16, saved(3), if_lower=overlap),
-            Claim("Saved by the engine cache", 12, saved(4), if_lower=overlap),
-            Claim("`xcall`, optimised", 6, part(4, "instruction"), if_higher=more),
-            Claim(
-                "Trampoline and `xcall`, optimised",
-                21,
-                part(4, "instruction", "trampoline"),
-                if_higher=gate,
-            ),
+            Claim("Trampoline, full context", 76, part(0, "trampoline")),
+            Claim("Trampoline, partial context", 15, part(1, "trampoline")),
+            saved(2, 40),
+            Claim("`xcall`, not optimised", 34, part(2, "instruction")),
+            saved(3, 16),
+            saved(4, 12),
+            Claim("`xcall`, optimised", 6, part(4, "instruction")),
+            Claim("Trampoline and `xcall`, optimised", 21, part(4, "instruction", "trampoline")),
         ],
-        [
-            Check(
-                "ordering",
-                "each configuration is faster than the one before",
-                lambda e: falling(step.cycles() for step in _steps(e)),
-                overlap,
-            )
-        ],
+        [faster(step) for step in range(1, len(_STEPS))],
     )
 
 
-def _speedups(rows: Rows) -> list[float]:
-    return [some.speedup("xpc", "sel4") for some in rows.by_size()]
+def _speedups(rows: Rows, *without: str, sel4: Rows | None = None) -> list[Amount]:
+    """XPC over seL4, by size. seL4's rows may be another experiment's."""
+    return [
+        (
+            (sel4 or rows).where(size=size).of("sel4", *without)
+            / rows.where(size=size).of("xpc", *without)
+        ).named(f"the lead at {PARAMS['size'].show(size)}")
+        for size in rows.sizes()
+    ]
 
 
 def _figure_6() -> Figure:
-    def speedup(index: int, tagged: bool) -> Measure:
-        return lambda e: _speedups(_oneway(e, tagged))[index]
+    def speedup(what: str, paper: int, size: int) -> Claim:
+        def measure(tagged: bool) -> Measure:
+            return lambda e: _oneway(e, tagged).where(size=size).speedup("xpc", "sel4")
+
+        trials = {"With a tagged TLB": measure(True)}
+        return Claim(f"XPC over seL4, {what}", paper, measure(False), TIMES, trials=trials)
+
+    def faster(e: Evidence) -> list[Step]:
+        each = [_oneway(e, False).where(size=size) for size in _oneway(e, False).sizes()]
+        return [Step(rows.of("xpc"), rows.of("sel4")) for rows in each]
 
     one_core = "Our `sel4` has a server thread on each core, and so never calls across cores."
-    walks = f"Both sides pay for the untagged TLB, and for XPC that is most of the call. {_WALKS}"
     return Figure(
         "Figure 6",
         "a one-way call, by size",
         _FPGA,
         _AS_THE_FPGA,
         [
-            Claim("XPC over seL4, 0 B", 5, speedup(0, False), TIMES, if_lower=walks),
-            Claim("The same, with a tagged TLB", None, speedup(0, True), TIMES),
-            Claim("XPC over seL4, 4 KiB", 37, speedup(-1, False), TIMES, if_lower=walks),
-            Claim("The same, with a tagged TLB", None, speedup(-1, True), TIMES),
+            speedup("0 B", 5, 0),
+            speedup("4 KiB", 37, 4 * KiB),
             Claim("XPC over Zircon, small", 60, None, TIMES, _ZIRCON),
             Claim("Across cores, small", 81, None, TIMES, one_core),
             Claim("Across cores, 4 KiB", 141, None, TIMES, one_core),
         ],
         [
+            Check("ordering", "XPC is faster at every size", faster, across=_SIZES),
             Check(
-                "ordering", "XPC is faster at every size", lambda e: min(_speedups(_oneway(e))) > 1
+                "trend",
+                "its lead grows with the size",
+                lambda e: rising(_speedups(_oneway(e, False))),
+                across=_SIZES,
             ),
-            Check("trend", "its lead grows with the size", lambda e: rising(_speedups(_oneway(e)))),
         ],
     )
 
 
 def _figure_7() -> Figure:
-    def files(e: Evidence, region: str, copies: int) -> list[float]:
-        return _speedups(e("xpc-fs").where({"sel4.copies": copies}, region=region))
+    systems = {"one copy": "xpc-fs", "two copies": "xpc-fs-two-copies"}
 
-    def mean(region: str, copies: int) -> Measure:
-        return lambda e: fmean(files(e, region, copies))
+    def files(region: str, system: str, *without: str) -> Measure:
+        def measure(e: Evidence) -> Amount:
+            ours, theirs = (e(name).where(region=region) for name in ("xpc-fs", systems[system]))
+            return mean(_speedups(ours, *without, sel4=theirs)).named(f"{region}, {system}")
 
-    def tcp(e: Evidence) -> list[float]:
+        return measure
+
+    def ordered(e: Evidence) -> list[Step]:
+        return [
+            step
+            for region in ("read", "write")
+            for step in rising([Amount(1, "no lead"), *(files(region, s)(e) for s in systems)])
+        ]
+
+    def tcp(e: Evidence) -> list[Amount]:
         return _speedups(e("xpc-tcp"))
 
     return Figure(
@@ -250,57 +269,63 @@ def _figure_7() -> Figure:
         [
             *(
                 Claim(
-                    f"{region.capitalize()}: XPC over seL4, {name}",
+                    f"{region.capitalize()}: XPC over seL4, {system}",
                     stated,
-                    mean(region, copies),
+                    files(region, system),
                     TIMES,
-                    if_lower=f"{_COPIES} Both sides also pay for page walks, and for the "
-                    "RAM disk's own copy.",
+                    trials={_NO_WALKS: files(region, system, "tlb")},
+                    across=_SIZES,
                 )
                 for region, stated in (("read", 3.8), ("write", 3.0))
-                for copies, name in ((1, "one copy"), (2, "two copies"))
+                for system in systems
             ),
             Claim("Read: XPC over Zircon", 7.8, None, TIMES, _ZIRCON),
             Claim("Write: XPC over Zircon", 13.2, None, TIMES, _ZIRCON),
             Claim("TCP: XPC over Zircon", 6, None, TIMES, _ZIRCON),
             Claim("The same, small buffers", 8, None, TIMES, _ZIRCON),
-            Claim("TCP: XPC over seL4", None, lambda e: fmean(tcp(e)), TIMES),
+            Claim("TCP: XPC over seL4", None, lambda e: mean(tcp(e)), TIMES, across=_SIZES),
             Claim("The same, small buffers", None, lambda e: tcp(e)[0], TIMES),
         ],
         [
             Check(
                 "ordering",
                 "XPC, seL4 with one copy, seL4 with two, from fastest to slowest",
-                lambda e: all(rising([1, mean(r, 1)(e), mean(r, 2)(e)]) for r in ("read", "write")),
+                ordered,
+                across=_SIZES,
             ),
             Check(
                 "trend",
-                "XPC's lead on TCP (ours over seL4) falls as the buffer grows",
-                lambda e: falling(tcp(e)),
+                "XPC's lead on TCP (ours over seL4) is less with large buffers than with small",
+                lambda e: [Step(tcp(e)[-1], tcp(e)[0])],
+                across=_SIZES,
             ),
         ],
     )
 
 
 def _figure_8() -> Figure:
-    def ycsb(e: Evidence) -> dict[str, float]:
-        rows = e("xpc-sqlite")
-        return {name: rows.where(region=f"ycsb-{name}").speedup("xpc", "sel4") for name in "abcdef"}
+    workloads = "abcdef"
 
-    def ranked(e: Evidence) -> list[str]:
-        speedups = ycsb(e)
-        return sorted(speedups, key=speedups.__getitem__)
+    def ycsb(name: str, *without: str) -> Measure:
+        def measure(e: Evidence) -> Amount:
+            rows = e("xpc-sqlite").where(region=f"ycsb-{name}")
+            return rows.speedup("xpc", "sel4", *without).named(f"YCSB-{name.upper()}")
 
-    def one(name: str) -> Measure:
-        return lambda e: ycsb(e)[name]
+        return measure
 
-    scans = (
-        "Each of YCSB-E's scans takes about 50 records from SQLite's own cache, for the same few "
-        "calls that one read makes to see whether the file has changed."
-    )
+    def sqlite(*without: str) -> Measure:
+        return lambda e: mean(ycsb(name, *without)(e) for name in workloads)
+
+    def below(statement: str, lower: str, higher: str) -> Check:
+        return Check(
+            "ordering",
+            statement,
+            lambda e: [Step(ycsb(low)(e), ycsb(high)(e)) for low in lower for high in higher],
+        )
 
     def web(encrypt: bool) -> Measure:
-        return lambda e: fmean(_speedups(e("xpc-http").where({"http.encrypt": encrypt})))
+        name = "encrypted" if encrypt else "plain"
+        return lambda e: mean(_speedups(e("xpc-http").where({"http.encrypt": encrypt}))).named(name)
 
     return Figure(
         "Figure 8",
@@ -309,66 +334,103 @@ def _figure_8() -> Figure:
         f"{_AS_THE_FPGA} seL4 makes one copy. The paper's web server comes from lwIP, which it ran "
         "only on Zircon.",
         [
-            Claim("SQLite: XPC over seL4, mean", 1.6, lambda e: fmean(ycsb(e).values()), TIMES),
-            *(Claim(f"The same, YCSB-{name.upper()}", None, one(name), TIMES) for name in "abcdef"),
+            Claim(
+                "SQLite: XPC over seL4, mean",
+                1.6,
+                sqlite(),
+                TIMES,
+                trials={_NO_WALKS: sqlite("tlb")},
+            ),
+            *(Claim(f"The same, YCSB-{n.upper()}", None, ycsb(n), TIMES) for n in workloads),
             Claim("SQLite: XPC over Zircon, mean", 2.08, None, TIMES, _ZIRCON),
             Claim("HTTP: XPC over Zircon", 12, None, TIMES, _ZIRCON),
             Claim("The same, encrypted", 10, None, TIMES, _ZIRCON),
-            Claim("HTTP: XPC over seL4", None, web(False), TIMES),
-            Claim("The same, encrypted", None, web(True), TIMES),
+            Claim("HTTP: XPC over seL4", None, web(False), TIMES, across=_SIZES),
+            Claim("The same, encrypted", None, web(True), TIMES, across=_SIZES),
         ],
         [
+            below("YCSB-A and F gain most", "bcde", "af"),
+            below("YCSB-C gains least", "c", "abdef"),
             Check(
-                "ordering", "YCSB-A and F gain most", lambda e: set(ranked(e)[-2:]) == {"a", "f"}
+                "trend",
+                "encryption lessens the gain",
+                lambda e: [Step(web(True)(e), web(False)(e))],
+                across=[*_SIZES, "http.encrypt"],
             ),
-            Check("ordering", "YCSB-C gains least", lambda e: ranked(e)[0] == "c", scans),
-            Check("trend", "encryption lessens the gain", lambda e: web(True)(e) < web(False)(e)),
         ],
     )
 
 
 def _figure_9() -> Figure:
-    def speedup(route: str, size: int) -> Measure:
-        name = "xpc-surface-large" if size > MiB else "xpc-surface"
-        wanted = {"bench.surface": route}
-        return lambda e: e(name).where(wanted, size=size).speedup("binder-xpc", "binder")
+    stated = {
+        "Buffer, 2 KiB": (46.2, "xpc-surface", 2 * KiB),
+        "Buffer, 16 KiB": (30.2, "xpc-surface", 16 * KiB),
+        "Shared memory, 4 KiB": (54.2, "xpc-surface-shared", 4 * KiB),
+        "Shared memory, 32 MiB": (2.8, "xpc-surface-large", 32 * MiB),
+    }
 
-    stated = [
-        ("Buffer, 2 KiB", 46.2, speedup("buffer", 2 * KiB)),
-        ("Buffer, 16 KiB", 30.2, speedup("buffer", 16 * KiB)),
-        ("Shared memory, 4 KiB", 54.2, speedup("shared", 4 * KiB)),
-        ("Shared memory, 32 MiB", 2.8, speedup("shared", 32 * MiB)),
-    ]
-    drawing = (
-        "Over nine tenths of our Binder-XPC's time is rendering and drawing the surface, which "
-        "Binder pays too. Our Binder has the real driver, but not Android's framework above it."
-    )
+    def speedup(what: str, *without: str) -> Measure:
+        _, name, size = stated[what]
+        return lambda e: (
+            e(name).where(size=size).speedup("binder-xpc", "binder", *without).named(what.lower())
+        )
+
+    def faster(statement: str, cases: list[str]) -> Check:
+        return Check(
+            "ordering",
+            statement,
+            lambda e: [Step(Amount(1, "no lead"), speedup(what)(e)) for what in cases],
+            across=[*_SIZES, "bench.surface"],
+        )
+
+    *small, large = stated
     alone = "We have no mechanism that uses relay segments with Binder's own calls."
     return Figure(
         "Figure 9",
         "Binder",
         f"{_FPGA}, Linux 4.15",
         "Each line is Binder-XPC over Binder. The paper states times but no clock, so only these "
-        "ratios compare.",
+        "ratios compare. Our Binder has the real driver, but not Android's framework above it.",
         [
-            *(Claim(what, paper, ours, TIMES, if_lower=drawing) for what, paper, ours in stated),
+            *(
+                Claim(
+                    what,
+                    paper,
+                    speedup(what),
+                    TIMES,
+                    trials={
+                        "Without the parts `transfer` and `other`, which have the surface's own "
+                        "work": speedup(what, "transfer", "other")
+                    },
+                )
+                for what, (paper, _, _) in stated.items()
+            ),
             Claim("Relay segments alone, 4 KiB", 1.6, None, TIMES, alone),
         ],
         [
-            Check(
-                "ordering",
-                "Binder-XPC is faster, up to 16 KiB",
-                lambda e: all(ours(e) > 1 for _, _, ours in stated[:3]),
-            ),
-            Check("ordering", "Binder-XPC is faster at 32 MiB", lambda e: stated[3][2](e) > 1),
+            faster("Binder-XPC is faster, up to 16 KiB", small),
+            faster("Binder-XPC is faster at 32 MiB", [large]),
             Check(
                 "trend",
                 "its lead falls as the buffer grows",
-                lambda e: stated[0][2](e) > stated[1][2](e),
+                lambda e: falling(speedup(what)(e) for what in small[:2]),
+                across=_SIZES,
             ),
         ],
     )
 
 
 _FIGURES = (_table_1, _table_3, _table_5, _figure_5, _figure_6, _figure_7, _figure_8, _figure_9)
-PAPER = Paper("xpc", "XPC", [figure() for figure in _FIGURES])
+PAPER = Paper(
+    "xpc",
+    "XPC",
+    [figure() for figure in _FIGURES],
+    {
+        "Table 2": DESCRIPTION,
+        "Table 4": "It is an input: the machine `isca19`.",
+        "Table 6": "It is the engine's area on an FPGA, and we have no RTL.",
+        "Table 7": DESCRIPTION,
+        "Figure 1": "It splits SQLite's time in IPC by the size of message, which no row records.",
+        **dict.fromkeys((f"Figure {number}" for number in (2, 3, 4, 10)), DIAGRAM),
+    },
+)
