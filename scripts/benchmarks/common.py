@@ -4,7 +4,18 @@ import resource
 import subprocess
 import sys
 import time
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+LOWER_BOUND = {"xpc.root_write": False}
+"""XPC's other bound, on x86, where a write of the page-table root has a price."""
+AT_LOWER_BOUND = "`xpc.root_write=false`"
+
+
+def each(rows: Iterable[Any], **wanted: object) -> float:
+    """The cycles of an iteration in the one row that has these fields and parameters."""
+    (row,) = (row for row in rows if wanted.items() <= (row | row["params"]).items())
+    return float(row["cycles"] / row["iterations"])
 
 
 def line(*cells: object) -> None:
@@ -13,6 +24,7 @@ def line(*cells: object) -> None:
 
 
 def heading(*cells: object) -> None:
+    print()
     line(*cells)
     print("|---" * len(cells) + "|")
 

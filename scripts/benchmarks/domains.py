@@ -1,9 +1,10 @@
 """The figures of CODOMs, dIPC and SkyBridge. They need a gem5."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from common import command, heading, line
+from common import AT_LOWER_BOUND, LOWER_BOUND, command, each, heading, line
 from counting import host_instructions
 
 import xpc
@@ -17,51 +18,47 @@ def _rows(benchmark: str, isa: str, cpu: str, **options: Any) -> list[Any]:
     return xpc.run(benchmark, engine="gem5", isa=isa, cpu=cpu, **options).rows
 
 
-def _each(row: Any, part: str | None = None) -> float:
-    return float((row["breakdown"][part] if part else row["cycles"]) / row["iterations"])
-
-
 def dipc() -> None:
     """The dIPC paper's Figures 5 and 6."""
-    policies = [f"{policy}{where}" for policy in ("Low", "High") for where in ("", ", +proc")]
-    heading("CPU", "Function", *policies, "Capability refetches")
+    calls = {
+        f"{policy}{suffix}": {"mechanism": f"dipc-{policy.lower()}", "region": region}
+        for policy in ("Low", "High")
+        for suffix, region in (("", "within"), (", +proc", "across"))
+    }
+    heading("CPU", "Function", *calls, "Capability refetches")
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
         rows = _rows("proxy", isa, cpu, iterations=200)
         refetches = sum(row["counters"]["capability_refetches"] for row in rows)
-        line(name, *(_each(rows[n]) for n in (0, 1, 2, 4, 5)), refetches)
+        plain = each(rows, mechanism="dipc-low", region="plain")
+        line(name, plain, *(each(rows, **wanted) for wanted in calls.values()), refetches)
 
-    mechanisms, sizes = (
-        ["call", "dipc-low", "dipc-high", "xpc", "sel4"],
-        ["1", "64", "4KiB"],
-    )
-    print()
-    heading("CPU", "Bytes", "`call`", *(f"`{name}` adds" for name in mechanisms[1:]))
+    others = ["dipc-low", "dipc-high", "sel4", "xpc"]
+    heading("CPU", "Bytes", "`call`", *(f"`{name}` adds" for name in others), AT_LOWER_BOUND)
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
-        for size in sizes:
-            iterations = 8 if size == "4KiB" else 50
-            base, *rest = map(
-                _each,
-                _rows("transfer", isa, cpu, mechanism=mechanisms, size=size, iterations=iterations),
-            )
-            line(name, size, base, *(cycles - base for cycles in rest))
+        for size, iterations in (("1", 50), ("64", 50), ("4KiB", 8)):
+            run = partial(_rows, "transfer", isa, cpu, size=size, iterations=iterations)
+            rows = run(mechanism=["call", *others])
+            base = each(rows, mechanism="call")
+            least = each(run(mechanism="xpc", params=LOWER_BOUND)) - base if isa == "x86" else ""
+            line(name, size, base, *(each(rows, mechanism=m) - base for m in others), least)
 
 
 def apl_cache() -> None:
-    heading("CPU", "`apl.entries`", *all_benchmarks()["domains"].vary["bench.domains"])
+    counts = all_benchmarks()["domains"].vary["bench.domains"]
+    heading("CPU", "`apl.entries`", *counts)
     for (isa, cpu), name in zip(MACHINES[::2], NAMES[::2], strict=True):
         for entries in (4, 8, 16, 32, 64):
-            cycles = [*map(_each, _rows("domains", isa, cpu, params={"apl.entries": entries}))]
-            pairs = zip(cycles[::2], cycles[1::2], strict=True)
-            line(name, entries, *(round(crossing - plain) for plain, crossing in pairs))
+            rows = _rows("domains", isa, cpu, params={"apl.entries": entries})
+            by_count = (partial(each, rows, **{"bench.domains": count}) for count in counts)
+            added = (cycles(region="crossing") - cycles(region="plain") for cycles in by_count)
+            line(name, entries, *map(round, added))
 
 
 def crossing() -> None:
     heading("CPU", "Call and return", "The same across domains")
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
-        line(
-            name,
-            *map(_each, _rows("domains", isa, cpu, iterations=2000, params={"bench.domains": 1})),
-        )
+        rows = _rows("domains", isa, cpu, iterations=2000, params={"bench.domains": 1})
+        line(name, each(rows, region="plain"), each(rows, region="crossing"))
 
 
 def checking() -> None:
@@ -82,15 +79,15 @@ def skybridge() -> None:
     """The SkyBridge paper's Figure 7: an empty round trip."""
     parts = ["assumed", "instruction", "trampoline", "kernel", "other"]
     heading("CPU", "Mechanism", "Cycles", *(f"`{part}`" for part in parts))
+    cases = [
+        ("skybridge", {}, ""),
+        ("skybridge", {"skybridge.tls": False}, ", `skybridge.tls=false`"),
+        ("sel4", {}, ""),
+        ("xpc", {}, ""),
+        ("xpc", LOWER_BOUND, f", {AT_LOWER_BOUND}"),
+    ]
     for cpu in ("o3", "minor"):
-        for mechanism, tls in [
-            ("skybridge", False),
-            ("skybridge", True),
-            ("sel4", True),
-            ("xpc", True),
-        ]:
-            (row,) = _rows(
-                "roundtrip", "x86", cpu, mechanism=mechanism, size=0, params={"skybridge.tls": tls}
-            )
-            name = f"`{mechanism}`" + ("" if tls else ", `skybridge.tls=false`")
-            line(f"x86 {cpu}", name, _each(row), *(_each(row, part) for part in parts))
+        for mechanism, params, suffix in cases:
+            (row,) = _rows("roundtrip", "x86", cpu, mechanism=mechanism, size=0, params=params)
+            split = (row["breakdown"][part] / row["iterations"] for part in parts)
+            line(f"x86 {cpu}", f"`{mechanism}`{suffix}", each([row]), *split)

@@ -82,7 +82,6 @@ def accuracy() -> None:
 
 def application_accuracy() -> None:
     found = _show_errors(APPLICATIONS, lambda isa, name: _both(name, isa=isa))
-    print()
     heading("Pairs in another order than gem5's", *ISAS)
     by_mechanism = [
         [

@@ -6,8 +6,14 @@ from common import heading, line
 
 import xpc
 
-MACHINES = [("arm", "hpi"), ("x86", "o3")]
-MECHANISMS = ["call", "vdso", "fastcall", "syscall", "ioctl"]
+MACHINES = {"HPI": ("arm", "hpi"), "x86 O3": ("x86", "o3")}
+MECHANISMS = ["vdso", "fastcall", "syscall", "ioctl"]
+PAPER = {
+    "Neoverse N1": ("", 105, 250, 304),
+    "Ryzen 3700X": (3, 87, 159, 207),
+    "Xeon 8375C": (4, 161, 275, 343),
+    "Core i7-4790": ("", 100, 172, 306),
+}
 
 
 def _rows(benchmark: str, isa: str, cpu: str, mitigations: bool, **options: Any) -> list[Any]:
@@ -16,25 +22,25 @@ def _rows(benchmark: str, isa: str, cpu: str, mitigations: bool, **options: Any)
 
 
 def calls() -> None:
-    print("Cycles (instructions) for an empty round trip:\n")
     heading("CPU", "Mitigations", *(f"`{name}`" for name in MECHANISMS))
-    for isa, cpu in MACHINES:
+    for machine, (isa, cpu) in MACHINES.items():
         for mitigations in (False, True):
             options = {"mechanism": MECHANISMS, "size": 0}
             cells = {
-                row["mechanism"]: f"{row['cycles'] / row['iterations']:.0f} "
+                row["mechanism"]: f"{row['cycles'] / row['iterations']:,.0f} "
                 f"({row['instructions'] / row['iterations']:.0f})"
                 for row in _rows("roundtrip", isa, cpu, mitigations, **options)
             }
-            line(f"{isa} {cpu}", "on" if mitigations else "off", *(cells[m] for m in MECHANISMS))
+            line(machine, "on" if mitigations else "off", *(cells[m] for m in MECHANISMS))
+    for processor, cycles in PAPER.items():
+        line(f"The paper, {processor}", "off", *cycles)
 
 
 def forks() -> None:
-    print("Cycles (instructions) for a fork:\n")
     heading("CPU", "No fastcalls", "100 fastcalls")
-    for isa, cpu in MACHINES:
+    for machine, (isa, cpu) in MACHINES.items():
         cells = [
             f"{row['cycles'] // row['iterations']:,} ({row['instructions'] // row['iterations']:,})"
             for row in _rows("fork", isa, cpu, mitigations=False, iterations=5)
         ]
-        line(f"{isa} {cpu}", *cells)
+        line(machine, *cells)

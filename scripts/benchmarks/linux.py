@@ -1,17 +1,19 @@
 """Full-system Linux: its mechanisms in simulated cycles, and the host's time. They need a gem5."""
 
 import os
-import resource
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from common import command, heading, line
+from common import AT_LOWER_BOUND, LOWER_BOUND, command, each, heading, line
 
 import xpc
 from xpc.paths import cache_dir
 from xpc.targets import ISAS, MECHANISMS
 
 MACHINES = {"arm": "HPI", "x86": "x86 O3"}
+BOOT = ["boot", "--", "true"]
+ON_XCALL = ["xpc", "binder-xpc"]
 
 
 def _rows(benchmark: str, isa: str, **options: Any) -> list[Any]:
@@ -38,26 +40,29 @@ def mechanisms() -> None:
         heading(machine, "0 B", "4 KiB", "0 B, across two cores")
         for name in names:
             line(f"`{name}`", *one[name], *two.get(name, [""]))
-        print()
+        if isa == "x86":
+            for name, cells in _round_trips(isa, ON_XCALL, [0, 4096], **LOWER_BOUND).items():
+                line(f"`{name}`, {AT_LOWER_BOUND}", *cells, "")
 
 
 def surface() -> None:
-    cases = {"buffer": [2048, 16384], "shared": [4096, 65536]}
-    heading("CPU", "Surface", "`binder`", "`binder-xpc`", "Ratio")
+    paper = {
+        ("buffer", 2): "46.2",
+        ("buffer", 16): "30.2",
+        ("shared", 4): "54.2",
+        ("shared", 64): "2.8, at 32 MB",
+    }
+    ratios = ["Ratio", f"With {AT_LOWER_BOUND}", "The paper's ratio"]
+    heading("CPU", "Surface", "`binder`", "`binder-xpc`", *ratios)
     for isa, machine in MACHINES.items():
-        for kind, sizes in cases.items():
-            rows = _rows("surface", isa, size=sizes, iterations=4, params={"bench.surface": kind})
-            for plain, ours in zip(rows[::2], rows[1::2], strict=True):
-                case = f"{kind}, {plain['params']['size'] >> 10} KiB"
-                line(machine, case, _each(plain), _each(ours), plain["cycles"] / ours["cycles"])
-
-
-def _timed(step: str, *arguments: object) -> None:
-    def cpu_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before, cost = cpu_seconds(), command(*arguments)
-    line(step, cost.seconds, cpu_seconds() - before, f"{cost.mebibytes:.0f}")
+        for (kind, kibibytes), stated in paper.items():
+            run = partial(_rows, "surface", isa, size=kibibytes << 10, iterations=4)
+            route = {"bench.surface": kind}
+            rows = run(params=route)
+            plain, ours = (each(rows, mechanism=name) for name in ("binder", "binder-xpc"))
+            least = isa == "x86" and each(run(mechanism="binder-xpc", params=route | LOWER_BOUND))
+            cells = [f"{plain:,.0f}", f"{ours:,.0f}", plain / ours, plain / least if least else ""]
+            line(machine, f"{kind}, {kibibytes} KiB", *cells, stated)
 
 
 def _use_cache(folder: Path, without: str) -> None:
@@ -69,16 +74,14 @@ def _use_cache(folder: Path, without: str) -> None:
     os.environ["XPC_CACHE"] = str(folder)
 
 
-def _time_steps(first_step: str, without: str) -> None:
+def _time(without: str, steps: dict[str, list[str]]) -> None:
+    """In seconds, one step after another, on each ISA."""
     usual = os.environ.get("XPC_CACHE", str(cache_dir()))
     _use_cache(Path("cache").absolute(), without)
     try:
-        heading("Step", "Seconds", "CPU seconds", "MiB")
-        for isa in ISAS:
-            _timed(f"{isa}: {first_step}", "boot", "--isa", isa, "--", "true")
-            _timed(f"{isa}: the same from the checkpoint", "boot", "--isa", isa, "--", "true")
-            run = ["run", "--mode=fs", "--isa", isa, "--mechanism=pipe", "--size=64"]
-            _timed(f"{isa}: `run` over `pipe`, from the checkpoint", *run)
+        heading("Command", "AArch64", "x86-64")
+        for title, (verb, *rest) in steps.items():
+            line(title, *(command(verb, "--isa", isa, *rest).seconds for isa in ISAS))
     finally:
         os.environ["XPC_CACHE"] = usual
 
@@ -86,8 +89,14 @@ def _time_steps(first_step: str, without: str) -> None:
 def boot() -> None:
     for isa in ISAS:  # so that nothing is left to build
         command("run", "--mode=fs", "--isa", isa, "--mechanism=call", "--size=0")
-    _time_steps("`boot -- true`, with the kernel built", without="boot-")
+    run = "run --mode fs --mechanism pipe --size 64"
+    steps = {
+        "`xpc boot -- true` with the kernel built, and no checkpoint": BOOT,
+        "The same from the checkpoint": BOOT,
+        f"`xpc {run}` from the checkpoint": run.split(),
+    }
+    _time("boot-", steps)
 
 
 def first_boot() -> None:
-    _time_steps("`boot -- true`, with an empty cache", without="")
+    _time("", {"`xpc boot -- true` with an empty cache": BOOT})

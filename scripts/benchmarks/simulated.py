@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from common import command, heading, line
+from common import AT_LOWER_BOUND, LOWER_BOUND, command, each, heading, line
 
 import xpc
 from xpc import build, products
@@ -19,14 +19,24 @@ def cycles(*targets: Any, **options: Any) -> dict[str, float]:
 def roundtrip() -> None:
     machines = [("gem5", *machine) for machine in MACHINES]
     machines += [("embedded", *machine) for machine in MACHINES[::2]]
-    sizes = ["0B", "64B", "4KiB"]
-    heading("Engine, CPU", "call, 0 B", *(f"{m}, {s}" for m in ("xpc", "sel4") for s in sizes))
+    sizes = {"0B": 0, "64B": 64, "4KiB": 4096}
+    mechanisms = ["xpc", "sel4"]
+    heading("Engine, CPU", "call, 0 B", *(f"{m}, {size}" for m in mechanisms for size in sizes))
+    found = []
     for engine, isa, cpu in machines:
-        rows = xpc.run(
-            engine=engine, isa=isa, cpu=cpu, size=sizes, mechanism=["call", "xpc", "sel4"]
-        ).rows
-        figures = [row["cycles"] / row["iterations"] for row in rows]
-        line(f"{engine}, {isa} {cpu}", figures[0], *figures[1::3], *figures[2::3])
+        on: dict[str, Any] = {"engine": engine, "isa": isa, "cpu": cpu}
+        rows = xpc.run(mechanism="call", size=0, **on).rows
+        rows += xpc.run(mechanism=mechanisms, size=list(sizes), **on).rows
+        figures = [each(rows, mechanism=m, size=s) for m in mechanisms for s in sizes.values()]
+        line(f"{engine}, {isa} {cpu}", each(rows, mechanism="call"), *figures)
+        found.append(rows)
+        if isa == "x86":
+            rows = xpc.run(mechanism="xpc", size=list(sizes), params=LOWER_BOUND, **on).rows
+            figures = [each(rows, size=size) for size in sizes.values()]
+            line(f"The same, {AT_LOWER_BOUND}", "", *figures, *[""] * len(sizes))
+
+    heading("Message", "Function call", "XPC", "seL4")
+    line("none", *(f"{each(found[0], mechanism=m, size=0):,.0f}" for m in ("call", *mechanisms)))
 
 
 def optimisations() -> None:
@@ -44,7 +54,6 @@ def optimisations() -> None:
         chosen |= more
         options = {"mechanism": "xpc", "size": 0, "params": chosen, "iterations": 200}
         line(name, *(cycles(isa=i, cpu=c, **options)["roundtrip"] for i, c in MACHINES))
-    print()
     heading("`l1d.latency`", "Bare `xcall` and `xret`, arm hpi")
     for latency in (1, 3, 6, 12):
         line(latency, cycles("xcall", params={"l1d.latency": latency})["xcall"])
@@ -52,6 +61,7 @@ def optimisations() -> None:
 
 def table5() -> None:
     heading("CPU", "seL4 logic", "`xcall`, `xret`", "seL4 entry to exit")
+    line("The paper, HPI", "66, 79", "7, 10", "")
     for (isa, cpu), name in zip(MACHINES, NAMES, strict=True):
         paths = [cycles(trace=f"sel4-{isa}-{path}", cpu=cpu) for path in ("call", "reply-recv")]
         bare = cycles("instructions", isa=isa, cpu=cpu, iterations=200)
@@ -61,7 +71,9 @@ def table5() -> None:
             [p["all"] for p in paths],
         ]
         line(name, *(f"{call:.0f}, {reply:.0f}" for call, reply in pairs))
-    print()
+        if isa == "x86":
+            bare = cycles("instructions", isa=isa, cpu=cpu, iterations=200, params=LOWER_BOUND)
+            line(f"The same, {AT_LOWER_BOUND}", "", "{xcall:.0f}, {xret:.0f}".format_map(bare), "")
     _account()
 
 

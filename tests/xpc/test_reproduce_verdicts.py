@@ -135,6 +135,12 @@ def test_a_ratio_comes_from_one_machine_engine_cpu_and_size(name, other):
     assert ratio(name) == ((2, "") if name == "tlb.tagged" else refused)
 
 
+def test_a_setting_that_cannot_act_on_a_row_does_not_set_it_apart():
+    call = row("call", 1, settings={"tlb.tagged": True}, inert=["tlb.tagged"])
+    claim = Claim("", 2, lambda e: e("e").where({"tlb.tagged": False}).speedup("call", "xpc"))
+    assert judged(claim, [call, row("xpc", 2, settings={"tlb.tagged": False})])[0]["ours"] == 2
+
+
 @pytest.mark.parametrize(("price", "scored"), [(24, True), (26, False)])
 def test_what_is_mostly_prices_is_not_counted(price, scored):
     priced = {"counters": {"vmfuncs": 2}, "settings": {"skybridge.vmfunc": price}}

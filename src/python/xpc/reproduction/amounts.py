@@ -18,8 +18,9 @@ class MissingError(Exception):
 
 
 def _require_alike(rows: Sequence[Row], names: Iterable[str]) -> None:
+    """A setting that cannot act on a row agrees with any."""
     known = [labels.of(row) for row in rows]
-    if differing := [n for n in names if len({each[n] for each in known if n in each}) > 1]:
+    if differing := [n for n in names if len({each.get(n) for each in known} - {None}) > 1]:
         raise MissingError(f"its rows differ in {', '.join(differing)}")
 
 

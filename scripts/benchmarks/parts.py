@@ -1,0 +1,42 @@
+"""The parts of scripts/benchmark. Each prints Markdown tables."""
+
+import domains
+import engines
+import fastcalls
+import linux
+import simulated
+import tooling
+
+SIMULATED = {
+    "applications": engines.application_accuracy,
+    "linux": linux.mechanisms,
+    "accuracy": engines.accuracy,
+    "surface": linux.surface,
+    "apl": domains.apl_cache,
+    "fastcalls": fastcalls.calls,
+    "dipc": domains.dipc,
+    "replay": simulated.replay_error,
+    "roundtrip": simulated.roundtrip,
+    "optimisations": simulated.optimisations,
+    "table5": simulated.table5,
+    "fork": fastcalls.forks,
+    "skybridge": domains.skybridge,
+    "crossing": domains.crossing,
+}
+"""The same on every host. The longest are first."""
+COUNTED = {
+    "unused": engines.unused,
+    "unused-linux": engines.unused_under_linux,
+    "checking": domains.checking,
+}
+"""Host instructions, which other work does not disturb."""
+TIMED_ON_GEM5 = {"boot": linux.boot, "first-boot": linux.first_boot, "speed": engines.speed}
+TIMED_WITHOUT_GEM5 = {
+    "memory": engines.memory,
+    "scaling": tooling.replay_scaling,
+    "sweep": tooling.sweeps,
+    "compare": tooling.compare,
+}
+TIMED = TIMED_ON_GEM5 | TIMED_WITHOUT_GEM5
+"""These need the host to themselves."""
+ALL = SIMULATED | COUNTED | TIMED
