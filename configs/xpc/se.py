@@ -110,6 +110,8 @@ def main() -> int:
             built=options.add_on,
             timeline=Path(m5.options.outdir) / folders.TIMELINE_EVENTS if work.timeline else "",
             traces=work.traces,
+            # With no model of paging, one process is to run just as on stock gem5.
+            place_pages=bool(work.values["tlb.model"]) or len(members) > 1,
         )
     elif len(members) > 1:
         raise InputError("--stock runs one process only")

@@ -24,6 +24,7 @@ from m5.SimObject import SimObject
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/python"))
 
+import xpc_flush
 from xpc import gem5, params, placement, products
 from xpc.errors import InputError, choose
 
@@ -159,6 +160,10 @@ class XpcAddOn(SimObject):
         for cpu in self._cpus:
             if cpu.isa[0].type == "ArmISA":
                 cpu.isa[0].id_aa64afr0_el1 = self._module.ARM_FEATURE
+        if cycles := self._settings["cost.ipi"]:
+            for part in system.descendants():
+                if part.type in ("X86LocalApic", "GicV2"):
+                    part.int_latency = f"{int(cycles) * 1e12 / int(self._settings['clock']):.0f}ps"
 
     def _join_emulation(self, system: Any) -> None:
         self._members = self._given_members or self._find_members()
@@ -227,7 +232,8 @@ class XpcAddOn(SimObject):
         add_on = self.getCCObject()
         add_on.set_system(self._parent.getCCObject())
         for cpu in sorted(self._cpus, key=lambda cpu: bool(cpu.switched_out)):
-            add_on.add_cpu(cpu.getCCObject())
+            connected = next((c for c in self._cores if int(c.cpu_id) == int(cpu.cpu_id)), cpu)
+            add_on.add_cpu(cpu.getCCObject(), *xpc_flush.cycles(cpu, connected))
         for m in self._members:
             name = Path(str(m.process.cmd[0])).name
             add_on.add_process(m.process.getCCObject(), name, m.job, m.client, m.core)
@@ -247,6 +253,7 @@ def attach(
     built: Path | None = None,
     timeline: str | Path = "",
     traces: str = "",
+    place_pages: bool = False,
 ) -> XpcAddOn:
     """Add `system.xpc` to a classic System or a standard-library board, before it is run.
 
@@ -263,6 +270,7 @@ def attach(
         setattr(add_on, name.replace(".", "_"), value)
     add_on._module = load(extensions, built)
     add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
+    add_on._paths["placement"] = str(int(place_pages))
     add_on._counters = list(counters)
     add_on._given_members = list(members)
     add_on._servers = [

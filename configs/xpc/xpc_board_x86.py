@@ -19,6 +19,8 @@ _MESSAGE_BYTES = 4 * KiB
 _IO_APIC = 0xFEC0_0000
 _ISA_PINS = {0: 2, 4: 4}
 """The I/O APIC's pins for the timer's interrupt and the UART's."""
+_PCID = 1 << 17
+"""In ECX of cpuid's first leaf. Only the add-on makes it work."""
 _LOW_MEMORY = 639 * KiB
 _USABLE, _RESERVED = 1, 2
 _LOADER_FIELDS = 0x90200 + 0x210
@@ -88,6 +90,9 @@ def load_kernel(system: Any, machine: Machine, initramfs: Path, scratch: Path) -
         core.interrupts[0].clk_domain = objects.DerivedClockDomain(
             clk_domain=system.tsc_clock, clk_divider=X86_APIC_DIVIDER
         )
+    for core in [] if machine.stock else [*system.boot_cpu, *system.cpu]:
+        *others, features = map(int, core.isa[0].FamilyModelStepping)
+        core.isa[0].FamilyModelStepping = [*others, features | _PCID]
     memory = int(machine.values["memory.size"])
     fields = scratch / "loader-fields"
     fields.write_bytes(struct.pack("<B7xII", 0xFF, memory // 2, initramfs.stat().st_size))

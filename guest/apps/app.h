@@ -119,7 +119,7 @@ warmup_for(uint64_t iterations)
         const uint64_t warm_ = warmup_for(timed_);            \
         for (uint64_t at_ = 0; at_ < warm_ + timed_; ++at_) { \
             if (at_ == warm_)                                 \
-                xpc_region_begin("steps", timed_);            \
+                xpc_region_begin(NULL, timed_);               \
             step;                                             \
         }                                                     \
         xpc_region_end();                                     \

@@ -17,7 +17,7 @@ main(void)
     const uint64_t iterations = xpc_param("iterations", 3);
     round_trip(port, &x, 1);
 
-    xpc_region_begin("cold", iterations);
+    xpc_region_begin(NULL, iterations);
     for (uint64_t i = 0; i < iterations; ++i) {
         evict(&evictor);
         XPC_PHASE("cold");

@@ -38,8 +38,7 @@ main(void)
                                     xpc_alloc_relay_slot(SEGMENT_BYTES, 0)};
     const uint64_t iterations = xpc_param("iterations", 1000);
     uint64_t calls = 0;
-    XPC_MEASURE("instructions", iterations,
-                calls = each_instruction(id, calls));
+    XPC_MEASURE(NULL, iterations, calls = each_instruction(id, calls));
     verify_tally(calls, iterations);
     if (!xpc_relay_base() || xpc_relay_base() != segments[calls % 2])
         xpc_fail("the wrong segment is active");

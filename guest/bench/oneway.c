@@ -29,7 +29,7 @@ main(void)
     ipc_start();
     struct ipc_port *const port = ipc_connect("echo", 0);
     struct exchange x = new_exchange();
-    XPC_MEASURE("oneway", xpc_param("iterations", 1000),
+    XPC_MEASURE(NULL, xpc_param("iterations", 1000),
                 marked_round_trip(port, &x));
     return 0;
 }

@@ -19,7 +19,7 @@ main(void)
 
     for (uint64_t left = cold ? 1 : xpc_warmup_for(iterations); left; --left)
         replay();
-    xpc_region_begin("replay", iterations);
+    xpc_region_begin(NULL, iterations);
     for (uint64_t i = 0; i < iterations; ++i) {
         if (cold)
             evict(&evictor);

@@ -11,7 +11,7 @@ Cpu::Cpu(const Board &board, CoreId id)
       pipeline(board.description,
                {id, board.caches, board.sim.tlbs[id], board.sim.harts[id]},
                board.sim.recorder.counter("branch_mispredictions")),
-      board(board), hart(board.sim.harts[id])
+      board(board), hart(board.sim.harts[id]), bill(board.sim.bills[id])
 {}
 
 void
@@ -75,7 +75,11 @@ Cpu::originOf(PhysAddr address)
     const VirtAddr asked = Unicorn::lastAsked;
     if (rightsAt(asked) && translate(asked) == address)
         return asked;
-    return *board.memory.page(address).virt + raw(address) % PageBytes;
+    const VirtAddr last =
+        *board.memory.page(address).virt + raw(address) % PageBytes;
+    // So do the processes of one program, in the global address space.
+    const VirtAddr own{Block(pc).start + raw(last) - Block(raw(last)).start};
+    return hart.hasDomains() && translate(own) == address ? own : last;
 }
 
 std::uint8_t *
@@ -112,6 +116,7 @@ Cpu::Stop
 Cpu::run(Cycle until)
 {
     deadline = until;
+    settle();
     if (spaceVersion != board.memory.mappingVersion)
         forgetTranslations();
     while (!stop || takesMiss()) {
@@ -135,7 +140,16 @@ Cpu::run(Cycle until)
     }
     current = nullptr;
     flushRetirements();
+    if (stop->kind == Stop::Kind::Fault)
+        stop->since = pipeline.now();
     return *std::exchange(stop, {});
+}
+
+void
+Cpu::settle()
+{
+    if (bill.owes())
+        pipeline.holdFetch(bill.settle(pipeline.now(), pipeline.flush));
 }
 
 void
@@ -165,6 +179,8 @@ Cpu::takesMiss()
                           stack_pointer))
         return false;
     unicorn.setGpr(number, stack_pointer);
+    bill.note(Priced::Trap, pipeline.now());
+    settle();
     stop.reset();
     return true;
 }
@@ -217,8 +233,8 @@ Cpu::instruction(Word next)
     if (stop || special)
         return false;
     if (current) {
-        if (__builtin_expect(current->repeats || current->quotient, 0)) {
-            finishLoop(next);
+        if (__builtin_expect(current->unusual, 0)) {
+            finishUnusual(next);
         } else {
             pipeline.execute(pc, codeFrame + pc % PageBytes, *current, next,
                              accesses);
@@ -244,8 +260,18 @@ Cpu::instruction(Word next)
 }
 
 [[gnu::noinline]] void
-Cpu::finishLoop(Word next)
+Cpu::finishUnusual(Word next)
 {
+    if (current->writesThreadPointer) {
+        bill.note(Priced::ThreadPointer, pipeline.now());
+        pipeline.execute(pc, codeFrame + pc % PageBytes, *current, next,
+                         accesses);
+        retireOrdinary();
+        flushRetirements();
+        if (bill.owes())
+            pipeline.redirect();
+        return settle();
+    }
     const bool repeating = current->repeats && next == pc;
     timeLoop(repeating);
     if (!repeating)
@@ -301,10 +327,12 @@ Cpu::replay(const TraceInst &inst)
             .translate(VirtAddr{address})
             .value_or(PhysicalMemory::Void);
     };
+    bill.note(inst.event, pipeline.now());
     pipeline.fetch(pc, physical(pc), inst.length);
-    timeTraceInst(pipeline, inst, outcome, physical);
+    timeTraceInst(pipeline, inst, outcome, physical, bill.owes());
     retire(Retirement::Kind::Ordinary, process());
     replayer.advance(id, pipeline.now());
+    settle();
     pc = outcome.last ? replayer.after(id).pc : outcome.nextPc;
 }
 
@@ -532,6 +560,7 @@ Cpu::runSpecial(const Op &op)
     if (op.kind == Op::Kind::Engine)
         return runEngine(op);
 
+    const Cycle since = pipeline.now();
     pipeline.run({});
     retire(Retirement::Kind::Ordinary, process());
     goTo(pc + op.length);
@@ -539,7 +568,7 @@ Cpu::runSpecial(const Op &op)
         return Stop{Stop::Kind::M5op, Cause::Illegal,
                     *decodeM5op(board.sim.isa, op.word)};
     pipeline.redirect();
-    return Stop{Stop::Kind::Syscall};
+    return Stop{Stop::Kind::Syscall, Cause::Illegal, 0, since};
 }
 
 std::optional<Cpu::Stop>
@@ -568,6 +597,8 @@ Cpu::runEngine(const Op &op)
     frame.pc = pc;
     frame.threadPointer = unicorn.threadPointer();
 
+    const Cycle since = pipeline.now();
+    bill.beforeCommit();
     const auto outcome = interpret(program, hart, frame, datapath);
     if (const auto *fault = std::get_if<Exception>(&outcome))
         return Stop{Stop::Kind::Fault, fault->cause, fault->detail};
@@ -590,6 +621,8 @@ Cpu::runEngine(const Op &op)
             board.sim.tlbs[id].switchSpace();
         if (!hart.hasDomains())
             forgetTranslations();
+        bill.afterCommit(commit.resumes, since, pipeline.now());
+        settle();
     }
     return {};
 }

@@ -44,6 +44,8 @@ class Cpu final : private Unicorn::Hooks, private Processor
         Cause cause = Cause::Illegal;
         /** For a fault, as Kernel::fault has it; for an m5op, its function. */
         Word detail = 0;
+        /** When the instruction before a system call or a fault retired. */
+        Cycle since = 0;
     };
 
     Cpu(const Board &board, CoreId id);
@@ -96,8 +98,8 @@ class Cpu final : private Unicorn::Hooks, private Processor
                                  : space().rightsAt(address).value_or(0);
     }
     const Op *findOp();
-    /** A string instruction's element, or a division. */
-    void finishLoop(Word next);
+    /** A string instruction's element, a division, or one with a price. */
+    void finishUnusual(Word next);
     void timeLoop(bool repeating);
     void deny(Access access, VirtAddr address);
     void deny(const Exception &exception);
@@ -131,11 +133,14 @@ class Cpu final : private Unicorn::Hooks, private Processor
     std::optional<Stop> runEngine(const Op &op);
     /** Time the next instruction of a trace. Unicorn has no part in it. */
     void replay(const TraceInst &inst);
+    /** After a flush of the pipeline. */
+    void settle();
     bool mustStop();
     void forgetTranslations();
 
     const Board &board;
     Hart &hart;
+    Bill &bill;
     Word pc = 0;
     Word retired = 0;
     Cycle deadline = 0;

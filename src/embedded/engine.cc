@@ -56,7 +56,7 @@ Engine::Engine(const RunFile &run)
             memory,
             caches,
             decoder,
-            CoreDescription::of(sim.isa, settings.text("cpu")),
+            CoreDescription::of(sim.isa, settings),
             settings.number("max_instructions")},
       running(sim.harts.size())
 {
@@ -77,6 +77,7 @@ Engine::addProcess(ProcessLaunch process, int output)
     Registers &registers = sim.kernel.addProcess(process.spec);
     registers.rest = cpus.front().unicorn.initialRest();
     loadProgram(sim.isa, process.spec.path, launch, sim.memory, registers);
+    sim.memory.shareImage(registers.process());
     sim.kernel.posix().addTask(launch);
 }
 
@@ -147,13 +148,13 @@ Engine::handle(Cpu &cpu, const Cpu::Stop &stop)
     case Cpu::Stop::Kind::Time: return;
     case Cpu::Stop::Kind::Limit:
         return sim.kernel.abandon(settings.text("limit_message"));
-    case Cpu::Stop::Kind::Syscall: return syscall(cpu);
+    case Cpu::Stop::Kind::Syscall: syscall(cpu); break;
     case Cpu::Stop::Kind::M5op: return m5op(cpu, stop.detail);
     case Cpu::Stop::Kind::Fault:
-        return inKernel(nullptr, [&] {
-            sim.kernel.fault(cpu.id, stop.cause, stop.detail);
-        });
+        inKernel(nullptr,
+                 [&] { sim.kernel.fault(cpu.id, stop.cause, stop.detail); });
     }
+    sim.payForTrap(cpu.id, stop.since);
 }
 
 void
@@ -161,6 +162,7 @@ Engine::syscall(Cpu &cpu)
 {
     const Convention &convention = conventionOf(sim.isa);
     cpu.followProxies();
+    ++sim.harts[cpu.id].counters[Counter::Syscalls];
     const Kernel::Scope scope = sim.kernel.scopeOf(
         cpu.unicorn.gpr(convention.syscallNumber),
         argumentsOf(cpu, convention.syscallArguments), cpu.process());
@@ -198,9 +200,9 @@ Engine::nanoseconds() const
 }
 
 std::optional<PhysAddr>
-Engine::allocatePages(Word count)
+Engine::allocatePages(Word count, Spot place)
 {
-    return memory.allocate(count);
+    return memory.allocate(count, place);
 }
 
 void

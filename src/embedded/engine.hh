@@ -18,7 +18,7 @@ class Engine : public Machine
 
     Cycle now() const override { return time; }
     Word memoryBytes() const override { return memory.size(); }
-    std::optional<PhysAddr> allocatePages(Word count) override;
+    std::optional<PhysAddr> allocatePages(Word count, Spot place) override;
     void releasePage(PhysAddr frame) override { memory.release(frame); }
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;

@@ -18,10 +18,10 @@ constexpr Word PositionIndependentBase = 0x400000;
 constexpr Word StackBytes = 64 << 20;
 constexpr Word ArmFpAndSimd = 3;
 
-class Program
+class ElfFile
 {
   public:
-    explicit Program(const std::string &path) : path(path)
+    explicit ElfFile(const std::string &path) : path(path)
     {
         std::ifstream stream(path, std::ios::binary);
         file.assign(std::istreambuf_iterator<char>(stream), {});
@@ -99,7 +99,7 @@ loadProgram(Isa isa, const std::string &path, const Launch &launch,
                          static_cast<const char *>(from) + done, part);
         }
     };
-    Program program(path);
+    ElfFile program(path);
     const ElfImage image = elfImage(path, program.entry());
     const AddressSpace::Layout layout = layoutFor(isa, program.entry(), image);
     space.lay(layout, image);

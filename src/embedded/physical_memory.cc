@@ -9,7 +9,8 @@
 namespace xpc
 {
 
-PhysicalMemory::PhysicalMemory(Word size) : _size(size), pages(1)
+PhysicalMemory::PhysicalMemory(Word size)
+    : _size(size), groups(size / PageBytes / GroupPages), placement(size)
 {
     void *mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -23,29 +24,14 @@ PhysicalMemory::~PhysicalMemory()
     munmap(bytes, _size);
 }
 
-std::optional<PhysAddr>
-PhysicalMemory::allocate(Word count)
-{
-    if (count == 1 && !spare.empty()) {
-        const PhysAddr reused = spare.back();
-        spare.pop_back();
-        std::memset(host(reused), 0, PageBytes);
-        return reused;
-    }
-    const Word first = pages.size();
-    if (count > (_size >> PageShift) - first)
-        return {};
-    pages.resize(first + count);
-    return PhysAddr{first << PageShift};
-}
-
 void
 PhysicalMemory::release(PhysAddr address)
 {
     page(address).virt.reset();
     if (std::exchange(page(address).ops, nullptr))
         ++codeVersion;
-    spare.push_back(address);
+    std::memset(host(address), 0, PageBytes);
+    placement.release(address);
 }
 
 void

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "embedded/timing/op.hh"
+#include "sim/xpc/placement.hh"
 
 namespace xpc
 {
@@ -35,10 +36,19 @@ class PhysicalMemory
     Word size() const { return _size; }
     std::uint8_t *host(PhysAddr address) { return bytes + raw(address); }
 
-    /** The page must have been allocated, or be the void. */
-    Page &page(PhysAddr address) { return pages[raw(address) >> PageShift]; }
+    Page &page(PhysAddr address)
+    {
+        const Word number = raw(address) >> PageShift;
+        auto &group = groups[number / GroupPages];
+        if (!group)
+            group = std::make_unique<Group>();
+        return (*group)[number % GroupPages];
+    }
 
-    std::optional<PhysAddr> allocate(Word count);
+    std::optional<PhysAddr> allocate(Word count, Spot place)
+    {
+        return placement.allocate(count, place);
+    }
     void release(PhysAddr address);
     /** For the kernel, whose writes no core sees go by. */
     void write(PhysAddr to, const void *from, Word size);
@@ -51,10 +61,13 @@ class PhysicalMemory
     Word codeVersion = 0;
 
   private:
+    static constexpr Word GroupPages = 64;
+    using Group = std::array<Page, GroupPages>;
+
     Word _size;
     std::uint8_t *bytes;
-    std::vector<Page> pages;
-    std::vector<PhysAddr> spare;
+    std::vector<std::unique_ptr<Group>> groups;
+    Placement placement;
 };
 
 } // namespace xpc

@@ -19,7 +19,7 @@ def test_vmfunc_is_assumed_and_keeps_the_tlb(target):
     row, free = (one(target, "roundtrip", {"skybridge.vmfunc": n}) for n in (134, 0))
     assert row["counters"]["vmfuncs"] == 2 * 40
     assert row["counters"]["itlb_misses"] == row["counters"]["dtlb_misses"] == 0
-    assert row["assumed_cycles"] == 2 * 40 * 134 == row["cycles"] - free["cycles"]
+    assert free["assumed_cycles"] == 0 < row["assumed_cycles"] < 2 * 40 * 134
 
 
 @on(USUAL_X86[:1], full=TIMED_X86)

@@ -35,8 +35,9 @@ system(const Disassembly &from, Op &op)
         op.kind = Op::Kind::Syscall;
     else if (op.word >> 24 == 0xd4 || !for_el0)
         op.kind = Op::Kind::Illegal;
-    op.serializing =
-        id == ARM64_INS_ISB || id == ARM64_INS_DSB || id == ARM64_INS_MSR;
+    op.writesThreadPointer = op.word >> 5 == 0xd51bd040 >> 5;
+    op.serializing = id == ARM64_INS_ISB || id == ARM64_INS_DSB ||
+                     (id == ARM64_INS_MSR && !op.writesThreadPointer);
     const unsigned rt = op.word & 31;
     if (id == ARM64_INS_DMB || id == ARM64_INS_DSB)
         op.add(Work::Barrier);

@@ -80,6 +80,7 @@ Decoder::describe(const std::string &bytes)
     for (unsigned i = 0; i < writes; ++i)
         from.addTo(from.writes, written[i]);
     guest.classify(from, op);
+    op.unusual = op.repeats || op.quotient || op.writesThreadPointer;
     guest.emulate(bytes.substr(0, op.length), settings, op);
     return op;
 }

@@ -9,7 +9,7 @@ namespace
 {
 
 std::optional<unsigned>
-slotOf(const std::string &name)
+x86SlotOf(const std::string &name)
 {
     static const std::array<std::array<std::string, 5>, 8> legacy{{
         {"rax", "eax", "ax", "al", "ah"},
@@ -64,7 +64,7 @@ x86Isa()
             uc_reg_write(uc, UC_X86_REG_FPCW, &control);
             uc_reg_write(uc, UC_X86_REG_FPTAG, &tags);
         },
-        slotOf,
+        x86SlotOf,
         classifyX86,
         emulateX86,
         [](std::uint32_t vector) {

@@ -66,11 +66,11 @@ formOf(const char *mnemonic)
         });
 }
 
-class Splitter
+class VectorSplitter
 {
   public:
-    Splitter(const Disassembly &from, const cs_x86_op *memory,
-             const Sources &address, Op &op)
+    VectorSplitter(const Disassembly &from, const cs_x86_op *memory,
+                   const Sources &address, Op &op)
         : from(from), detail(from.insn.detail->x86), memory(memory),
           address(address), op(op), form(formOf(from.insn.mnemonic))
     {}
@@ -181,7 +181,7 @@ void
 splitX86Vector(const Disassembly &from, const cs_x86_op *memory,
                const Sources &address, Op &op)
 {
-    Splitter(from, memory, address, op).split();
+    VectorSplitter(from, memory, address, op).split();
 }
 
 } // namespace xpc

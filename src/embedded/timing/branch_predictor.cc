@@ -8,8 +8,6 @@ namespace xpc
 namespace
 {
 
-constexpr unsigned Shift = 2;
-
 /** Every table has a power of two of entries. */
 template <typename Table>
 auto &
@@ -27,15 +25,16 @@ train(std::uint8_t &counter, bool up)
 } // anonymous namespace
 
 BranchPredictor::BranchPredictor(const CoreDescription &core)
-    : targets(core.targetEntries), returns(core.returnStack),
-      localHistories(core.localEntries), local(core.localEntries),
-      global(core.globalEntries), choice(core.globalEntries)
+    : shift(core.addressShift), targets(core.targetEntries),
+      returns(core.returnStack), localHistories(core.localEntries),
+      local(core.localEntries), global(core.globalEntries),
+      choice(core.globalEntries)
 {}
 
 bool
 BranchPredictor::predictAndTrain(Word pc, bool taken)
 {
-    Word &history = at(localHistories, pc >> Shift);
+    Word &history = at(localHistories, pc >> shift);
     const bool by_local = at(local, history) > 1;
     const bool by_global = at(global, globalHistory) > 1;
     const bool prediction =
@@ -51,8 +50,8 @@ Word
 BranchPredictor::resolveIndirect(Word pc, Word fall_through, Word target)
 {
     auto &set =
-        at(indirects, pc >> Shift ^ globalHistory ^ path[0] >> Shift ^
-                          path[1] >> (Shift + 2) ^ path[2] >> (Shift + 4));
+        at(indirects, pc >> shift ^ globalHistory ^ path[0] >> shift ^
+                          path[1] >> (shift + 2) ^ path[2] >> (shift + 4));
     path = {target, path[0], path[1]};
     for (Target &way : set) {
         if (way.pc == pc)
@@ -78,7 +77,7 @@ BranchPredictor::resolve(Branch kind, bool indirect, Word pc,
     } else if (indirect) {
         predicted = resolveIndirect(pc, fall_through, target);
     } else {
-        Target &entry = at(targets, pc >> Shift);
+        Target &entry = at(targets, pc >> shift);
         if (predict_taken && entry.pc == pc)
             predicted = entry.target;
         if (taken)

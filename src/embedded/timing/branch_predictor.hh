@@ -29,6 +29,7 @@ class BranchPredictor
     bool predictAndTrain(Word pc, bool taken);
     Word resolveIndirect(Word pc, Word fall_through, Word target);
 
+    const unsigned shift;
     std::vector<Target> targets;
     std::vector<Word> returns;
     std::size_t returnTop = 0;

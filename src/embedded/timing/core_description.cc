@@ -40,11 +40,13 @@ hpi()
             8,
             64,
             1024,
+            2,
+            false,
             true};
 }
 
 CoreDescription
-minor()
+minor(bool predicts)
 {
     const Timing alu{Unit::Alu, 3, 0, 2, 0, 0, 1};
     const Timing multiply{Unit::Multiply, 3, 0, 0, 0, 0, 1};
@@ -68,18 +70,21 @@ minor()
             16,
             2048,
             8192,
-            false};
+            0,
+            true,
+            predicts};
 }
 
 } // anonymous namespace
 
 CoreDescription
-CoreDescription::of(Isa isa, const std::string &cpu)
+CoreDescription::of(Isa isa, const Settings &settings)
 {
+    const std::string &cpu = settings.text("cpu");
     if (isa == Isa::Arm && cpu == "hpi")
         return hpi();
     if (isa == Isa::X86 && cpu == "minor")
-        return minor();
+        return minor(settings.flag("x86.mend_core"));
     throw std::invalid_argument("the embedded engine has no model of " + cpu);
 }
 

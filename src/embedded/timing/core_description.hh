@@ -1,9 +1,8 @@
 #ifndef XPC_EMBEDDED_TIMING_CORE_DESCRIPTION_HH
 #define XPC_EMBEDDED_TIMING_CORE_DESCRIPTION_HH
 
-#include <string>
-
 #include "embedded/timing/micro_op.hh"
+#include "sim/xpc/settings.hh"
 
 namespace xpc
 {
@@ -44,11 +43,13 @@ struct CoreDescription
 
     std::array<Timing, NumWorks> timings;
     unsigned targetEntries, returnStack, localEntries, globalEntries;
-    /** Minor never trains on a macro-op, and every x86 branch is one. */
+    /** The low bits of an address that the predictor leaves out. */
+    unsigned addressShift;
+    bool threadPointerFlushes;
     bool predictsBranches;
 
     /** Throws std::invalid_argument for a core that has no model. */
-    static CoreDescription of(Isa isa, const std::string &cpu);
+    static CoreDescription of(Isa isa, const Settings &settings);
 };
 
 } // namespace xpc

@@ -51,6 +51,8 @@ class FrontEnd
     void stray(Word target);
     /** Execute has sent it elsewhere, in this cycle. */
     void redirect(Cycle time);
+    /** After that, fetch nothing before this time. */
+    void hold(Cycle until) { fetchFree = std::max(fetchFree, until); }
 
   private:
     static constexpr unsigned Kept = 16;

@@ -47,7 +47,7 @@ class MemoryPort
         for (const PhysAddr read : walk.reads)
             time = memory.walk(read, time);
         tlb.finishWalk(walk, time - start);
-        return time;
+        return time + walk.secondLevel;
     }
 
     const CoreId core;

@@ -47,6 +47,9 @@ struct Op
     /** For a division whose time depends on its quotient, the register that
      * gets that. */
     std::optional<std::uint8_t> quotient;
+    bool writesThreadPointer = false;
+    /** Any of those three. */
+    bool unusual = false;
     std::uint32_t word = 0; // the first four bytes
     /** As gem5 splits it. Those from `loopBegin` to `loopEnd` may run again,
      * each time after a refetch. */

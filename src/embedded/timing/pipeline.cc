@@ -3,9 +3,24 @@
 namespace xpc
 {
 
+namespace
+{
+
+/** A cycle each to hear of it, and for Fetch1, Fetch2 and Decode. */
+Flush
+flushOf(const CoreDescription &core, const MemoryPort &memory)
+{
+    return {1,
+            memory.fetchHitCycles() + 3 + core.timings[raw(Work::Alu)].latency,
+            core.threadPointerFlushes};
+}
+
+} // anonymous namespace
+
 Pipeline::Pipeline(const CoreDescription &description,
                    const MemoryPort &memory, Word &mispredictions)
-    : predictsBranches(description.predictsBranches), port(memory),
+    : flush(flushOf(description, memory)),
+      predictsBranches(description.predictsBranches), port(memory),
       front(port), queue(port), predictor(description),
       mispredictions(mispredictions)
 {

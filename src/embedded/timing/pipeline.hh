@@ -49,8 +49,12 @@ class Pipeline
     /** Fetch again, once the latest micro-op has committed. */
     void redirect() { front.redirect(now()); }
 
+    void holdFetch(Cycle until) { front.hold(until); }
+
     /** The core has done nothing until this time. */
     void idleUntil(Cycle time);
+
+    const Flush flush;
 
   private:
     struct Score

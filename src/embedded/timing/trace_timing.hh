@@ -31,11 +31,13 @@ workOf(TraceOp::Kind kind)
     }
 }
 
-/** Put a fetched instruction's micro-ops through the pipeline. */
+/** Put a fetched instruction's micro-ops through the pipeline. One that is
+ * `priced` flushes it. */
 template <typename Translate>
 void
 timeTraceInst(Pipeline &pipeline, const TraceInst &inst,
-              const Replayer::Outcome &outcome, Translate physical)
+              const Replayer::Outcome &outcome, Translate physical,
+              bool priced)
 {
     using Kind = TraceOp::Kind;
     for (const TraceOp &op : inst.ops) {
@@ -53,8 +55,9 @@ timeTraceInst(Pipeline &pipeline, const TraceInst &inst,
         }
     }
     const Kind last = inst.ops.back().kind;
-    if (last == Kind::FullBarrier || last == Kind::SystemWrite ||
-        last == Kind::Serializing)
+    if (priced || last == Kind::FullBarrier || last == Kind::SystemWrite ||
+        last == Kind::Serializing ||
+        (last == Kind::ThreadPointerWrite && pipeline.flush.byThreadPointer))
         pipeline.redirect();
     else if (inst.flow != TraceInst::Flow::None)
         pipeline.branch(static_cast<Branch>(inst.flow), inst.indirect,

@@ -183,6 +183,8 @@ Builder::write(Reg which, const Expr &value)
     Expr &current = slot(program.commit.writes, which, reg(which));
     current = atRetirement(guarded(value, current));
     program.commit.renames |= which >= FirstRenamed;
+    if (which == Reg::Root)
+        count(Counter::RootWrites);
 }
 
 void
@@ -226,6 +228,7 @@ Builder::writeThreadPointer(const Expr &value)
 {
     Expr &current = program.commit.threadPointer;
     current = atRetirement(guarded(value, current));
+    count(Counter::ThreadPointerWrites);
     redirect();
 }
 

@@ -35,6 +35,13 @@ enum class Counter : std::uint8_t
     EptWalks,
     EptpLoads,
     EptpEvictions,
+    Syscalls,
+    Traps,
+    RootWrites,
+    ThreadPointerWrites,
+    Ipis,
+    AssumedCycles,
+    XcallRootCycles,
     Count,
 };
 
@@ -73,7 +80,20 @@ constexpr std::array<CounterInfo, NumCounters> CounterTable = {{
     {"ept_walks", "page walks made under an EPT"},
     {"eptp_loads", "servers put in an EPTP list"},
     {"eptp_evictions", "servers taken out of a full EPTP list"},
+    {"syscalls", "system calls, the add-on's own and fastcalls too"},
+    {"traps", "entries to the kernel from a program"},
+    {"root_writes", "writes of the page-table root, by any instruction"},
+    {"thread_pointer_writes", "writes of the thread pointer, likewise"},
+    {"ipis", "interrupts sent to other cores"},
+    {"assumed_cycles", "cycles spent waiting for a price"},
+    {"xcall_root_cycles", "those that xcall and xret spent on the root"},
 }};
+
+constexpr const char *
+nameOf(Counter counter)
+{
+    return CounterTable[raw(counter)].name;
+}
 
 /** One core's event counts, which only ever grow. */
 struct Counters

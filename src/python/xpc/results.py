@@ -43,6 +43,11 @@ def inert(row: Row) -> list[str]:
     return cast("list[str]", row.get("inert", []))
 
 
+def lower_bound(row: Row) -> float:
+    """Cycles per iteration, if xcall and xret paid nothing for the root. See docs/prices.md."""
+    return (row["cycles"] - row["counters"].get("xcall_root_cycles", 0)) / row["iterations"]
+
+
 def figures(row: Row) -> dict[str, int | float]:
     """A row's numbers, by the names that data frames and comparisons give them."""
     return {

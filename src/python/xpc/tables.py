@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from xpc import labels
 from xpc.benchmarks import all_benchmarks
 from xpc.progress import printable
-from xpc.results import Row
+from xpc.results import Row, lower_bound
 
 
 def _show_wrapped(lines: list[list[str]]) -> None:
@@ -75,15 +75,17 @@ def summarise(rows: Sequence[Row]) -> Summary:
     parts = dict.fromkeys(part for row in rows for part in row["breakdown"])
     used = [part for part in parts if any(row["breakdown"].get(part) for row in rows)]
     counters = _counters(rows)
+    bounded = any(row["counters"].get("xcall_root_cycles") for row in rows)
     cells = []
     for label, row in zip(named, rows, strict=True):
         totals = [row["cycles"], *(row["breakdown"].get(p, 0) for p in used), row["instructions"]]
         figures = [f"{total / row['iterations']:.1f}" for total in totals]
+        figures[1:1] = [f"{lower_bound(row):.1f}"] * bounded
         for name in counters:  # not every CPU counts them all
             count = row["counters"].get(name)
             figures.append("" if count is None else f"{count / row['iterations']:.2f}")
         cells.append([*(labels.show(name, label.get(name)) for name in columns), *figures])
-    headings = [*columns, "cycles", *used, "insts", *counters]
+    headings = [*columns, "cycles", *["lower bound"] * bounded, *used, "insts", *counters]
     return Summary(f"Cycles per iteration: {title}", headings, cells, len(columns))
 
 

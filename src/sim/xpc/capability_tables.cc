@@ -15,9 +15,9 @@ constexpr Word LeafBits = Word{1} << XPC_RADIX_LEAF_SHIFT;
 PhysAddr
 CapabilityTables::create()
 {
-    return memory.allocate(config.radixCapabilities
-                               ? NodeBytes
-                               : alignUp(config.entries, 64) / 8);
+    return memory.allocate(
+        config.radixCapabilities ? NodeBytes : alignUp(config.entries, 64) / 8,
+        Zone::EngineTables);
 }
 
 void
@@ -34,7 +34,8 @@ CapabilityTables::set(PhysAddr table, EntryId id, bool capable)
             continue;
         if (!capable)
             return;
-        node = memory.allocate(level ? NodeBytes : LeafBits / 8);
+        node = memory.allocate(level ? NodeBytes : LeafBits / 8,
+                               Zone::EngineTables);
         memory.write(pointer, node);
     }
 

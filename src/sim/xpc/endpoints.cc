@@ -83,7 +83,7 @@ Endpoints::share(const Thread &thread, Word endpoint, Word bytes)
         bytes > XPC_RELAY_MAX)
         return XPC_EINVAL;
     const ProcessId client = thread.registers.process();
-    const PhysAddr block = memory.allocatePages(bytes);
+    const PhysAddr block = memory.allocatePages(bytes, Zone::Buffers);
     const VirtAddr first{nextShared};
     nextShared += alignUp(bytes, PageBytes) + PageBytes;
     for (Word offset = 0; offset < bytes; offset += PageBytes) {

@@ -13,7 +13,8 @@ constexpr Word AllRights = XPC_RIGHT_CALL | XPC_RIGHT_GRANT;
 void
 Entries::boot()
 {
-    _table = memory.allocate(config.entries * XPC_ENTRY_BYTES);
+    _table =
+        memory.allocate(config.entries * XPC_ENTRY_BYTES, Zone::EngineTables);
 }
 
 PhysAddr

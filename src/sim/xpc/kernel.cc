@@ -83,12 +83,13 @@ Kernel::provision(Thread &thread)
 {
     Process &home = process(thread.home);
     if (raw(home.segList) == 0)
-        home.segList = memory.allocate(Word{XPC_SLOTS} * XPC_SLOT_BYTES);
+        home.segList = memory.allocate(Word{XPC_SLOTS} * XPC_SLOT_BYTES,
+                                       Zone::EngineTables);
     thread.identity =
         entries.createRuntime(home.id, thread.registers.threadPointer);
 
     const Word link_bytes = config.linkDepth * XPC_LINK_BYTES;
-    const Word link = raw(memory.allocatePages(link_bytes));
+    const Word link = raw(memory.allocatePages(link_bytes, Zone::LinkStacks));
     EngineRegisters &engine = thread.registers.engine;
     engine[Reg::EntryTable] = raw(entries.table());
     engine[Reg::EntryTableSize] = config.entries;

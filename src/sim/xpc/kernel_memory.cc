@@ -20,22 +20,24 @@ pagesFor(Word size)
 } // anonymous namespace
 
 PhysAddr
-KernelMemory::allocate(Word size)
+KernelMemory::allocate(Word size, Zone zone)
 {
+    auto &[blocks, next, end] = supplies[raw(zone)];
     size = alignUp(size, BlockAlignment);
     if (size > end - next) {
-        next = raw(allocatePages(size));
+        next = raw(allocatePages(size, zone));
         end = next + pagesFor(size) * PageBytes;
     }
     return PhysAddr{std::exchange(next, next + size)};
 }
 
 PhysAddr
-KernelMemory::allocatePages(Word size)
+KernelMemory::allocatePages(Word size, Zone zone)
 {
     auto &blocks = spare[pagesFor(size)];
     if (blocks.empty()) {
-        if (const auto fresh = machine.allocatePages(pagesFor(size)))
+        const Spot place = Spot::scattered(zone, supplies[raw(zone)].blocks++);
+        if (const auto fresh = machine.allocatePages(pagesFor(size), place))
             return *fresh;
         throw OutOfMemory();
     }
@@ -77,10 +79,11 @@ KernelMemory::translate(ProcessId process, VirtAddr address)
     if (owner != KernelProcess)
         return space(owner).translate(address);
     auto frame = frames.find(raw(address) >> PageShift);
-    if (frame == frames.end())
-        frame =
-            frames.emplace(raw(address) >> PageShift, allocatePages(PageBytes))
-                .first;
+    if (frame == frames.end()) {
+        const PhysAddr fresh =
+            allocatePage(Spot::of(Zone::Dipc, 0, raw(address)));
+        frame = frames.emplace(raw(address) >> PageShift, fresh).first;
+    }
     return frame->second + raw(address) % PageBytes;
 }
 
@@ -98,6 +101,10 @@ KernelMemory::copy(ProcessId process, VirtAddr address, void *host, Word size,
         if (!spaces.empty() && !isGlobal(process) &&
             !space(process).allows(at, access))
             return false;
+        if (const ProcessId owner = ownerOf(raw(at), process);
+            access == Access::Store && !spaces.empty() && isGlobal(process) &&
+            isGlobal(owner) && owner != KernelProcess)
+            space(owner).unshare(raw(at) - raw(at) % PageBytes, raw(at) + 1);
         const auto physical = translate(process, at);
         if (!physical)
             return false;

@@ -28,9 +28,9 @@ struct OutOfMemory : RunFailure
 };
 
 inline PhysAddr
-allocatePage(Machine &machine)
+allocatePage(Machine &machine, Spot place)
 {
-    if (const auto frame = machine.allocatePages(1))
+    if (const auto frame = machine.allocatePages(1, place))
         return *frame;
     throw OutOfMemory();
 }
@@ -42,9 +42,13 @@ class KernelMemory
     explicit KernelMemory(Machine &machine) : machine(machine) {}
 
     /** A zeroed block that starts on a cache line. Throws OutOfMemory. */
-    PhysAddr allocate(Word size);
+    PhysAddr allocate(Word size, Zone zone);
     /** The same, on whole pages of its own. */
-    PhysAddr allocatePages(Word size);
+    PhysAddr allocatePages(Word size, Zone zone);
+    PhysAddr allocatePage(Spot place)
+    {
+        return xpc::allocatePage(machine, place);
+    }
     void releasePages(PhysAddr block, Word size);
 
     template <typename T = Word>
@@ -96,6 +100,9 @@ class KernelMemory
     /** In syscall emulation, each process has one. */
     void addSpace(ProcessId process) { spaces.emplace_back(machine, process); }
     AddressSpace &space(ProcessId process) { return spaces[indexOf(process)]; }
+    /** Once it is loaded. Its read-only pages become those of any earlier
+     * process that has the same. */
+    void shareImage(ProcessId process) { space(process).share(imagePages); }
 
     void joinGlobalSpace(ProcessId process) { global[process] = true; }
     bool isGlobal(ProcessId process) const
@@ -112,7 +119,8 @@ class KernelMemory
 
     void transfer(Archive &archive)
     {
-        archive(next, end, spare, global, frames, reserved);
+        Supply &tables = supplies[raw(Zone::EngineTables)];
+        archive(tables.next, tables.end, spare, global, frames, reserved);
         for (AddressSpace &space : spaces) {
             if (archive.has(Archive::OwnSyscalls))
                 archive(space);
@@ -120,14 +128,20 @@ class KernelMemory
     }
 
   private:
+    /** A zone's blocks so far, and what is left of the last for small ones. */
+    struct Supply
+    {
+        Word blocks = 0, next = 0, end = 0;
+    };
+
     std::map<ProcessId, bool> global{{KernelProcess, true}};
     std::map<Word, PhysAddr> frames; // of the kernel's block, by page number
     Word reserved = MissHandlerPage + PageBytes;
 
     Machine &machine;
     std::deque<AddressSpace> spaces;
-    Word next = 0;
-    Word end = 0;
+    std::array<Supply, NumZones> supplies;
+    AddressSpace::ImagePages imagePages;
     std::map<Word, std::vector<PhysAddr>> spare; // by number of pages
 };
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "mem/xpc_engine/abi.h"
-#include "mem/xpc_engine/types.hh"
+#include "sim/xpc/placement.hh"
 
 namespace xpc
 {
@@ -63,7 +63,7 @@ class Machine
 
     virtual Word memoryBytes() const = 0;
     /** Contiguous, zeroed pages, if memory has that many left. */
-    virtual std::optional<PhysAddr> allocatePages(Word count) = 0;
+    virtual std::optional<PhysAddr> allocatePages(Word count, Spot) = 0;
     virtual void releasePage(PhysAddr frame) = 0;
     virtual void readPhysical(PhysAddr from, void *to, Word size) = 0;
     virtual void writePhysical(PhysAddr to, const void *from, Word size) = 0;

@@ -5,7 +5,7 @@
 namespace xpc
 {
 
-void
+bool
 Marks::load(KernelMemory &memory, ProcessId process, VirtAddr begin,
             VirtAddr end)
 {
@@ -14,20 +14,23 @@ Marks::load(KernelMemory &memory, ProcessId process, VirtAddr begin,
     for (VirtAddr at = begin; raw(at) < raw(end); at = at + XPC_MARK_BYTES) {
         const auto mark = memory.read<std::array<Word, 3>>(process, at);
         if (!mark)
-            return;
+            break;
         const auto [kind, address, extra] = *mark;
         if (kind == XPC_MARK_TRAMPOLINE) {
             ranges.push_back({address, extra - address, Part::Trampoline});
         } else if (kind == XPC_MARK_TRANSFER) {
             ranges.push_back({address, extra - address, Part::Transfer});
         } else if (kind == XPC_MARK_PHASE) {
-            phases[address] =
-                memory.readString(process, VirtAddr{extra}, MaxRegionName)
-                    .value_or("");
+            const VirtAddr text{extra};
+            const auto name = memory.readString(process, text, MaxRegionName);
+            if (!name && memory.read<char>(process, text + MaxRegionName))
+                return false;
+            phases[address] = name.value_or("");
         } else {
-            return;
+            break;
         }
     }
+    return true;
 }
 
 } // namespace xpc

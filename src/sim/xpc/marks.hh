@@ -28,8 +28,9 @@ constexpr std::array<const char *, 7> PartNames{
 class Marks
 {
   public:
-    /** Read the table that libxpc links into a program. */
-    void load(KernelMemory &memory, ProcessId process, VirtAddr begin,
+    /** Read the table that libxpc links into a program. False if a phase's
+     * name is too long. */
+    bool load(KernelMemory &memory, ProcessId process, VirtAddr begin,
               VirtAddr end);
 
     Part partAt(Word pc) const

@@ -11,19 +11,17 @@ namespace
 {
 
 constexpr std::size_t MaxOpenItems = 1024;
+/** Stands for the region's own name, until that is read. */
+constexpr std::string_view Lead{"\0", 1};
 
 } // anonymous namespace
 
 Recorder::Recorder(const Settings &settings, Machine &machine,
-                   KernelMemory &memory, const std::vector<Hart> &harts)
+                   KernelMemory &memory, const std::vector<Hart> &harts,
+                   const std::deque<Bill> &bills)
     : timeline(settings.text("timeline"), harts), log(settings.text("events")),
-      assumptions{
-          {Counter::SpaceSwitches, settings.flag("tlb.tagged")
-                                       ? 0
-                                       : settings.number("tlb.switch_cost")},
-          {Counter::Vmfuncs, settings.number("skybridge.vmfunc")},
-          {Counter::EptWalks, settings.number("skybridge.ept_walk")}},
-      machine(machine), memory(memory), harts(harts), cores(harts.size())
+      machine(machine), memory(memory), harts(harts), bills(bills),
+      cores(harts.size()), assumed(harts.size())
 {}
 
 void
@@ -49,7 +47,8 @@ Recorder::declareMarks(ProcessId process, VirtAddr begin, VirtAddr end)
         return;
     if (marks.size() <= indexOf(process))
         marks.resize(indexOf(process) + 1);
-    marks[indexOf(process)].load(memory, process, begin, end);
+    if (!marks[indexOf(process)].load(memory, process, begin, end))
+        misuse("a phase's name must have at most 255 bytes");
 }
 
 void
@@ -58,8 +57,14 @@ Recorder::charge(CoreId core, Cycle until, Part part)
     CoreState &state = cores[core];
     if (until <= state.lastRetirement)
         return;
-    const Cycle span = until - std::exchange(state.lastRetirement, until);
-    const Cycle walked = harts[core].counters[Counter::WalkCycles];
+    Cycle span = until - std::exchange(state.lastRetirement, until);
+    const Counters &counters = harts[core].counters;
+    if (const Cycle owed = counters[Counter::AssumedCycles] - assumed[core];
+        owed && until > bills[core].waitBegan()) {
+        assumed[core] += std::min(span, owed);
+        span -= std::min(span, owed);
+    }
+    const Cycle walked = counters[Counter::WalkCycles];
     const Cycle tlb =
         std::min(span, walked - std::exchange(state.walkCycles, walked));
     state.parts[raw(Part::Tlb)] += tlb;
@@ -100,6 +105,10 @@ Recorder::retire(CoreId core, const Retirement &retirement)
         timeline.look(core, retirement.cycle, replayed,
                       global ? owner : ProcessId{harts[core].regs[Reg::Root]});
 
+    if (closing == core) {
+        closing.reset();
+        beginPhase(core, "", retirement.cycle);
+    }
     if (const std::string *phase =
             region.open ? known.phaseAt(retirement.pc) : nullptr)
         beginPhase(core, *phase, retirement.cycle);
@@ -126,8 +135,9 @@ void
 Recorder::beginPhase(CoreId core, const std::string &name, Cycle now)
 {
     if (region.open && core == region.core) {
+        if (!std::exchange(region.phased, true))
+            region.phase = Lead;
         switchPhase(name, now);
-        region.phased = true;
     }
 }
 
@@ -135,15 +145,17 @@ Recorder::Tally
 Recorder::totals(CoreId core, Cycle now)
 {
     charge(core, now, Part::Other);
-    Tally tally{cores[core].lastRetirement, 0, instructions, cores[core].parts,
-                extraCounters};
-    for (const auto &[counter, cost] : assumptions)
-        tally.assumed += cost * harts[core].counters[counter];
+    Tally tally{cores[core].lastRetirement, assumed[core], instructions,
+                cores[core].parts, extraCounters};
     for (std::size_t i = 0; i < NumCounters; ++i) {
         Word &sum = tally.counters[CounterTable[i].name];
         for (const Hart &hart : harts)
             sum += hart.counters.values[i];
     }
+    // Like the cycles, these are the one core's.
+    tally.counters.erase(nameOf(Counter::AssumedCycles));
+    tally.counters[nameOf(Counter::XcallRootCycles)] =
+        harts[core].counters[Counter::XcallRootCycles];
     return tally;
 }
 
@@ -213,6 +225,20 @@ Recorder::beginWork(CoreId core, ProcessId process, const Arguments &args)
     region.start = totals(core, machine.now());
 }
 
+// Read only at the end: at the start, a name that had just been written might
+// still have been in a store buffer.
+std::optional<std::string>
+Recorder::regionName()
+{
+    if (!region.tagged)
+        return "work" + std::to_string(region.args[0]);
+    if (region.args[2] == 0)
+        return "";
+    auto name = memory.readString(region.process, VirtAddr{region.args[2]},
+                                  MaxRegionName);
+    return name == "" ? std::nullopt : name;
+}
+
 void
 Recorder::endWork(const Arguments &args)
 {
@@ -234,19 +260,27 @@ Recorder::endWork(const Arguments &args)
     if (iterations == 0)
         return misuse("a region has 0 iterations");
 
-    if (!region.phased) {
-        // Read only now: at the start, a name that had just been written
-        // might still have been in a store buffer.
-        const auto name =
-            tagged ? memory.readString(region.process,
-                                       VirtAddr{region.args[2]}, MaxRegionName)
-                   : "work" + std::to_string(args[0]);
-        if (!name || name->empty())
-            return misuse("a region's name must have from 1 to 255 bytes");
-        region.phase = *name;
-    }
+    const auto own = regionName();
+    if (!own || (own->empty() && !region.phased))
+        return misuse("a region's name must have from 1 to 255 bytes");
+    if (!region.phased)
+        region.phase = Lead;
     switchPhase("", machine.now());
-    for (const auto &[name, tally] : region.phases)
+    // The lead comes first, and joins a phase that has the region's name.
+    auto &phases = region.phases;
+    if (!phases.empty() && phases.front().first == Lead) {
+        const auto twin =
+            std::find_if(phases.begin(), phases.end(),
+                         [&](auto &phase) { return phase.first == *own; });
+        if (twin != phases.end())
+            twin->second.addSpan({}, phases.front().second);
+        phases.front().first = *own;
+        if (twin != phases.end() || own->empty())
+            phases.erase(phases.begin());
+    }
+    if (phases.empty())
+        return misuse("a region with no name had no phase with one");
+    for (const auto &[name, tally] : phases)
         writeRow(name, iterations, tally);
 }
 
@@ -314,13 +348,14 @@ Recorder::writeRow(const std::string &name, Word iterations,
         breakdown.add(PartNames[i], tally.parts[i]);
     breakdown.add("assumed", tally.assumed);
     auto seen = tally.counters;
-    for (const Counter counter : {Counter::ItlbMisses, Counter::DtlbMisses,
-                                  Counter::WalkCycles, Counter::EptWalks}) {
+    for (const Counter counter :
+         {Counter::ItlbMisses, Counter::DtlbMisses, Counter::WalkCycles,
+          Counter::EptWalks, Counter::Ipis}) {
         if (walksUnseen)
-            seen.erase(CounterTable[raw(counter)].name);
+            seen.erase(nameOf(counter));
     }
     if (!countsWalkReads)
-        seen.erase(CounterTable[raw(Counter::WalkReads)].name);
+        seen.erase(nameOf(Counter::WalkReads));
     for (const auto &[counter, count] : seen)
         counters.add(counter, count);
     log.write("row", Event()
@@ -328,7 +363,7 @@ Recorder::writeRow(const std::string &name, Word iterations,
                          .add("region", name)
                          .add("iterations", iterations)
                          .add("instructions", tally.instructions)
-                         .add("cycles", tally.cycles + tally.assumed)
+                         .add("cycles", tally.cycles)
                          .add("assumed_cycles", tally.assumed)
                          .add("breakdown", breakdown)
                          .add("counters", counters));
@@ -380,6 +415,26 @@ Recorder::endJob(JobOutcome outcome)
     return passed;
 }
 
+// In a checkpoint of the first format they came on top of a tally's cycles, by
+// the count of events. They are now among them, and count from 0.
+void
+Recorder::upgradeAssumedCycles()
+{
+    const auto restart = [this](Tally &start, CoreId core) {
+        const Prices &prices = bills[core].prices;
+        const Counters &counts = harts[core].counters;
+        start.assumed -=
+            prices.of(Priced::Vmfunc) * counts[Counter::Vmfuncs] +
+            prices.eptWalk * counts[Counter::EptWalks] +
+            prices.untaggedSwitch * counts[Counter::SpaceSwitches];
+        start.cycles += start.assumed;
+    };
+    restart(jobStart, 0);
+    restart(region.start, region.core);
+    for (auto &[name, tally] : region.phases)
+        tally.cycles += tally.assumed;
+}
+
 void
 Recorder::transfer(Archive &archive)
 {
@@ -388,8 +443,10 @@ Recorder::transfer(Archive &archive)
     archive(cores, marks, saved, instructions, job, jobStart, rows, problem,
             region);
     if (archive.has(Archive::OwnSyscalls)) {
-        archive(items, statistics, beforeReset, dumps, regionDumps, inJob);
+        archive(items, statistics, beforeReset, dumps, regionDumps, inJob,
+                assumed);
     } else {
+        upgradeAssumedCycles();
         statistics = beforeReset = {0, jobStart};
         inJob = true;
     }

@@ -8,7 +8,7 @@
 #include "sim/xpc/event_log.hh"
 #include "sim/xpc/fault_report.hh"
 #include "sim/xpc/marks.hh"
-#include "sim/xpc/settings.hh"
+#include "sim/xpc/prices.hh"
 #include "sim/xpc/timeline.hh"
 
 namespace xpc
@@ -50,15 +50,15 @@ struct Retirement
 
 /**
  * Measures regions. The cycles between two retirements go to the part of
- * the later instruction, but for those spent walking page tables, and the
- * refill after an XPC instruction or a replayed path, which is theirs. So the
- * parts always add up to the whole.
+ * the later instruction, but for those spent waiting for a price or walking
+ * page tables, and the refill after an XPC instruction or a replayed path,
+ * which is theirs. So the parts always add up to the whole.
  */
 class Recorder
 {
   public:
     Recorder(const Settings &settings, Machine &machine, KernelMemory &memory,
-             const std::vector<Hart> &harts);
+             const std::vector<Hart> &harts, const std::deque<Bill> &bills);
 
     /** If not, the engine need not report retirements. */
     bool enabled() const { return log.enabled(); }
@@ -90,6 +90,8 @@ class Recorder
 
     /** Split the open region, if it is this core's. "" is left out. */
     void beginPhase(CoreId core, const std::string &name, Cycle now);
+    /** So that it has the whole latency of its last instruction. */
+    void endPhaseAtNextRetirement(CoreId core) { closing = core; }
 
     /** An m5op that isMark(), with the six C argument registers. */
     void mark(CoreId core, ProcessId process, Word function,
@@ -99,7 +101,8 @@ class Recorder
     /** The job is to fail. Only the first reason is kept. */
     void misuse(const std::string &what);
 
-    /** The engine cannot see page walks, so rows are to have no count of them.
+    /** The engine cannot see page walks or IPIs, so rows are to have no count
+     * of them.
      */
     void omitWalks(bool omit) { walksUnseen = omit; }
     void forgetMarks() { marks.clear(); }
@@ -182,16 +185,20 @@ class Recorder
     void markStatistics(CoreId core, Word function);
     void endItem(const Arguments &args);
     void finishSpans();
+    std::optional<std::string> regionName();
+    void upgradeAssumedCycles();
 
     EventLog log;
-    /** Cycles that are assumed each time that a counter goes up. */
-    std::vector<std::pair<Counter, Cycle>> assumptions;
     bool walksUnseen = false;
     Machine &machine;
     KernelMemory &memory;
     const std::vector<Hart> &harts;
+    const std::deque<Bill> &bills;
 
     std::vector<CoreState> cores;
+    /** By core: those of its assumed cycles that have passed. */
+    std::vector<Cycle> assumed;
+    std::optional<CoreId> closing;
     std::vector<Marks> marks; // by process
     std::map<std::string, Word> extraCounters;
     Word instructions = 0;

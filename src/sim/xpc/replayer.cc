@@ -7,7 +7,7 @@ namespace
 {
 
 /** Pages keep this many low bits of their number, and so their cache sets. */
-constexpr Word Colours = 16;
+constexpr Word KeptColours = 16;
 
 /** A no-op of the same length, from which gem5's decoder finds the next PC. */
 std::string
@@ -26,12 +26,13 @@ Replayer::allocate()
     while (blank.size() < PageBytes)
         blank += filler(isa, 1);
 
-    std::array<std::vector<PhysAddr>, Colours> spare;
+    std::array<std::vector<PhysAddr>, KeptColours> spare;
     for (const Word page : image.pages) {
-        auto &fitting = spare[(page >> PageShift) % Colours];
+        auto &fitting = spare[(page >> PageShift) % KeptColours];
         while (fitting.empty()) {
-            const PhysAddr fresh = memory.allocatePages(PageBytes);
-            spare[(raw(fresh) >> PageShift) % Colours].push_back(fresh);
+            const PhysAddr fresh =
+                memory.allocatePage({Zone::Replay, page >> PageShift});
+            spare[(raw(fresh) >> PageShift) % KeptColours].push_back(fresh);
         }
         frames[page] = fitting.back();
         fitting.pop_back();
@@ -76,6 +77,13 @@ Replayer::next(CoreId core) const
     return &image.insts[image.traces[replay.trace].steps[replay.done].inst];
 }
 
+bool
+Replayer::inKernelPath(CoreId core) const
+{
+    const Trace &path = image.traces[scheduler.current(core)->replay.trace];
+    return image.insts[path.steps.back().inst].event == Priced::TrapReturn;
+}
+
 Replayer::Outcome
 Replayer::outcome(CoreId core, const TraceInst &inst, Word older) const
 {
@@ -104,9 +112,11 @@ Replayer::advance(CoreId core, Cycle now)
     const Word phase = path.steps[replay.done++].phase;
     if (!replay.alone)
         return;
-    if (inst->switchesSpace)
+    if (inst->event == Priced::RootWrite)
         tlbs[core].switchSpace();
-    if (!replay.running())
+    if (!replay.running() && inst->event == Priced::TrapReturn)
+        recorder.endPhaseAtNextRetirement(core);
+    else if (!replay.running())
         recorder.beginPhase(core, "", now);
     else if (const Word following = path.steps[replay.done].phase;
              following != phase)

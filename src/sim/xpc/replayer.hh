@@ -38,6 +38,9 @@ class Replayer
     /** The instruction that a core is to retire next, if it is replaying. */
     const TraceInst *next(CoreId core) const;
 
+    /** Whether what it is replaying ends by leaving a kernel. */
+    bool inKernelPath(CoreId core) const;
+
     /** For an instruction with `older` ones in flight ahead of it. */
     Outcome outcome(CoreId core, const TraceInst &inst, Word older) const;
 

@@ -6,7 +6,7 @@ namespace xpc
 namespace
 {
 
-constexpr Word AllRights = XPC_SEG_READ | XPC_SEG_WRITE;
+constexpr Word SegmentRights = XPC_SEG_READ | XPC_SEG_WRITE;
 
 using Slots = std::array<std::array<Word, XPC_SLOT_BYTES / 8>, XPC_SLOTS>;
 
@@ -66,8 +66,9 @@ Segments::allocate(Thread &thread, Word size, Answer slot)
     if (next + span > XPC_RELAY_WINDOW + XPC_RELAY_WINDOW_BYTES)
         return XPC_ENOSPACE;
 
-    const RelaySegment segment{VirtAddr{next}, memory.allocatePages(size),
-                               size | AllRights};
+    const RelaySegment segment{VirtAddr{next},
+                               memory.allocatePages(size, Zone::Segments),
+                               size | SegmentRights};
     next += span;
     allocations[segment.virt] = {segment, process, slot};
     if (slot >= 0)
@@ -97,7 +98,7 @@ Segments::protect(Thread &thread, Word rights)
 {
     EngineRegisters &engine = thread.registers.engine;
     Allocation *allocation = find(RelaySegment::of(engine).virt);
-    if (rights & ~AllRights)
+    if (rights & ~SegmentRights)
         return XPC_EINVAL;
     if (!allocation)
         return XPC_ENOENT;

@@ -14,14 +14,37 @@ struct Simulation
     Simulation(Isa isa, const Settings &settings, Machine &machine)
         : isa(isa), config(settings.engineConfig()), instructions(config),
           harts(settings.number("cores"), Hart(config, domains)),
-          memory(machine), shadowTables(memory),
+          prices(settings), memory(machine), shadowTables(memory),
           traces(settings.text("traces")),
-          recorder(settings, machine, memory, harts),
+          recorder(settings, machine, memory, harts, bills),
           kernel(isa, config, settings, machine, memory, harts, tlbs, recorder,
                  traces)
     {
         for (Hart &hart : harts)
-            tlbs.emplace_back(settings, shadowTables, hart);
+            tlbs.emplace_back(settings, shadowTables, hart,
+                              bills.emplace_back(prices, hart.counters));
+    }
+
+    /** The kernel has served a core, in no time of its own. A recorded path
+     * pays for its own return, and one of a program's is no trap at all. */
+    void payForTrap(CoreId core, Cycle since)
+    {
+        const Replayer &replayer = kernel.replays();
+        const bool replaying = replayer.next(core);
+        if (!replaying || replayer.inKernelPath(core))
+            bills[core].note(Priced::Trap, since);
+        if (!replaying)
+            bills[core].note(Priced::TrapReturn, since);
+    }
+
+    static void transfer(Archive &archive, Hart &hart)
+    {
+        archive(hart.regs, hart.cache);
+        const std::size_t kept = archive.has(Archive::OwnSyscalls)
+                                     ? NumCounters
+                                     : raw(Counter::Syscalls);
+        for (std::size_t i = 0; i < kept; ++i)
+            archive(hart.counters.values[i]);
     }
 
     /** Tables in a checkpoint's memory suit only the engine they were for. */
@@ -45,7 +68,7 @@ struct Simulation
     {
         checkShape(archive);
         for (Hart &hart : harts)
-            archive(hart.regs, hart.cache, hart.counters);
+            transfer(archive, hart);
         archive(domains, memory, shadowTables, recorder, kernel);
     }
 
@@ -54,6 +77,8 @@ struct Simulation
     const InstructionSet instructions;
     SharedDomains domains;
     std::vector<Hart> harts;
+    const Prices prices;
+    std::deque<Bill> bills;
     KernelMemory memory;
     ShadowTables shadowTables;
     std::deque<TlbModel> tlbs;

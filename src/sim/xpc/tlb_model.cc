@@ -32,18 +32,20 @@ LruSet::insert(Word key)
 PhysAddr
 ShadowTables::descriptor(ProcessId process, VirtAddr address, unsigned level)
 {
-    const auto [table, fresh] = tables.try_emplace(
-        {level, TlbModel::key(process, address, level + 1)});
+    const Word span = TlbModel::key(process, address, level + 1);
+    const auto [table, fresh] = tables.try_emplace({level, span});
     if (fresh)
-        table->second = memory.allocatePages(PageBytes);
+        table->second = memory.allocatePage(
+            Spot::scattered(Zone::PageTables, span ^ Word{level} << 40));
     const Word index =
         TlbModel::key(process, address, level) % (Word{1} << LevelBits);
     return table->second + index * sizeof(Word);
 }
 
-TlbModel::TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart)
+TlbModel::TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart,
+                   Bill &bill)
     : enabled(settings.flag("tlb.model")), tagged(settings.flag("tlb.tagged")),
-      tables(tables), regs(hart.regs), counters(hart.counters),
+      tables(tables), regs(hart.regs), counters(hart.counters), bill(bill),
       itlb(settings.number("tlb.entries")),
       dtlb(settings.number("tlb.entries")),
       walkCache(settings.number("tlb.walk_cache"))
@@ -58,7 +60,10 @@ TlbModel::beginWalk(ProcessId process, VirtAddr address, Access access)
         walk.reads.push_back(tables.descriptor(process, address, level));
     ++counters[access == Access::Fetch ? Counter::ItlbMisses
                                        : Counter::DtlbMisses];
-    counters[Counter::EptWalks] += regs[Reg::EptpList] != 0;
+    if (regs[Reg::EptpList] != 0) {
+        ++counters[Counter::EptWalks];
+        walk.secondLevel = bill.prices.eptWalk;
+    }
     counters[Counter::WalkReads] += walk.reads.size();
     return walk;
 }
@@ -67,6 +72,7 @@ void
 TlbModel::finishWalk(const Walk &walk, Cycle took)
 {
     counters[Counter::WalkCycles] += took;
+    bill.waited(walk.secondLevel);
     if (walk.flushesBefore != counters[Counter::TlbFlushes])
         return;
     lastHit.fill(NoPage);
@@ -78,6 +84,7 @@ void
 TlbModel::switchSpace()
 {
     ++counters[Counter::SpaceSwitches];
+    bill.spaceSwitched();
     if (tagged || !enabled)
         return;
     lastHit.fill(NoPage);

@@ -5,7 +5,7 @@
 
 #include "mem/xpc_engine/hart.hh"
 #include "sim/xpc/kernel_memory.hh"
-#include "sim/xpc/settings.hh"
+#include "sim/xpc/prices.hh"
 
 namespace xpc
 {
@@ -92,9 +92,12 @@ class TlbModel
         Access access;
         Word flushesBefore;
         std::vector<PhysAddr> reads;
+        /** What the engine is to wait after them, under an EPT. */
+        Cycle secondLevel = 0;
     };
 
-    TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart);
+    TlbModel(const Settings &settings, ShadowTables &tables, Hart &hart,
+             Bill &bill);
 
     bool hits(ProcessId process, VirtAddr address, Access access)
     {
@@ -110,7 +113,8 @@ class TlbModel
 
     Walk beginWalk(ProcessId process, VirtAddr address, Access access);
 
-    /** A walk that a flush overtook leaves no entry. */
+    /** `took` is the time of its reads. A walk that a flush overtook leaves no
+     * entry. */
     void finishWalk(const Walk &walk, Cycle took);
 
     /** The core now runs in another address space. */
@@ -149,6 +153,7 @@ class TlbModel
     ShadowTables &tables;
     const EngineRegisters &regs;
     Counters &counters;
+    Bill &bill;
     LruSet itlb, dtlb, walkCache;
     /** Of data and of code. It is already the most recent, so to hit again
      * changes nothing. */

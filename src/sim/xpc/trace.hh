@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/xpc/archive.hh"
+#include "sim/xpc/prices.hh"
 
 namespace xpc
 {
@@ -30,6 +31,8 @@ struct TraceOp
         SystemRead,
         SystemWrite,
         Serializing,
+        ThreadPointerRead,
+        ThreadPointerWrite,
     };
 
     /** Registers: the general ones from 0, and then these. */
@@ -66,12 +69,12 @@ struct TraceInst
     std::uint8_t length = 0;
     Flow flow = Flow::None;
     bool indirect = false;
-    bool switchesSpace = false;
+    Priced event = Priced::Nothing;
     std::vector<TraceOp> ops;
 
     void transfer(Archive &a)
     {
-        a(pc, target, addresses, length, flow, indirect, switchesSpace, ops);
+        a(pc, target, addresses, length, flow, indirect, event, ops);
     }
 };
 

@@ -108,9 +108,11 @@ xpc_warmup_for(uint64_t iterations)
 #endif
 
 /*
- * Split the open region: it gives one row for each phase instead, summed
- * over the iterations. The phase "" is left out. A mark works in any
- * process, on the region's core, and is one independent ALU instruction.
+ * Split the open region: it gives one row for each phase, summed over the
+ * iterations. What comes before the first mark has the region's own name.
+ * That is left out if the name is NULL, and so is the phase "". A mark works
+ * in any process, on the region's core, and is one independent ALU
+ * instruction.
  */
 #define XPC_PHASE(name)                                 \
     __asm__ volatile(XPC_PHASE_ASM(name) XPC_FILLER_ASM \

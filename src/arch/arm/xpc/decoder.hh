@@ -16,7 +16,9 @@ class Decoder : public gem5::ArmISA::Decoder
     Decoder(const gem5::ArmDecoderParams &params, AddOn &add_on)
         : gem5::ArmISA::Decoder(params),
           isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on),
-          corrections(add_on)
+          corrections(add_on),
+          pricesRoots(add_on.host &&
+                      add_on.sim.prices.delays(Priced::RootWrite))
     {}
 
     gem5::StaticInstPtr decode(gem5::PCStateBase &pc) override
@@ -29,6 +31,9 @@ class Decoder : public gem5::ArmISA::Decoder
 
   private:
     static constexpr Word Length = XPC_INSTRUCTION_BYTES;
+    /** msr of TPIDR_EL0, and of TTBR0_EL1 or TTBR1_EL1. */
+    static constexpr std::uint32_t WriteThreadPointer = 0xd51bd040,
+                                   WriteRoots = 0xd5182000;
 
     /** Out of line, so that a stock instruction does not pay for its frame. */
     [[gnu::noinline]] void substitute(gem5::StaticInstPtr &inst, Word pc)
@@ -41,6 +46,11 @@ class Decoder : public gem5::ArmISA::Decoder
             inst = barred;
         else if (bits.decoderFault)
             inst = substitutes.of(inst, tc, pc, Length, 0, Cause::Fetch);
+        else if (word >> 5 == WriteThreadPointer >> 5)
+            inst = substitutes.of(substitutes.payingThreadPointer(inst), tc,
+                                  pc, Length, 0, {});
+        else if (pricesRoots && word >> 6 == WriteRoots >> 6)
+            inst = inLinuxKernel(pc) ? substitutes.refetching(inst) : inst;
         else if (const auto ours = corrections.of(inst))
             inst = substitutes.of(ours, tc, pc, Length, 0, {});
         else
@@ -65,6 +75,7 @@ class Decoder : public gem5::ArmISA::Decoder
     OurIsa &isa;
     Substitutes substitutes;
     Corrections corrections;
+    const bool pricesRoots;
 };
 
 } // namespace xpc::arm

@@ -69,6 +69,8 @@ class Port : public IsaPort
         return stock::miscRegClass[stock::MISCREG_TPIDR_EL0];
     }
 
+    bool threadPointerFlushes() const override { return ArmSerialisesAll; }
+
     Word threadPointer(gem5::ThreadContext *tc) const override
     {
         return tc->readMiscRegNoEffect(stock::MISCREG_TPIDR_EL0);

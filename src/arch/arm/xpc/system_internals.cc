@@ -3,9 +3,11 @@
 #include "arch/arm/faults.hh"
 #include "arch/arm/mmu.hh"
 #include "arch/arm/regs/misc.hh"
+#include "arch/arm/system.hh"
 #include "arch/arm/tlb.hh"
 #include "arch/generic/xpc/system_port.hh"
 #include "arch/generic/xpc/versions.hh"
+#include "dev/arm/gic_v2.hh"
 
 namespace xpc::arm
 {
@@ -17,6 +19,21 @@ namespace stock = gem5::ArmISA;
 
 constexpr Word Asid = Word{0xffff} << 48;
 
+constexpr Word Table = ~Asid & ~(PageBytes - 1);
+
+bool
+isEmpty(gem5::System &system, Word table)
+{
+    constexpr Word Line = 64;
+    std::array<Word, Line / sizeof(Word)> line{};
+    for (Word at = 0; at < PageBytes && system.isMemAddr(table); at += Line) {
+        system.physProxy.readBlob(table + at, line.data(), Line);
+        if (line != decltype(line){})
+            return false;
+    }
+    return true;
+}
+
 stock::MMU &
 mmuOf(gem5::ThreadContext *tc)
 {
@@ -26,10 +43,31 @@ mmuOf(gem5::ThreadContext *tc)
 class System : public SystemPort
 {
   public:
-    bool holdsRoot(gem5::RegIndex index) const override
+    Role roleOf(gem5::RegIndex index) const override
     {
-        return index == stock::MISCREG_TTBR0_EL1 ||
-               index == stock::MISCREG_TTBR1_EL1;
+        switch (index) {
+        case stock::MISCREG_TTBR0_EL1:
+        case stock::MISCREG_TTBR1_EL1: return Role::Root;
+        case stock::MISCREG_CPSR: return Role::Privilege;
+        case stock::MISCREG_ESR_EL1: return Role::Syndrome;
+        default: return Role::None;
+        }
+    }
+
+    bool isSyscall(gem5::ThreadContext *, Role role, Word value) const override
+    {
+        constexpr Word Svc = 0x15;
+        return role == Role::Syndrome && (value >> 26 & 0x3f) == Svc;
+    }
+
+    bool trapsByFault() const override { return true; }
+
+    bool sendsIpi(gem5::ThreadContext *tc, PhysAddr store) const override
+    {
+        const auto *gic = dynamic_cast<const gem5::GicV2 *>(
+            static_cast<gem5::ArmSystem *>(tc->getSystemPtr())->getGIC());
+        return gic &&
+               raw(store) == gic->distRange.start() + gem5::GicV2::GICD_SGIR;
     }
 
     Word root(gem5::ThreadContext *tc) const override
@@ -47,7 +85,21 @@ class System : public SystemPort
         mmuOf(tc).invalidateMiscReg();
     }
 
-    bool writeFlushes() const override { return false; }
+    /** Linux switches in three writes: an empty table, the ASID, the root. */
+    RootWrite writeRoot(gem5::ThreadContext *tc, gem5::RegIndex index,
+                        Word value, bool, const Write &write) override
+    {
+        const Word before = tc->readMiscRegNoEffect(index);
+        write(value);
+        if (index == stock::MISCREG_TTBR0_EL1)
+            return {!isEmpty(*tc->getSystemPtr(), value & Table), false};
+        const Word own = tc->readMiscRegNoEffect(stock::MISCREG_TTBR0_EL1);
+        return {((before ^ value) & Table) != 0 &&
+                    !isEmpty(*tc->getSystemPtr(), own & Table),
+                false};
+    }
+
+    bool keepsStaleFetches() const override { return false; }
 
     void flushUserEntries(gem5::ThreadContext *tc) override
     {

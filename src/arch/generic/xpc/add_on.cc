@@ -26,7 +26,9 @@ namespace xpc
 AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
              const Settings &settings)
     : SimObject(params), port(port), sim(port.isa(), settings, *this),
-      traps(*this, sim.harts.size()), stats(this, sim.harts)
+      traps(*this, sim.harts.size()),
+      mendsCore(settings.flag("x86.mend_core")),
+      placesPages(settings.flag("placement")), stats(this, sim.harts)
 {
     for (CoreId id = 0; id < sim.harts.size(); ++id)
         cores.emplace_back(*this, id);
@@ -44,6 +46,13 @@ AddOn::addProcess(gem5::Process *process, const ProcessSpec &spec)
     processes.push_back(process);
     usesDomains |= placeInBlock(*process);
     initialRegisters.push_back(&sim.kernel.addProcess(spec));
+}
+
+void
+AddOn::addCpu(gem5::BaseCPU *cpu, Cycle redirect, Cycle refill)
+{
+    cpus.push_back(cpu);
+    flushes[cpu] = {redirect, refill, port.threadPointerFlushes()};
 }
 
 void
@@ -77,15 +86,13 @@ AddOn::regProbeListeners()
                 core.domains.watch(cpus[i]);
         }
     }
-    if (!sim.recorder.enabled() && sim.traces.traces.empty() && !host)
+    const bool priced = sim.prices.of(Priced::Trap) ||
+                        sim.prices.of(Priced::TrapReturn) ||
+                        sim.prices.of(Priced::ThreadPointer);
+    if (sim.recorder.enabled() || !sim.traces.traces.empty() || host || priced)
+        watchRetirements();
+    if (!sim.recorder.enabled())
         return;
-    for (gem5::BaseCPU *cpu : cpus) {
-        listeners.push_back(
-            listen<Word>(cpu, "RetiredInstsPC",
-                         [this, cpu, kind = pipelineOf(cpu)](Word pc) {
-                             core(cpu->getContext(0)).retired(pc, kind);
-                         }));
-    }
     for (const auto &[name, source] : counterSources) {
         const auto count =
             [&total = sim.recorder.counter(name)](const auto &) { ++total; };
@@ -93,6 +100,20 @@ AddOn::regProbeListeners()
             dynamic_cast<gem5::BaseCache *>(source)
                 ? listen<gem5::CacheAccessProbeArg>(source, "Miss", count)
                 : listen<Word>(source, "Misses", count));
+    }
+}
+
+void
+AddOn::watchRetirements()
+{
+    if (std::exchange(watching, true))
+        return;
+    for (gem5::BaseCPU *cpu : cpus) {
+        listeners.push_back(
+            listen<Word>(cpu, "RetiredInstsPC",
+                         [this, cpu, kind = pipelineOf(cpu)](Word pc) {
+                             core(cpu->getContext(0)).retired(pc, kind);
+                         }));
     }
 }
 
@@ -147,16 +168,25 @@ AddOn::loadProcesses()
         lender.load(own);
     }
     lender.hart.counters = {};
+    lender.stall.bill.extra = 0;
 }
 
 void
 AddOn::adoptProcesses()
 {
     Os &os = sim.kernel.posix();
+    std::vector<LoadedPages> loaded;
+    if (placesPages) { // all must leave gem5's frames before any takes ours
+        placement.emplace(memoryBytes());
+        for (gem5::Process *each : processes)
+            loaded.push_back(takePages(*each));
+    }
     for (Word number = 1; number <= processes.size(); ++number) {
         const ProcessId id{number};
         os.addTask(launchOf(*process(id)));
-        if (!checkpoint)
+        if (placesPages)
+            placeProgram(*process(id), loaded[indexOf(id)], sim.memory, id);
+        else if (!checkpoint)
             adoptProgram(*process(id), sim.memory.space(id));
         else if (!checkpoint->has(Archive::OwnSyscalls))
             adoptRestored(*process(id), os, id);
@@ -202,7 +232,7 @@ AddOn::drain()
     for (gem5::BaseCPU *cpu : cpus)
         dropSquashedFetch(cpu);
     const bool busy = std::any_of(cores.begin(), cores.end(), [](Core &core) {
-        return core.walker.busy();
+        return core.walker.busy() || core.stall.busy();
     });
     return busy ? gem5::DrainState::Draining : gem5::DrainState::Drained;
 }
@@ -210,7 +240,8 @@ AddOn::drain()
 void
 AddOn::walkerIdle()
 {
-    if (drain() == gem5::DrainState::Drained)
+    if (drainState() == gem5::DrainState::Draining &&
+        drain() == gem5::DrainState::Drained)
         signalDrainDone();
 }
 
@@ -301,6 +332,12 @@ AddOn::tickOf(Cycle cycle) const
     return cycle * cpus.front()->clockPeriod();
 }
 
+bool
+AddOn::isTiming() const
+{
+    return _system->isTimingMode();
+}
+
 Cycle
 AddOn::now() const
 {
@@ -314,9 +351,10 @@ AddOn::memoryBytes() const
 }
 
 std::optional<PhysAddr>
-AddOn::allocatePages(Word count)
+AddOn::allocatePages(Word count, Spot place)
 {
-    return frames.allocate(*_system, count);
+    return placement ? placement->allocate(count, place)
+                     : frames.allocate(*_system, count);
 }
 
 void
@@ -326,7 +364,10 @@ AddOn::releasePage(PhysAddr frame)
     if (!_system->isMemAddr(raw(frame))) // a device that a script has mapped
         return;
     writePhysical(frame, Zeros.data(), Zeros.size());
-    frames.release(*_system, frame);
+    if (placement)
+        placement->release(frame);
+    else
+        frames.release(*_system, frame);
 }
 
 void
@@ -386,6 +427,8 @@ AddOn::hostPath(ProcessId id, const std::string &path)
 void
 AddOn::plainThreadCreated(ProcessId id)
 {
+    if (placement)
+        return;
     std::set<Word> pages;
     for (const auto &segment : process(id)->image.segments()) {
         for (Word at = segment.base; at < segment.base + segment.size;

@@ -30,7 +30,7 @@ class AddOn : public gem5::SimObject, public Machine
     // configs/xpc/xpc_addon.py calls these before init().
     void setSystem(gem5::System *system) { _system = system; }
     void addProcess(gem5::Process *process, const ProcessSpec &spec);
-    void addCpu(gem5::BaseCPU *cpu) { cpus.push_back(cpu); }
+    void addCpu(gem5::BaseCPU *cpu, Cycle redirect, Cycle refill);
     /** Report a cache's misses, or a predictor's, with every region. */
     void addCounter(const std::string &name, gem5::SimObject *source);
 
@@ -40,6 +40,12 @@ class AddOn : public gem5::SimObject, public Machine
     Core &core(gem5::ThreadContext *tc) { return cores[tc->contextId()]; }
     gem5::Process *process(ProcessId id) { return processes[indexOf(id)]; }
     gem5::Tick tickOf(Cycle cycle) const;
+    bool isTiming() const;
+    bool hasStarted() const { return started; }
+    const Flush &flushOf(gem5::BaseCPU *cpu) const { return flushes.at(cpu); }
+    /** From now on. It slows gem5, so it is done only if something needs it.
+     */
+    void watchRetirements();
 
     /** A context is about to take over from one of another CPU model. */
     void prepareTakeOver(gem5::ThreadContext *tc);
@@ -56,7 +62,7 @@ class AddOn : public gem5::SimObject, public Machine
 
     Cycle now() const override;
     Word memoryBytes() const override;
-    std::optional<PhysAddr> allocatePages(Word count) override;
+    std::optional<PhysAddr> allocatePages(Word count, Spot place) override;
     void releasePage(PhysAddr frame) override;
     void readPhysical(PhysAddr from, void *to, Word size) override;
     void writePhysical(PhysAddr to, const void *from, Word size) override;
@@ -86,6 +92,8 @@ class AddOn : public gem5::SimObject, public Machine
     /** Our own script runs the simulation, so m5ops act as on the embedded
      * engine. Under a user's, they are gem5's. */
     bool ownScript = false;
+    /** The parameter x86.mend_core. */
+    const bool mendsCore;
 
   private:
     void loadProcesses();
@@ -101,11 +109,16 @@ class AddOn : public gem5::SimObject, public Machine
     std::vector<gem5::Process *> processes;
     std::vector<Registers *> initialRegisters;
     std::vector<gem5::BaseCPU *> cpus;
+    std::map<gem5::BaseCPU *, Flush> flushes;
     std::vector<std::pair<std::string, gem5::SimObject *>> counterSources;
     std::vector<std::unique_ptr<gem5::ProbeListener>> listeners;
+    /** Pages lie where they would on the embedded engine, or else where stock
+     * gem5 would put them. */
+    const bool placesPages;
+    std::optional<Placement> placement;
     Frames frames;
     Stats stats;
-    bool started = false;
+    bool started = false, watching = false;
     bool usesDomains = false;
     std::optional<Archive> checkpoint;
 };

@@ -18,6 +18,14 @@ Launch launchOf(gem5::Process &process);
 /** Its memory, as gem5's loader has left it. */
 void adoptProgram(gem5::Process &process, AddressSpace &space);
 
+/** By address, the bytes of each page. One of zeros has none. */
+using LoadedPages = std::map<Word, std::string>;
+/** Unmap and clear all that gem5's loader has written. */
+LoadedPages takePages(gem5::Process &process);
+/** In place of adoptProgram(): the same pages, in frames of our choice. */
+void placeProgram(gem5::Process &process, const LoadedPages &pages,
+                  KernelMemory &memory, ProcessId id);
+
 /** Its memory and files, from a checkpoint of the time before
  * Archive::OwnSyscalls. That has no protections, so all may be used freely. */
 void adoptRestored(gem5::Process &process, Os &os, ProcessId id);

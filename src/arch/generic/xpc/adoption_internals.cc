@@ -9,6 +9,7 @@
 #include "sim/fd_array.hh"
 #include "sim/mem_state.hh"
 #include "sim/process.hh"
+#include "sim/system.hh"
 
 namespace xpc
 {
@@ -76,6 +77,41 @@ adoptProgram(gem5::Process &process, AddressSpace &space)
     space.lay(layoutOf(process),
               elfImage(process.executable, process.objFile->entryPoint()));
     adoptPages(process, space);
+}
+
+LoadedPages
+takePages(gem5::Process &process)
+{
+    std::vector<std::pair<gem5::Addr, gem5::Addr>> mapped;
+    process.pTable->getMappings(&mapped);
+    gem5::PortProxy &memory = process.system->physProxy;
+    LoadedPages pages;
+    for (const auto &[page, frame] : mapped) {
+        process.pTable->unmap(page, PageBytes);
+        if (!process.system->isMemAddr(frame))
+            continue;
+        std::string bytes(PageBytes, '\0');
+        memory.readBlob(frame, bytes.data(), PageBytes);
+        const bool blank = bytes.find_first_not_of('\0') == std::string::npos;
+        if (!blank)
+            memory.memsetBlob(frame, 0, PageBytes);
+        pages[page] = blank ? "" : bytes;
+    }
+    return pages;
+}
+
+void
+placeProgram(gem5::Process &process, const LoadedPages &pages,
+             KernelMemory &memory, ProcessId id)
+{
+    AddressSpace &space = memory.space(id);
+    adoptProgram(process, space);
+    for (const auto &[page, bytes] : pages) {
+        if (!space.regionAt(page)) // such as x86's page of vsyscalls
+            space.map(page, {page + PageBytes, EveryRight});
+        memory.write(space.settle(page), bytes.data(), bytes.size());
+    }
+    memory.shareImage(id);
 }
 
 void

@@ -35,8 +35,8 @@ writeRegister(gem5::ThreadContext *tc, const gem5::RegId &id, const void *from)
 
 Core::Core(AddOn &add_on, CoreId id)
     : addOn(add_on), id(id), hart(add_on.sim.harts[id]),
-      walker(add_on, id, add_on.sim.tlbs[id]), renamed(hart.regs),
-      domains(*this), rights(add_on.sim.memory)
+      walker(add_on, id, add_on.sim.tlbs[id]), stall(*this),
+      renamed(hart.regs), domains(*this), rights(add_on.sim.memory)
 {}
 
 std::string
@@ -74,6 +74,10 @@ Core::writeLatch(unsigned index, Word value)
         commit(addOn.sim.instructions[value]);
     else if (index == latch::Ticket)
         renamed.retire(value);
+    else if (index == latch::Jump)
+        jump(value);
+    else if (index == latch::Pay)
+        stall.note(static_cast<Priced>(value));
     else
         leaveTrace();
 }
@@ -93,6 +97,7 @@ Core::commit(const Program &program)
 
     describe(staged, pc, program);
     const Word revocations = hart.shared->revocations();
+    stall.bill.beforeCommit();
     const Transfer transfer = program.commit.apply(hart, staged);
     DPRINTF(Xpc, "%s at %#x in process %d; next %#x in process %d\n",
             program.mnemonic, pc, indexOf(before), transfer.pc,
@@ -107,6 +112,8 @@ Core::commit(const Program &program)
     if (hart.regs[Reg::Root] != root)
         spaceChanged();
     addOn.port.setThreadPointer(context, transfer.threadPointer);
+    stall.bill.afterCommit(program.commit.resumes, stall.since(), addOn.now());
+    stall.settle();
     jump(transfer.pc);
 }
 
@@ -247,6 +254,7 @@ Core::raise(Cause cause, Word detail)
 void
 Core::retired(Word pc, Pipeline pipeline)
 {
+    const Cycle since = stall.retired(pc);
     if (paging && !addOn.host->retiring(pc))
         return committed.reset();
     flushRetirement();
@@ -260,8 +268,13 @@ Core::retired(Word pc, Pipeline pipeline)
     held = retirement;
     if (pipeline != Pipeline::O3 || inTraceWindow(pc))
         flushRetirement();
-    if (inTraceWindow(pc) && !paging)
-        addOn.sim.kernel.replays().advance(id, retirement.cycle);
+    Replayer &replayer = addOn.sim.kernel.replays();
+    if (const TraceInst *inst =
+            inTraceWindow(pc) && !paging ? replayer.next(id) : nullptr) {
+        stall.bill.note(inst->event, since);
+        replayer.advance(id, retirement.cycle);
+        stall.settle();
+    }
 }
 
 void

@@ -7,6 +7,7 @@
 #include "arch/generic/xpc/known_rights.hh"
 #include "arch/generic/xpc/paging.hh"
 #include "arch/generic/xpc/renamed_registers.hh"
+#include "arch/generic/xpc/stall.hh"
 #include "arch/generic/xpc/walker.hh"
 #include "sim/xpc/simulation.hh"
 
@@ -31,6 +32,9 @@ constexpr unsigned Commit = Gpr + NumGprs;
 constexpr unsigned LeaveTrace = Commit + 1;
 /** Takes a ticket of RenamedRegisters. */
 constexpr unsigned Ticket = LeaveTrace + 1;
+/** These take the next PC, and an event that has a price. The micro-op must
+ * squash what follows. */
+constexpr unsigned Jump = Ticket + 1, Pay = Jump + 1;
 
 } // namespace latch
 
@@ -82,6 +86,7 @@ class Core
     const CoreId id;
     Hart &hart;
     Walker walker;
+    Stall stall;
     RenamedRegisters renamed;
     DomainUnit domains;
     KnownRights rights;

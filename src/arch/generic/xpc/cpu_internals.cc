@@ -9,6 +9,7 @@
 #include "cpu/minor/pipeline.hh"
 #include "cpu/o3/cpu.hh"
 #include "cpu/o3/dyn_inst.hh"
+#include "cpu/simple/atomic.hh"
 
 namespace xpc
 {
@@ -55,6 +56,30 @@ dropSquashedFetch(gem5::BaseCPU *cpu)
     auto *o3 = dynamic_cast<gem5::o3::CPU *>(cpu);
     if (o3 && o3->fetch.isDrained())
         o3->fetch.memReq[0] = nullptr;
+}
+
+std::uint64_t
+faultLatency(gem5::BaseCPU *cpu)
+{
+    auto *o3 = dynamic_cast<gem5::o3::CPU *>(cpu);
+    return o3 ? std::uint64_t{o3->commit.trapLatency} : 0;
+}
+
+void
+postponeAtomic(gem5::BaseCPU *cpu, std::uint64_t cycles)
+{
+    auto *atomic = dynamic_cast<gem5::AtomicSimpleCPU *>(cpu);
+    if (!atomic || !atomic->tickEvent.scheduled())
+        return;
+    atomic->reschedule(atomic->tickEvent,
+                       atomic->tickEvent.when() + cycles * cpu->clockPeriod());
+    atomic->baseStats.numCycles += cycles;
+}
+
+void
+trainMinorsPredictor(gem5::ExecContext *xc)
+{
+    static_cast<gem5::minor::ExecContext *>(xc)->inst->triedToPredict = true;
 }
 
 bool

@@ -46,6 +46,16 @@ void forgetFetchedBytes(gem5::BaseCPU *cpu);
  */
 void dropSquashedFetch(gem5::BaseCPU *cpu);
 
+/** From a fault's commit to its squash. */
+std::uint64_t faultLatency(gem5::BaseCPU *cpu);
+
+/** If it is running, its next cycle comes this much later. */
+void postponeAtomic(gem5::BaseCPU *cpu, std::uint64_t cycles);
+
+/** From the last micro-op of a branch. Minor would not tell its predictor
+ * where a macro-op went. */
+void trainMinorsPredictor(gem5::ExecContext *xc);
+
 /**
  * Whether functional reads see all committed stores. Minor takes faults and
  * system calls with stores still in its buffer.

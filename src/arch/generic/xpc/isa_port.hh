@@ -34,6 +34,8 @@ class IsaPort
     virtual std::vector<gem5::RegId> otherRegisters() const = 0;
 
     virtual gem5::RegId threadPointerRegister() const = 0;
+    /** Whether a program's own write of it flushes the pipeline. */
+    virtual bool threadPointerFlushes() const = 0;
     virtual Word threadPointer(gem5::ThreadContext *tc) const = 0;
     virtual void setThreadPointer(gem5::ThreadContext *tc, Word) const = 0;
 

@@ -144,7 +144,7 @@ LinuxHost::transfer(Archive &archive)
     Simulation &sim = addOn.sim;
     bool used = recording;
     for (Hart &hart : sim.harts) {
-        archive(hart.regs, hart.cache, hart.counters);
+        Simulation::transfer(archive, hart);
         used = used || hart.regs[Reg::EntryTable] != 0;
     }
     archive(used);

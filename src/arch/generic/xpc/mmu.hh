@@ -41,7 +41,9 @@ class Mmu : public Stock
                          gem5::BaseMMU::Translation *translation,
                          Mode mode) override
     {
-        if (isPlain(*request))
+        if (mode == Mode::Execute && ours && ours->stall.holdsFetch())
+            holdFetch(request, tc, translation);
+        else if (isPlain(*request))
             translation->finish(translateEmulated(request, tc, mode), request,
                                 tc, mode);
         else if (isPaged(*request))
@@ -103,6 +105,15 @@ class Mmu : public Stock
                 plain = &ours->hart;
         }
         return *ours;
+    }
+
+    [[gnu::noinline]] void holdFetch(const gem5::RequestPtr &request,
+                                     gem5::ThreadContext *tc,
+                                     gem5::BaseMMU::Translation *translation)
+    {
+        ours->stall.hold([this, request, tc, translation] {
+            translateTiming(request, tc, translation, Mode::Execute);
+        });
     }
 
     // Out of line, so that a plain access does not pay for their frames.

@@ -37,15 +37,16 @@ bindAddOn(py::module_ &module)
     py::class_<AddOn, gem5::SimObject, Holder>(module, "AddOn",
                                                py::multiple_inheritance())
         .def("set_system", &AddOn::setSystem)
-        .def("add_cpu",
-             [](AddOn &self, gem5::BaseCPU *cpu) {
-                 // gem5's atomic CPU stamps its requests with the context id
-                 // that it has at init(), and the GIC tells cores apart by
-                 // that.
-                 if (cpu->switchedOut() && self.host)
-                     cpu->getContext(0)->setContextId(cpu->cpuId());
-                 self.addCpu(cpu);
-             })
+        .def(
+            "add_cpu",
+            [](AddOn &self, gem5::BaseCPU *cpu, Cycle redirect, Cycle refill) {
+                // gem5's atomic CPU stamps its requests with the context id
+                // that it has at init(), and the GIC tells cores apart by
+                // that.
+                if (cpu->switchedOut() && self.host)
+                    cpu->getContext(0)->setContextId(cpu->cpuId());
+                self.addCpu(cpu, redirect, refill);
+            })
         .def("add_counter", &AddOn::addCounter)
         .def("add_process",
              [](AddOn &self, gem5::Process *process, const std::string &name,

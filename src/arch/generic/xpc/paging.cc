@@ -1,5 +1,6 @@
 #include "arch/generic/xpc/paging.hh"
 
+#include "arch/generic/isa.hh"
 #include "arch/generic/xpc/add_on.hh"
 
 namespace xpc
@@ -67,7 +68,10 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
         if (!std::exchange(walking, true)) {
             Hart &hart = paging.core.hart;
             ++hart.counters[fetch ? Counter::ItlbMisses : Counter::DtlbMisses];
-            hart.counters[Counter::EptWalks] += hart.regs[Reg::EptpList] != 0;
+            if (hart.regs[Reg::EptpList] != 0) {
+                ++hart.counters[Counter::EptWalks];
+                secondLevel = paging.core.stall.bill.prices.eptWalk;
+            }
             if (paging.walks++ == 0)
                 paging.countedUntil = paging.core.addOn.now();
         }
@@ -92,14 +96,24 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
         }
         if (switches != paging.switches)
             paging._port->purge(tc, VirtAddr{request->getVaddr()});
+        if (mode == Mode::Write && !fault && request->isUncacheable() &&
+            paging._port->sendsIpi(tc, PhysAddr{request->getPaddr()}))
+            paging.ipiSent();
         gem5::Fault given = adapt(fault, request, mode);
-        if (given && fetch && paging._port->writeFlushes()) {
+        if (given && fetch && paging._port->keepsStaleFetches()) {
             given = std::make_shared<UnlessStale>(given, paging.switches,
                                                   switches);
         }
         Translation *waiting = inner;
+        Stall &stall = paging.core.stall;
+        const Cycle wait = secondLevel;
         delete this;
-        waiting->finish(given, request, tc, mode);
+        if (wait == 0)
+            return waiting->finish(given, request, tc, mode);
+        stall.after(wait, [=, &stall] {
+            stall.bill.waited(wait);
+            waiting->finish(given, request, tc, mode);
+        });
     }
 
   private:
@@ -108,6 +122,7 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
     const bool fetch;
     const Word switches, engineSwitches;
     bool walking = false;
+    Cycle secondLevel = 0;
 };
 
 Paging::Paging(Core &core, std::unique_ptr<SystemPort> port, bool tagged)
@@ -127,19 +142,65 @@ Paging::spaceChanged(bool flushed)
         _port->flushUserEntries(core.tc());
     ++core.hart.counters[Counter::SpaceSwitches];
     core.hart.counters[Counter::TlbFlushes] += flushed || !tagged;
+    core.stall.bill.spaceSwitched();
     identify();
 }
 
 void
-Paging::kernelSwitched()
+Paging::write(SystemPort::Role role, gem5::RegIndex index, Word value,
+              const SystemPort::Write &stock)
 {
+    using Role = SystemPort::Role;
+    using Refetch = Stall::Refetch;
+    gem5::ThreadContext *tc = core.tc();
+    if (role == Role::Root)
+        return kernelSwitched(
+            _port->writeRoot(tc, index, value, tagged, stock));
+
+    const bool was_user = tc->getIsaPtr()->inUserMode();
+    stock(value);
+    const bool is_user = tc->getIsaPtr()->inUserMode();
+    const bool entered = was_user && !is_user;
+    if (entered || role == Role::Syndrome)
+        core.hart.counters[Counter::Syscalls] +=
+            _port->isSyscall(tc, role, value);
+    if (entered)
+        core.stall.note(Priced::Trap, _port->trapsByFault() ? Refetch::Fault
+                                                            : Refetch::Commit);
+    else if (is_user && !was_user)
+        core.stall.note(Priced::TrapReturn);
+    else if (role == Role::ThreadPointer)
+        core.stall.note(Priced::ThreadPointer, Refetch::Nothing);
+}
+
+void
+Paging::kernelSwitched(SystemPort::RootWrite write)
+{
+    ++switches;
+    if (!write.loaded)
+        return;
     Word &root = core.hart.regs[Reg::Root];
     const Word before = std::exchange(root, _port->root(core.tc()));
-    ++switches;
     if (LinuxHost::spaceOf(root) != LinuxHost::spaceOf(before))
-        spaceChanged(_port->writeFlushes());
+        spaceChanged(write.flushed);
     else
-        core.hart.counters[Counter::TlbFlushes] += _port->writeFlushes();
+        core.hart.counters[Counter::TlbFlushes] += write.flushed;
+    if (core.addOn.hasStarted())
+        core.stall.note(Priced::RootWrite);
+}
+
+// gem5's interrupt controller takes the time. It is set apart on the cores
+// that wait for it: the sender, and those asleep.
+void
+Paging::ipiSent()
+{
+    ++core.hart.counters[Counter::Ipis];
+    AddOn &add_on = core.addOn;
+    for (CoreId id = 0; id < add_on.sim.harts.size(); ++id) {
+        const auto status = add_on.core(id).tc()->status();
+        if (id == core.id || status == gem5::ThreadContext::Suspended)
+            add_on.sim.bills[id].waited(add_on.sim.prices.ipi);
+    }
 }
 
 void

@@ -13,8 +13,9 @@ class Core;
 
 /**
  * One core of a full system, where gem5's own TLBs and walkers do the work.
- * This keeps the engine's root and the ISA's the same, counts the walks, and
- * takes the engine's faults to the kernel.
+ * This keeps the engine's root and the ISA's the same, counts the walks,
+ * sees the events that have a price, and takes the engine's faults to the
+ * kernel.
  */
 class Paging
 {
@@ -26,8 +27,10 @@ class Paging
     ProcessId process() const { return _process; }
     void identify();
 
-    /** The ISA's root has been written, or the engine's. */
-    void kernelSwitched();
+    /** The kernel, or a fault, writes a misc register that has a role. */
+    void write(SystemPort::Role role, gem5::RegIndex index, Word value,
+               const SystemPort::Write &stock);
+    /** The engine has written its root. */
     void engineSwitched();
 
     /** Its top 17 bits are alike, so either ISA could map it. */
@@ -50,7 +53,9 @@ class Paging
   private:
     class Followed;
 
+    void kernelSwitched(SystemPort::RootWrite write);
     void spaceChanged(bool flushed);
+    void ipiSent();
 
     Core &core;
     const std::unique_ptr<SystemPort> _port;

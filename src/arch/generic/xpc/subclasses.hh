@@ -23,9 +23,14 @@ class IsaObject : public Stock
     {
         if (index >= latch::Value)
             return addOn.core(this->tc).writeLatch(index, value);
-        Stock::setMiscReg(index, value);
-        if (addOn.host && addOn.host->port().holdsRoot(index))
-            addOn.core(this->tc).paging->kernelSwitched();
+        using Role = SystemPort::Role;
+        const Role role =
+            addOn.host ? addOn.host->port().roleOf(index) : Role::None;
+        if (role == Role::None || (role != Role::Root && !addOn.hasStarted()))
+            return Stock::setMiscReg(index, value);
+        addOn.core(this->tc).paging->write(
+            role, index, value,
+            [&](Word given) { Stock::setMiscReg(index, given); });
     }
 
     void setThreadContext(gem5::ThreadContext *tc) override

@@ -106,6 +106,13 @@ class Wrapper : public StaticInst
     mutable std::map<gem5::MicroPC, gem5::StaticInstPtr> microOps;
 };
 
+gem5::Fault
+unchanged(Core &, const gem5::StaticInst &inner, ExecContext *xc,
+          InstRecord *trace)
+{
+    return inner.execute(xc, trace);
+}
+
 Wrapper::Execute
 reportingFaults(Cause cause)
 {
@@ -157,11 +164,37 @@ gem5::StaticInstPtr
 Substitutes::holdingInterrupts(const gem5::StaticInstPtr &stock)
 {
     gem5::StaticInstPtr &ours = known[stock.get()];
+    if (!ours)
+        ours = new Wrapper(addOn, stock, unchanged, true);
+    return ours;
+}
+
+// It is never speculative.
+gem5::StaticInstPtr
+Substitutes::payingThreadPointer(const gem5::StaticInstPtr &stock)
+{
+    gem5::StaticInstPtr &ours = known[stock.get()];
     if (!ours) {
-        const auto run = [](Core &, const auto &inner, auto *xc, auto *trace) {
+        const auto run = [](Core &core, const auto &inner, auto *xc,
+                            auto *trace) {
+            core.flushRetirement();
+            core.stall.note(Priced::ThreadPointer);
             return inner.execute(xc, trace);
         };
-        ours = new Wrapper(addOn, stock, run, true);
+        ours = new Wrapper(addOn, stock, run);
+        if (addOn.sim.prices.delays(Priced::ThreadPointer))
+            ours->setFlag(gem5::StaticInstFlags::IsSquashAfter);
+    }
+    return ours;
+}
+
+gem5::StaticInstPtr
+Substitutes::refetching(const gem5::StaticInstPtr &stock)
+{
+    gem5::StaticInstPtr &ours = known[stock.get()];
+    if (!ours) {
+        ours = new Wrapper(addOn, stock, unchanged);
+        ours->setFlag(gem5::StaticInstFlags::IsSquashAfter);
     }
     return ours;
 }
@@ -254,6 +287,8 @@ Substitutes::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
     if (ours)
         return ours;
     if (encoding) {
+        if (encoding->opcode == XPC_OP_VMFUNC) // for the start of its price
+            addOn.watchRetirements();
         ours = makeMacroOp(addOn, pipelineOf(tc->getCpuPtr()), *encoding,
                            stock->getEMI());
     } else {

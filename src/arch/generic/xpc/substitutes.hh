@@ -44,6 +44,11 @@ class Substitutes
     /** `stock`, with no interrupt between it and the next instruction. */
     gem5::StaticInstPtr holdingInterrupts(const gem5::StaticInstPtr &stock);
 
+    /** A stock write of the thread pointer, which pays for it. */
+    gem5::StaticInstPtr payingThreadPointer(const gem5::StaticInstPtr &stock);
+    /** `stock`, with what follows it fetched again. */
+    gem5::StaticInstPtr refetching(const gem5::StaticInstPtr &stock);
+
     /** A halt that ends at once if an interrupt is already pending. */
     gem5::StaticInstPtr wakeful(const gem5::StaticInstPtr &halt);
 

@@ -1,6 +1,7 @@
 #ifndef XPC_ARCH_GENERIC_SYSTEM_PORT_HH
 #define XPC_ARCH_GENERIC_SYSTEM_PORT_HH
 
+#include <functional>
 #include <memory>
 
 #include "cpu/thread_context.hh"
@@ -19,12 +20,39 @@ class SystemPort
   public:
     virtual ~SystemPort() = default;
 
-    virtual bool holdsRoot(gem5::RegIndex misc_register) const = 0;
+    /** What a write of a misc register may mean. */
+    enum class Role : std::uint8_t
+    {
+        None,
+        Root,
+        Privilege,
+        ThreadPointer,
+        Syndrome
+    };
+    /** Has the stock ISA write that register. */
+    using Write = std::function<void(Word)>;
+    struct RootWrite
+    {
+        /** If not, it was only a step on the way to another root. */
+        bool loaded;
+        bool flushed;
+    };
+
+    virtual Role roleOf(gem5::RegIndex misc_register) const = 0;
+    /** Of a Syndrome, or of a Privilege that has entered the kernel. */
+    virtual bool isSyscall(gem5::ThreadContext *tc, Role, Word) const = 0;
+    /** Whether the kernel is entered by one of gem5's faults. */
+    virtual bool trapsByFault() const = 0;
+    virtual bool sendsIpi(gem5::ThreadContext *tc, PhysAddr store) const = 0;
+
     virtual Word root(gem5::ThreadContext *tc) const = 0;
     /** For the engine's switch, which keeps the old space's TLB entries. */
     virtual void switchRoot(gem5::ThreadContext *tc, Word root) = 0;
-    /** Whether the kernel's own write of a root drops them. */
-    virtual bool writeFlushes() const = 0;
+    /** For the kernel's, which may drop them. */
+    virtual RootWrite writeRoot(gem5::ThreadContext *tc, gem5::RegIndex,
+                                Word value, bool tagged, const Write &) = 0;
+    /** Whether O3 goes on with what it had fetched before that. */
+    virtual bool keepsStaleFetches() const = 0;
     virtual void flushUserEntries(gem5::ThreadContext *tc) = 0;
 
     /**

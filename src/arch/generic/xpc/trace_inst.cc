@@ -32,30 +32,37 @@ const Treatment &
 treatmentOf(Kind kind)
 {
     using namespace gem5;
-    static const std::array<Treatment, raw(Kind::Serializing) + 1> table{{
-        {"nop", No_OpClass}, // not IsNop, whose retirement O3 keeps quiet
-        {"alu", IntAluOp},
-        {"multiply", IntMultOp, {}, 0x9b000000},
-        {"divide", IntDivOp},
-        {"float", FloatAddOp, {Flag::IsFloating}},
-        {"float_multiply", FloatMultOp, {Flag::IsFloating}},
-        {"float_multiply_add", FloatMultAccOp, {Flag::IsFloating}, 0x1f000000},
-        {"float_divide", FloatDivOp, {Flag::IsFloating}, 0x1e601800},
-        {"load", MemReadOp, {Flag::IsLoad}},
-        {"store", MemWriteOp, {Flag::IsStore}},
-        {"barrier", IntAluOp, {Flag::IsReadBarrier, Flag::IsWriteBarrier}},
-        {"full_barrier",
-         IntAluOp,
-         {Flag::IsReadBarrier, Flag::IsWriteBarrier, Flag::IsSerializeAfter}},
-        {"system_read", IntAluOp, {Flag::IsSerializeBefore}},
-        {"system_write",
-         IntAluOp,
-         {Flag::IsSerializeAfter, Flag::IsNonSpeculative}},
-        {"serializing",
-         IntAluOp,
-         {Flag::IsSerializeAfter, Flag::IsNonSpeculative,
-          Flag::IsSquashAfter}},
-    }};
+    static const std::array<Treatment, raw(Kind::ThreadPointerWrite) + 1>
+        table{{
+            {"nop", No_OpClass}, // not IsNop, whose retirement O3 keeps quiet
+            {"alu", IntAluOp},
+            {"multiply", IntMultOp, {}, 0x9b000000},
+            {"divide", IntDivOp},
+            {"float", FloatAddOp, {Flag::IsFloating}},
+            {"float_multiply", FloatMultOp, {Flag::IsFloating}},
+            {"float_multiply_add",
+             FloatMultAccOp,
+             {Flag::IsFloating},
+             0x1f000000},
+            {"float_divide", FloatDivOp, {Flag::IsFloating}, 0x1e601800},
+            {"load", MemReadOp, {Flag::IsLoad}},
+            {"store", MemWriteOp, {Flag::IsStore}},
+            {"barrier", IntAluOp, {Flag::IsReadBarrier, Flag::IsWriteBarrier}},
+            {"full_barrier",
+             IntAluOp,
+             {Flag::IsReadBarrier, Flag::IsWriteBarrier,
+              Flag::IsSerializeAfter}},
+            {"system_read", IntAluOp, {Flag::IsSerializeBefore}},
+            {"system_write",
+             IntAluOp,
+             {Flag::IsSerializeAfter, Flag::IsNonSpeculative}},
+            {"serializing",
+             IntAluOp,
+             {Flag::IsSerializeAfter, Flag::IsNonSpeculative,
+              Flag::IsSquashAfter}},
+            {"thread_pointer_read", IntAluOp},
+            {"thread_pointer_write", IntAluOp},
+        }};
     return table[raw(kind)];
 }
 
@@ -129,6 +136,11 @@ class ReplayedMicroOp : public Replayed
         flags[IsInteger] = true;
         for (const Flag::Flags flag : treatmentOf(op.kind).flags)
             flags[flag] = true;
+        if (op.kind == Kind::ThreadPointerWrite)
+            flags[addOn.port.threadPointerFlushes() ? IsSquashAfter
+                                                    : IsNonSpeculative] = true;
+        if (&op == &inst.ops.back() && addOn.sim.prices.delays(inst.event))
+            flags[IsSquashAfter] = true;
         // HPI times sources by position, and real ones start with three
         // control registers.
         for (int i = 0; i < 3 && isFloating() && addOn.sim.isa == Isa::Arm;
@@ -146,6 +158,8 @@ class ReplayedMicroOp : public Replayed
             return access(xc, true);
         if (!isControl() && op.kind != Kind::Serializing)
             return gem5::NoFault;
+        if (isControl() && pipeline == Pipeline::Minor && addOn.mendsCore)
+            trainMinorsPredictor(xc);
         const Replayer::Outcome known = outcome(xc);
         xc->pcState(*headingFor(xc->pcState(), known.nextPc));
         if (known.last)
@@ -239,7 +253,6 @@ gem5::StaticInstPtr
 makeTraceInst(AddOn &add_on, Pipeline pipeline, const TraceInst &inst,
               std::uint64_t emi)
 {
-    // Minor never trains its predictor on a branch that is a macro-op.
     if (inst.ops.size() == 1)
         return new ReplayedMicroOp(add_on, pipeline, inst, inst.ops.front(),
                                    emi);

@@ -20,7 +20,7 @@ constexpr Cycle SettleCycles = 32;
 } // anonymous namespace
 
 Traps::Traps(AddOn &add_on, unsigned cores)
-    : addOn(add_on), states(cores), parkedRegisters(cores),
+    : addOn(add_on), states(cores), parkedRegisters(cores), unpaid(cores),
       alarmEvent([this] { stopAll({Request::Kind::Alarm}); },
                  add_on.name() + ".alarm"),
       wakeEvent([this] { wakeIdleCores(); }, add_on.name() + ".wake")
@@ -66,6 +66,7 @@ Traps::syscall(Core &core)
     const Word pc = tc->pcState().instAddr() - convention.syscallBytes;
     const bool retry = mustRetry(core, addOn.sim.kernel.readsMemory(number));
     const Pipeline kind = pipelineOf(tc->getCpuPtr());
+    const Cycle since = core.stall.since();
     if (leavesSyscallUntold(kind) && !retry)
         core.retired(pc, kind);
     core.faulted();
@@ -79,6 +80,8 @@ Traps::syscall(Core &core)
     DPRINTF(XpcKernel, "core %d: system call %#x in process %d\n", core.id,
             number, indexOf(core.process()));
     ++tc->getProcessPtr()->numSyscalls;
+    ++core.hart.counters[Counter::Syscalls];
+    unpaid[core.id] = since;
     enter(core, {Request::Kind::Syscall, core.id}, scope);
 }
 
@@ -91,6 +94,7 @@ Traps::fault(Core &core, Cause cause, Word detail)
     Word stack_pointer = core.tc()->getReg(stack);
     if (enterMissHandler(core.hart, {cause, detail}, pc, stack_pointer)) {
         core.tc()->setReg(stack, stack_pointer);
+        core.stall.note(Priced::Trap, Stall::Refetch::Fault);
         return core.restartAt(pc);
     }
     core.restartAt(pc);
@@ -98,6 +102,7 @@ Traps::fault(Core &core, Cause cause, Word detail)
         return interrupt(core);
     DPRINTF(XpcKernel, "core %d: %s (%#x) at %#x in process %d\n", core.id,
             describe(cause), detail, pc, indexOf(core.process()));
+    unpaid[core.id] = core.stall.since();
     enter(core, {Request::Kind::Fault, core.id, detail, cause},
           Kernel::Scope::AllCores);
 }
@@ -206,8 +211,12 @@ Traps::resume(Core &core)
     state.parked = core.interruptPending = false;
     if (halted)
         return core.tc()->halt();
-    if (const Registers *next = addOn.sim.kernel.resume(core.id))
-        return core.load(*next);
+    if (const auto since = std::exchange(unpaid[core.id], {}))
+        addOn.sim.payForTrap(core.id, *since);
+    if (const Registers *next = addOn.sim.kernel.resume(core.id)) {
+        core.load(*next);
+        return core.stall.settle(Stall::Refetch::Fault);
+    }
 
     // Leave the sleeper in place, so that waking it needs no change.
     const Registers *last = parkedRegisters[core.id];
@@ -251,6 +260,7 @@ Traps::wake(Core &core, const Registers &registers)
     core.load(registers);
     state.idle = false;
     core.tc()->activate();
+    core.stall.settle(Stall::Refetch::Nothing);
     return true;
 }
 

@@ -85,6 +85,8 @@ class Traps
     std::vector<State> states;
     /** Those of the thread that each core last parked. */
     std::vector<const Registers *> parkedRegisters;
+    /** By core, for a trap that is being served: Stall::since(). */
+    std::vector<std::optional<Cycle>> unpaid;
     std::deque<Request> pending;
     std::optional<CoreId> caller;
     bool halted = false;

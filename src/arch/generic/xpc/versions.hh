@@ -103,10 +103,13 @@ returnPage(Workload &workload, std::uint64_t address)
 /** Where the floating-point modes and flags are stored. Up to v25.0, FPCR and
  * FPSR are only views of FPSCR. From v25.1 it is a view of them. */
 #ifdef XPC_ARM_MISC_INFO
-constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPCR,
-                                     gem5::ArmISA::MISCREG_FPSR};
+inline constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPCR,
+                                            gem5::ArmISA::MISCREG_FPSR};
+constexpr bool ArmSerialisesAll = false;
 #else
-constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPSCR};
+inline constexpr std::array ArmFloatControl{gem5::ArmISA::MISCREG_FPSCR};
+/** Up to v25.0, even the thread pointer's reads and writes serialise. */
+constexpr bool ArmSerialisesAll = true;
 #endif
 
 /** Before v25.1, fminv and its like take their lanes in order, not in pairs.

@@ -33,6 +33,7 @@ Walker::translateAtomic(const gem5::RequestPtr &request,
     for (const PhysAddr read : atomic.reads)
         sendAtomic(std::unique_ptr<gem5::Packet>(makeRead(read)).get());
     tlb.finishWalk(atomic, 0);
+    addOn.core(core).stall.delayAtomic(atomic.secondLevel);
 }
 
 void
@@ -110,9 +111,12 @@ Walker::recvTimingResp(gem5::PacketPtr packet)
         send(makeRead(walk->reads[readsDone]));
         return true;
     }
-    tlb.finishWalk(*std::exchange(walk, {}), addOn.now() - began);
-    finishFront();
-    startNext();
+    const Cycle took = addOn.now() - began;
+    addOn.core(core).stall.after(walk->secondLevel, [this, took] {
+        tlb.finishWalk(*std::exchange(walk, {}), took);
+        finishFront();
+        startNext();
+    });
     return true;
 }
 

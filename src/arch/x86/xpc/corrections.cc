@@ -6,7 +6,7 @@
 #include "arch/generic/xpc/add_on.hh"
 #include "arch/generic/xpc/faults.hh"
 #include "arch/x86/faults.hh"
-#include "arch/x86/xpc/microcode.hh"
+#include "arch/x86/xpc/control.hh"
 #include "sim/full_system.hh"
 #include "sim/sim_exit.hh"
 #include "sim/xpc/fault_report.hh"
@@ -120,11 +120,14 @@ Corrections::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
 {
     const auto [place, is_new] = known.try_emplace(stock.get());
     if (is_new) {
-        if (!lateFlags && pipelineOf(tc->getCpuPtr()) == Pipeline::O3)
+        const Pipeline pipeline = pipelineOf(tc->getCpuPtr());
+        if (!lateFlags && pipeline == Pipeline::O3)
             lateFlags = std::make_unique<LateFlags>(tc->getCpuPtr());
         Microcode code(addOn, stock, lateFlags.get());
-        if (code.emi.mode.submode == stock::SixtyFourBitMode)
+        if (code.emi.mode.submode == stock::SixtyFourBitMode) {
             correct(code);
+            mendControl(code, pipeline);
+        }
         place->second = code.finish(length);
     }
     return place->second;

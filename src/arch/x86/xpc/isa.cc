@@ -1,5 +1,6 @@
 #include "arch/x86/xpc/isa.hh"
 
+#include "arch/x86/xpc/control.hh"
 #include "params/X86ISA.hh"
 #include "sim/core.hh"
 #include "sim/full_system.hh"
@@ -22,6 +23,13 @@ Word
 nanoseconds()
 {
     return gem5::curTick() / gem5::sim_clock::as_int::ns;
+}
+
+Word
+withPcideAt(Word cr4, Word bit)
+{
+    constexpr Word Either = Pcide | HiddenPcide;
+    return (cr4 & ~Either) | (cr4 & Either ? bit : 0);
 }
 
 /** A leaf of cpuid, in gem5's order of EAX, EBX, EDX and ECX. */
@@ -63,6 +71,8 @@ OurIsa::readMiscReg(gem5::RegIndex index)
 {
     if (index == misc_reg::TscAux && !gem5::FullSystem)
         return tc->contextId(); // as Linux sets it, for rdtscp
+    if (index == misc_reg::Cr4)
+        return withPcideAt(IsaObject::readMiscReg(index), Pcide);
     return isTime(index) ? readMiscRegNoEffect(index) + nanoseconds()
                          : IsaObject::readMiscReg(index);
 }
@@ -75,6 +85,8 @@ OurIsa::setMiscReg(gem5::RegIndex index, gem5::RegVal value)
 
     if (isTime(index))
         setMiscRegNoEffect(index, value - nanoseconds());
+    else if (index == misc_reg::Cr4 && gem5::FullSystem)
+        IsaObject::setMiscReg(index, withPcideAt(value, HiddenPcide));
     else if (index == Raised)
         setMiscRegNoEffect(misc_reg::Mxcsr,
                            readMiscRegNoEffect(misc_reg::Mxcsr) | value);

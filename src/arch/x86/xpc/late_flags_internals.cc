@@ -17,10 +17,10 @@ namespace
 
 using gem5::o3::DynInst;
 using gem5::X86ISA::PCState;
-using Registers = std::set<gem5::PhysRegIdPtr>;
+using PhysRegs = std::set<gem5::PhysRegIdPtr>;
 
 bool
-readsAny(const DynInst &inst, const Registers &registers)
+readsAny(const DynInst &inst, const PhysRegs &registers)
 {
     for (std::size_t i = 0; i < inst.numSrcRegs(); ++i) {
         if (registers.count(inst.renamedSrcIdx(static_cast<int>(i))))
@@ -34,7 +34,7 @@ readsAny(const DynInst &inst, const Registers &registers)
  * `changed`. False if more than flags has changed, or might.
  */
 bool
-onlyPassesOn(gem5::o3::CPU &cpu, DynInst &inst, Registers &changed)
+onlyPassesOn(gem5::o3::CPU &cpu, DynInst &inst, PhysRegs &changed)
 {
     if (inst.isMemRef() || inst.getFault() ||
         !dynamic_cast<gem5::X86ISA::X86MicroopBase *>(inst.staticInst.get()))
@@ -76,7 +76,7 @@ putRight(gem5::o3::CPU &cpu, const gem5::o3::DynInstPtr &retiring, int result)
     if (cpu.regFile.getReg(reg) == old)
         return;
     cpu.regFile.setReg(reg, old);
-    Registers changed{reg};
+    PhysRegs changed{reg};
     for (const auto &later : cpu.instList) {
         if (later->seqNum > retiring->seqNum && later->isExecuted() &&
             !later->isSquashed() && readsAny(*later, changed) &&

@@ -173,6 +173,12 @@ class MacroOp : public stock::MacroopBase
         std::copy(code.ops.begin(), code.ops.end(), microops);
         if (code.original->isMacroop())
             flags = (*code.original).*(&MacroOp::flags);
+        for (const Flags kind :
+             {IsControl, IsDirectControl, IsIndirectControl, IsCondControl,
+              IsUncondControl, IsCall, IsReturn}) {
+            if (code.branches)
+                flags[kind] = ((*code.ops.back()).*(&MacroOp::flags))[kind];
+        }
     }
 
     gem5::Fault execute(ExecContext *, InstRecord *) const override

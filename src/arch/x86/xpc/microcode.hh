@@ -151,6 +151,8 @@ class Microcode
     /** Null but on O3. */
     LateFlags *const lateFlags;
     std::vector<gem5::StaticInstPtr> ops;
+    /** Whether the macro-op is to be the same kind of branch as its last. */
+    bool branches = false;
 
   private:
     void append(MicroOp *op);

@@ -61,6 +61,8 @@ class Port : public IsaPort
         return stock::miscRegClass[stock::misc_reg::FsBase];
     }
 
+    bool threadPointerFlushes() const override { return true; }
+
     Word threadPointer(gem5::ThreadContext *tc) const override
     {
         return tc->readMiscRegNoEffect(stock::misc_reg::FsBase);

@@ -1,8 +1,12 @@
 // x86-64 in a full system, with a tagged TLB made from gem5's untagged one.
 //
-// When the engine leaves an address space, that space's entries stay where
-// they are, but under addresses that are not canonical and carry its tag. So
-// they keep their slots and their ages, and a write to CR3 still drops them.
+// When the engine leaves an address space, or a kernel that uses PCIDs does,
+// that space's entries stay where they are, but under addresses that are not
+// canonical and carry its tag. So they keep their slots and their ages.
+//
+// The tag goes by the page table and not by the PCID. The kernel and xcall
+// then share a space's entries, and no PCID that xret restores can be out of
+// date.
 
 #include <map>
 
@@ -12,6 +16,8 @@
 #include "arch/x86/regs/misc.hh"
 #include "arch/x86/tlb.hh"
 #include "arch/x86/types.hh"
+#include "arch/x86/x86_traits.hh"
+#include "arch/x86/xpc/control.hh"
 #include "base/bitfield.hh"
 
 namespace xpc::x86
@@ -19,8 +25,6 @@ namespace xpc::x86
 
 namespace
 {
-
-namespace stock = gem5::X86ISA;
 
 constexpr unsigned AddressBits = 48;
 /** The top bits of a canonical address are all zeroes or all ones. */
@@ -35,9 +39,29 @@ canonical(Word address)
 class System : public SystemPort
 {
   public:
-    bool holdsRoot(gem5::RegIndex index) const override
+    Role roleOf(gem5::RegIndex index) const override
     {
-        return index == stock::misc_reg::Cr3;
+        switch (index) {
+        case stock::misc_reg::Cr3: return Role::Root;
+        case stock::misc_reg::CsAttr: return Role::Privilege;
+        case stock::misc_reg::FsBase: return Role::ThreadPointer;
+        default: return Role::None;
+        }
+    }
+
+    /** Faults and interrupts enter through the microcode ROM. */
+    bool isSyscall(gem5::ThreadContext *tc, Role, Word) const override
+    {
+        return !gem5::isRomMicroPC(tc->pcState().microPC());
+    }
+
+    bool trapsByFault() const override { return false; }
+
+    bool sendsIpi(gem5::ThreadContext *tc, PhysAddr store) const override
+    {
+        constexpr Word Command = 0x300;
+        return raw(store) ==
+               stock::x86LocalAPICAddress(tc->contextId(), Command);
     }
 
     Word root(gem5::ThreadContext *tc) const override
@@ -51,12 +75,35 @@ class System : public SystemPort
             flushUserEntries(tc);
         const Word from = tagOf(root(tc)), to = tagOf(next);
         gem5::BaseMMU *mmu = tc->getMMUPtr();
-        for (gem5::BaseTLB *tlb : {mmu->itb, mmu->dtb})
-            retag(*static_cast<stock::TLB *>(tlb), from, to);
+        for (gem5::BaseTLB *tlb : {mmu->itb, mmu->dtb}) {
+            if (from != to)
+                retag(*static_cast<stock::TLB *>(tlb), from, to);
+        }
         tc->setMiscRegNoEffect(stock::misc_reg::Cr3, next);
     }
 
-    bool writeFlushes() const override { return true; }
+    RootWrite writeRoot(gem5::ThreadContext *tc, gem5::RegIndex, Word value,
+                        bool tagged, const Write &write) override
+    {
+        constexpr Word Keep = Word{1} << 63;
+        if (!tagged ||
+            !(tc->readMiscRegNoEffect(stock::misc_reg::Cr4) & HiddenPcide)) {
+            write(value & ~Keep); // which drops those of every space
+            return {true, true};
+        }
+        switchRoot(tc, value & ~Keep);
+        gem5::BaseMMU *mmu = tc->getMMUPtr();
+        for (gem5::BaseTLB *base : {mmu->itb, mmu->dtb}) {
+            auto &tlb = *static_cast<stock::TLB *>(base);
+            for (stock::TlbEntry &entry : tlb.tlb) {
+                if (!(value & Keep) && isCurrent(entry))
+                    drop(tlb, entry);
+            }
+        }
+        return {true, !(value & Keep)};
+    }
+
+    bool keepsStaleFetches() const override { return true; }
 
     void flushUserEntries(gem5::ThreadContext *tc) override
     {
@@ -98,7 +145,20 @@ class System : public SystemPort
   private:
     Word tagOf(Word root)
     {
-        return tags.try_emplace(root, tags.size() + 1).first->second;
+        return tags.try_emplace(root >> PageShift, tags.size() + 1)
+            .first->second;
+    }
+
+    static bool isCurrent(const stock::TlbEntry &entry)
+    {
+        return entry.trieHandle && !entry.global &&
+               canonical(entry.vaddr) == entry.vaddr;
+    }
+
+    static void drop(stock::TLB &tlb, stock::TlbEntry &entry)
+    {
+        tlb.trie.remove(std::exchange(entry.trieHandle, nullptr));
+        tlb.freeList.push_back(&entry);
     }
 
     static void move(stock::TLB &tlb, stock::TlbEntry &entry, Word address)
@@ -113,15 +173,18 @@ class System : public SystemPort
     static void retag(stock::TLB &tlb, Word from, Word to)
     {
         for (stock::TlbEntry &entry : tlb.tlb) {
-            if (entry.trieHandle && !entry.global &&
-                canonical(entry.vaddr) == entry.vaddr) {
+            if (isCurrent(entry)) {
                 move(tlb, entry,
                      from << AddressBits |
                          (entry.vaddr & gem5::mask(AddressBits)));
             }
         }
         for (stock::TlbEntry &entry : tlb.tlb) {
-            if (entry.trieHandle && entry.vaddr >> AddressBits == to)
+            if (!entry.trieHandle || entry.vaddr >> AddressBits != to)
+                continue;
+            if (tlb.lookup(canonical(entry.vaddr), false)) // a global one
+                drop(tlb, entry);
+            else
                 move(tlb, entry, canonical(entry.vaddr));
         }
     }

@@ -31,7 +31,7 @@ const Instruction pop(XPC_OP_CAP_POP, "cap.pop", [](Builder &p) {
     p.count(Counter::CapabilityOps);
 });
 
-const Instruction read(XPC_OP_DCS_READ, "dcs.read", [](Builder &p) {
+const Instruction readDcs(XPC_OP_DCS_READ, "dcs.read", [](Builder &p) {
     p.checkPrivilege();
     p.write(Gpr::Operand, reg(Reg::DcsTop));
     p.write(Gpr::Aux, reg(Reg::DcsBase));
@@ -39,7 +39,7 @@ const Instruction read(XPC_OP_DCS_READ, "dcs.read", [](Builder &p) {
     p.count(Counter::CapabilityOps);
 });
 
-const Instruction write(XPC_OP_DCS_WRITE, "dcs.write", [](Builder &p) {
+const Instruction writeDcs(XPC_OP_DCS_WRITE, "dcs.write", [](Builder &p) {
     p.checkPrivilege();
     p.write(Reg::DcsTop, gpr(Gpr::Operand));
     p.write(Reg::DcsBase, gpr(Gpr::Aux));

@@ -8,7 +8,7 @@ namespace xpc
 namespace
 {
 
-const Instruction read(XPC_OP_PAGE_READ, "page.read", [](Builder &p) {
+const Instruction readPage(XPC_OP_PAGE_READ, "page.read", [](Builder &p) {
     const Expr address = gpr(Gpr::Operand);
     p.checkPrivilege();
     p.write(Gpr::Operand, Expr(
@@ -20,7 +20,7 @@ const Instruction read(XPC_OP_PAGE_READ, "page.read", [](Builder &p) {
 
 /** The operands are the start, the length and the attributes. With no length,
  * it forgets the space. */
-const Instruction write(XPC_OP_PAGE_WRITE, "page.write", [](Builder &p) {
+const Instruction writePage(XPC_OP_PAGE_WRITE, "page.write", [](Builder &p) {
     p.checkPrivilege();
     p.effect(
         {reg(Reg::Space), gpr(Gpr::Operand), gpr(Gpr::Aux), gpr(Gpr::Caller)},

@@ -23,7 +23,7 @@ segmask(Builder &p)
     p.count(Counter::MaskWrites);
 }
 
-const Instruction instruction(XPC_OP_SEGMASK, "segmask", segmask);
+const Instruction segmaskInstruction(XPC_OP_SEGMASK, "segmask", segmask);
 
 } // anonymous namespace
 } // namespace xpc

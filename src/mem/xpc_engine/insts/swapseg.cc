@@ -24,7 +24,7 @@ swapseg(Builder &p)
     p.count(Counter::Swaps);
 }
 
-const Instruction instruction(XPC_OP_SWAPSEG, "swapseg", swapseg);
+const Instruction swapsegInstruction(XPC_OP_SWAPSEG, "swapseg", swapseg);
 
 } // anonymous namespace
 } // namespace xpc

@@ -38,7 +38,7 @@ vmfunc(Builder &p)
     p.count(Counter::Vmfuncs);
 }
 
-const Instruction instruction(XPC_OP_VMFUNC, "vmfunc", vmfunc);
+const Instruction vmfuncInstruction(XPC_OP_VMFUNC, "vmfunc", vmfunc);
 
 } // anonymous namespace
 

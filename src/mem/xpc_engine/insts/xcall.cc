@@ -157,7 +157,7 @@ xcall(Builder &p)
     });
 }
 
-const Instruction instruction(XPC_OP_XCALL, "xcall", xcall);
+const Instruction xcallInstruction(XPC_OP_XCALL, "xcall", xcall);
 
 } // anonymous namespace
 } // namespace xpc

@@ -43,7 +43,7 @@ xret(Builder &p)
     p.count(Counter::Returns);
 }
 
-const Instruction instruction(XPC_OP_XRET, "xret", xret);
+const Instruction xretInstruction(XPC_OP_XRET, "xret", xret);
 
 } // anonymous namespace
 } // namespace xpc

@@ -15,7 +15,7 @@ from xpc import labels
 from xpc.params import Value
 from xpc.progress import printable
 from xpc.reports.charts import Chart
-from xpc.results import Row
+from xpc.results import Row, lower_bound
 
 # Okabe and Ito's colours, which readers with any common colour vision can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -44,16 +44,16 @@ def _label(text: str) -> str:
     return textwrap.fill(printable(text)[:160], 48)
 
 
-def _simulated(row: Row) -> float:
-    return (row["cycles"] - row["assumed_cycles"]) / row["iterations"]
-
-
 def _total(row: Row) -> float:
     return row["cycles"] / row["iterations"]
 
 
 def _figure_text(cycles: float) -> str:
     return f"{cycles:,.1f}" if cycles < 1000 else f"{cycles:,.0f}"
+
+
+def _bounds_text(row: Row, between: str) -> str:
+    return between.join(dict.fromkeys(map(_figure_text, (lower_bound(row), _total(row)))))
 
 
 def _bars(figure: Figure, axes: Axes, chart: Chart) -> None:
@@ -72,14 +72,14 @@ def _bars(figure: Figure, axes: Axes, chart: Chart) -> None:
             left = [a + b for a, b in zip(left, widths, strict=True)]
     for place, row in enumerate(rows):
         axes.annotate(
-            _figure_text(_total(row)),
+            _bounds_text(row, " to "),
             (_total(row), place),
             (3, 0),
             "data",
             "offset points",
             va="center",
         )
-    axes.set(xlim=(0, max(*left, 1) * 1.12), ylim=(len(rows) - 0.4, -0.6), xlabel=_UNIT)
+    axes.set(xlim=(0, max(*left, 1) * 1.2), ylim=(len(rows) - 0.4, -0.6), xlabel=_UNIT)
     axes.set_yticks(places, names)
     if any(left):
         figure.legend(loc="outside lower center", ncols=7)
@@ -110,17 +110,20 @@ def _curve(figure: Figure, axes: Axes, chart: Chart) -> None:
         rows = sorted(some, key=lambda row: place[row["params"][name]])
         places = [place[row["params"][name]] for row in rows]
         look: dict[str, Any] = {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index]}
-        handles += axes.plot(places, list(map(_simulated, rows)), "-" if numeric else "", **look)
+        handles += axes.plot(places, list(map(_total, rows)), "-" if numeric else "", **look)
         handles[-1].set_linestyle("-" if numeric else "none")
-        names.append(_label(series))
-        if any(row["assumed_cycles"] for row in rows):
+        assumed = any(row["assumed_cycles"] for row in rows)
+        names.append(_label(series + ", with assumed" * assumed))
+        if any(lower_bound(row) < _total(row) for row in rows):
             style = "--" if numeric else "none"
-            handles += axes.plot(places, list(map(_total, rows)), ls=style, mfc="white", **look)
-            names.append(_label(f"{series}, with assumed"))
+            handles += axes.plot(
+                places, list(map(lower_bound, rows)), ls=style, mfc="white", **look
+            )
+            names.append(_label(f"{series}, lower bound"))
     _ticks(axes.xaxis, name, values, list(place.values()))
     axes.margins(x=0.05 if numeric else 0.4)
     figures = [
-        f(row) for some in chart.series.values() for row in some for f in (_simulated, _total)
+        f(row) for some in chart.series.values() for row in some for f in (lower_bound, _total)
     ]
     if min(figures) > 0 and max(figures) > 50 * min(figures):
         axes.set_yscale("log")
@@ -137,18 +140,16 @@ def _heat(figure: Figure, axes: Axes, chart: Chart) -> None:
     (rows,) = chart.series.values()
     xs, ys = _values(chart, across), _values(chart, up)
     cells = {(row["params"][across], row["params"][up]): row for row in rows}
-    grid = [[_simulated(cells[x, y]) if (x, y) in cells else math.nan for x in xs] for y in ys]
+    grid = [[_total(cells[x, y]) if (x, y) in cells else math.nan for x in xs] for y in ys]
     mesh = axes.pcolormesh(grid, cmap="viridis", rasterized=len(cells) > 2500)
     low, high = mesh.get_clim()
-    assumed = any(row["assumed_cycles"] for row in rows)
-    figure.colorbar(mesh, label=f"simulated {_UNIT}" + " (+ assumed)" * assumed)
+    figure.colorbar(mesh, label=_UNIT)
     for (x, y), row in cells.items() if len(xs) <= 10 and len(ys) <= 10 else ():
-        extra = row["assumed_cycles"] / row["iterations"]
         axes.text(
             xs.index(x) + 0.5,
             ys.index(y) + 0.5,
-            _figure_text(_simulated(row)) + (f"\n+{_figure_text(extra)}" if extra else ""),
-            color="white" if _simulated(row) <= 0.4 * low + 0.6 * high else "black",
+            _bounds_text(row, "\nto "),
+            color="white" if _total(row) <= 0.4 * low + 0.6 * high else "black",
             ha="center",
             va="center",
         )

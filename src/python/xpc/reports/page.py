@@ -70,8 +70,9 @@ def render(
     parts.append(_list("Settings with no effect", result.more.get("no_effect", [])))
     if any(row["assumed_cycles"] for row in result.rows):
         parts.append(
-            "<p>Assumed cycles are declared by a parameter, not simulated. They are hatched in "
-            "bars, added in dashed curves, and follow a + in heat maps.</p>"
+            "<p>Assumed cycles are spent waiting for a price that a parameter declares. They are "
+            "in every figure, and hatched in bars. Where <code>xcall</code> pays for its write of "
+            "the root, the lower bound leaves that out.</p>"
         )
     if confirmed := result.more.get("confirmed"):
         cells = [

@@ -17,6 +17,8 @@ _WINDOW, _WINDOW_BYTES = 0x7000_0000_0000, 0x800_0000_0000  # XPC_TRACE_WINDOW
 _CHUNK_BITS = 24
 _PAGE = 4096
 _FLOWS = {"jump": 1, "indirect-jump": 1, "branch": 2, "call": 3, "indirect-call": 3, "return": 4}
+_PRICED = ("", "trap", "trap-return", "swapgs", "space-switch", "thread-pointer")
+"""In the order of Priced, in src/sim/xpc/prices.hh."""
 
 
 def _sequence(count: int, items: bytes) -> bytes:
@@ -41,6 +43,19 @@ def _filled(parts: list[Access], widest: list[Access]) -> list[Access]:
     return [wide._replace(address=part.address) for part, wide in zip(padded, widest)]
 
 
+def _priced(record: Record) -> str:
+    shape = record.shape
+    if shape.kind == "system-read":
+        return ""
+    return shape.kind if shape.kind == "space-switch" else shape.event
+
+
+def _leaves_kernel(last: Record) -> bool:
+    """A trace need not name its events, and this one shows without."""
+    jumps_out = last.shape.kind == "serializing" and last.taken and last.pc >> 63 == 1
+    return jumps_out and not last.shape.event
+
+
 @dataclass
 class _Inst:
     index: int
@@ -49,6 +64,7 @@ class _Inst:
     ops: list[micro_ops.MicroOp]
     target: int
     addresses: list[int]
+    priced: str
 
     def packed(self) -> bytes:
         kind = self.shape.kind
@@ -61,7 +77,7 @@ class _Inst:
         return (
             struct.pack("<QQ", self.pc, self.target)
             + _words(self.addresses)
-            + struct.pack("<BB??", *facts, kind == "space-switch")
+            + struct.pack("<BB?B", *facts, _PRICED.index(self.priced))
             + _sequence(len(self.ops), ops)
         )
 
@@ -104,7 +120,8 @@ class _Builder:
         if known is None:
             ops = micro_ops.split(isa, record.shape, self.widest.get(record.pc, ()))
             after = pc + record.shape.length
-            known = self.insts[pc] = _Inst(len(self.insts), pc, record.shape, ops, after, [])
+            known = _Inst(len(self.insts), pc, record.shape, ops, after, [], _priced(record))
+            self.insts[pc] = known
         elif known.shape != record.shape:
             raise ValueError
         return known
@@ -136,6 +153,8 @@ class _Builder:
             if parts:
                 inst.addresses = [self.place(part.address, part.size) for part in parts]
                 addresses.extend(inst.addresses)
+        if _leaves_kernel(record):
+            inst.priced = "trap-return"
         if inst.shape.kind != "serializing":
             steps += struct.pack("<IIQ", self.way_out(trace, inst, bool(jumped)).index, 0, 0)
         names = b"".join(_sequence(len(n), n) for n in (p.encode(errors="replace") for p in phases))

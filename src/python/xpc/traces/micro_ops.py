@@ -12,6 +12,7 @@ KINDS = (
     *COMPUTES,
     *("load", "store"),
     *("barrier", "full-barrier", "system-read", "system-write", "serializing"),
+    *("thread-pointer-read", "thread-pointer-write"),
 )
 WIDEST = 16
 _VALUE, _CONSTANT, _POINTER = 65, 66, 69  # temporaries; there are three for constants
@@ -62,6 +63,8 @@ def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
     kind = {"space-switch": "system-write", "load": "alu", "store": "alu"}.get(
         shape.kind, shape.kind
     )
+    if shape.event == "thread-pointer":  # they take what a live mechanism's do
+        kind = kind.replace("system", "thread-pointer")
     compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
     comes_last = kind not in COMPUTES
     stores = [n for n, part in enumerate(parts) if part.kind == "store"]

@@ -25,7 +25,7 @@ void
 ControlStacks::allocate(Thread &thread)
 {
     thread.dipc.block = domains.allocatePages(block::Bytes, Domains::Kernel);
-    thread.dipc.dcs = services.memory.allocatePages(DcsBytes);
+    thread.dipc.dcs = services.memory.allocatePages(DcsBytes, Zone::Dipc);
     domains.write(thread.dipc.block + block::KcsLimit,
                   frameAt(thread, DIPC_CALL_DEPTH));
     thread.registers.engine[Reg::ThreadBlock] = raw(thread.dipc.block);

@@ -57,6 +57,8 @@ Pages::before(ProcessId process, Word number, const Arguments &args)
         return -EINVAL;
     if (!protects)
         return {};
+    if (args[2] & PROT_WRITE)
+        services.memory.space(process).unshare(args[0], args[0] + args[1]);
     attributes.change(
         GlobalSpace, args[0], alignUp(args[0] + args[1], PageBytes),
         [&](Attributes old) {
@@ -94,11 +96,14 @@ Pages::remap(ProcessId by, Tag to, Tag from, Word start, Word size,
             return XPC_EPERM;
     }
     for (Word at = start; storage && at < end; at += PageBytes) {
-        const auto frame = services.memory.translate(by, VirtAddr{at});
-        // A write to the file would forge capabilities.
-        if (!frame || services.memory.space(ownerOf(at, by)).fileAt(at))
+        if (!services.memory.translate(by, VirtAddr{at}))
             return XPC_EINVAL;
-        services.memory.write(*frame, std::array<std::uint8_t, PageBytes>{});
+        AddressSpace &space = services.memory.space(ownerOf(at, by));
+        if (space.fileAt(at)) // a write to it would forge capabilities
+            return XPC_EINVAL;
+        space.unshare(at, at + PageBytes);
+        services.memory.write(space.translate(VirtAddr{at}).value(),
+                              std::array<std::uint8_t, PageBytes>{});
     }
     attributes.change(GlobalSpace, start, end, [&](Attributes old) {
         return Attributes::of(to, old.flags() |

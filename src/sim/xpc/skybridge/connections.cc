@@ -37,7 +37,8 @@ Connections::map(Word start, Word end,
 {
     if (start >= end)
         return;
-    const PhysAddr block = services.memory.allocatePages(end - start);
+    const PhysAddr block =
+        services.memory.allocatePages(end - start, Zone::Buffers);
     for (const ProcessId process : processes) {
         for (Word page = start; page < end; page += PageBytes)
             services.memory.space(process).lend(VirtAddr{page},
@@ -66,7 +67,7 @@ Connections::join(ProcessId id)
         return XPC_EPERM;
 
     if (raw(trampoline) == 0) {
-        trampoline = services.memory.allocatePages(PageBytes);
+        trampoline = services.memory.allocatePages(PageBytes, Zone::SkyBridge);
         services.machine.writePhysical(trampoline, Trampoline.data(),
                                        Trampoline.size());
     }

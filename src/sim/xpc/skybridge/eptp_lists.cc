@@ -6,8 +6,9 @@ namespace xpc::skybridge
 void
 EptpLists::add(ProcessId process)
 {
-    List list{services.memory.allocate(Word{SKY_EPTP_SLOTS} * sizeof(Word)),
-              services.memory.allocatePages(PageBytes)};
+    List list{services.memory.allocate(Word{SKY_EPTP_SLOTS} * sizeof(Word),
+                                       Zone::SkyBridge),
+              services.memory.allocatePages(PageBytes, Zone::SkyBridge)};
     services.memory.write(list.identity, process);
     list.slots.resize(services.config.eptpSlots);
     lists[process] = list;
@@ -20,7 +21,7 @@ EptpLists::put(ProcessId owner, Word index, const Slot &slot)
     List &list = lists.at(owner);
     PhysAddr &ept = list.epts[slot.host];
     if (raw(ept) == 0 && raw(slot.host) != 0) {
-        ept = services.memory.allocate(SKY_EPT_BYTES);
+        ept = services.memory.allocate(SKY_EPT_BYTES, Zone::SkyBridge);
         services.memory.write(ept + SKY_EPT_GUEST, owner);
         services.memory.write(ept + SKY_EPT_HOST, slot.host);
         services.memory.write(ept + SKY_EPT_IDENTITY,

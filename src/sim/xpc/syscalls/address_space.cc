@@ -86,6 +86,43 @@ AddressSpace::adopt(Word page, PhysAddr frame)
 }
 
 void
+AddressSpace::share(ImagePages &known)
+{
+    for (const auto &[start, region] : regions) {
+        if (region.use != Use::Image || region.rights & Writable)
+            continue;
+        for (Word page = start; page < region.end; page += PageBytes) {
+            const PhysAddr own = translate(VirtAddr{page}).value();
+            std::string bytes(PageBytes, '\0');
+            machine.readPhysical(own, bytes.data(), PageBytes);
+            // A table of zeros must not shrink to one page.
+            bytes += std::to_string(page - start);
+            const PhysAddr frame = known.emplace(bytes, own).first->second;
+            sharedFrames.insert(frame);
+            if (frame != own) {
+                enter(page, frame);
+                machine.releasePage(own);
+            }
+        }
+    }
+    machine.mappingsChanged(true);
+}
+
+void
+AddressSpace::unshare(Word start, Word end)
+{
+    for (auto page = pages.lower_bound(start);
+         page != pages.end() && page->first < end; ++page) {
+        if (sharedFrames.count(page->second) == 0)
+            continue;
+        std::array<std::uint8_t, PageBytes> bytes{};
+        machine.readPhysical(page->second, bytes.data(), PageBytes);
+        machine.writePhysical(settle(page->first), bytes.data(), PageBytes);
+        machine.mappingsChanged(true);
+    }
+}
+
+void
 AddressSpace::lend(VirtAddr page, PhysAddr frame)
 {
     if (!isFree(raw(page), raw(page) + PageBytes))
@@ -166,7 +203,8 @@ AddressSpace::dropPages(Word start, Word end, const Region &region)
     for (auto page = pages.lower_bound(start);
          page != pages.end() && page->first < end; page = pages.erase(page)) {
         machine.unmapPage(id, VirtAddr{page->first}, page->second);
-        if (!region.file || !region.shared)
+        if ((!region.file || !region.shared) &&
+            sharedFrames.count(page->second) == 0)
             machine.releasePage(page->second);
     }
 }
@@ -296,7 +334,8 @@ AddressSpace::move(Word start, Word end, Word to)
 void
 AddressSpace::populate(Word start, Word end)
 {
-    const auto run = machine.allocatePages((end - start) / PageBytes);
+    const auto run =
+        machine.allocatePages((end - start) / PageBytes, placeOf(start));
     for (Word page = start; run && page < end; page += PageBytes)
         enter(page, *run + (page - start));
 }
@@ -308,6 +347,8 @@ AddressSpace::protect(Word start, Word end, Rights rights)
     if (std::any_of(first, last,
                     [&](auto &at) { return rights & ~at.second.limit; }))
         return false;
+    if (rights & Writable)
+        unshare(start, end);
     std::vector<Word> seams{end};
     for (auto at = first; at != last; ++at) {
         at->second.rights = rights;
@@ -379,6 +420,12 @@ AddressSpace::rightsAt(VirtAddr address) const
 }
 
 PhysAddr
+AddressSpace::newFrame(Word page)
+{
+    return allocatePage(machine, placeOf(page));
+}
+
+PhysAddr
 AddressSpace::enter(Word page, PhysAddr frame)
 {
     machine.mapPage(id, VirtAddr{page}, frame);
@@ -398,16 +445,16 @@ AddressSpace::translate(VirtAddr address)
         stack.key() = page;
         regions.insert(std::move(stack));
         for (Word at = std::exchange(layout.stackLow, page); at > page;)
-            enter(at -= PageBytes, allocatePage(machine));
+            settle(at -= PageBytes);
         return pages[page] + offset;
     }
     const auto region = regionAt(page);
     if (!region)
         return {};
     const auto frame =
-        region->file
-            ? region->file->frameAt(machine, region->offset, region->shared)
-            : allocatePage(machine);
+        region->file ? region->file->frameAt(machine, region->offset,
+                                             region->shared, placeOf(page))
+                     : newFrame(page);
     return frame ? std::optional(enter(page, *frame) + offset) : std::nullopt;
 }
 

@@ -1,6 +1,8 @@
 #ifndef XPC_SIM_SYSCALLS_ADDRESS_SPACE_HH
 #define XPC_SIM_SYSCALLS_ADDRESS_SPACE_HH
 
+#include <set>
+
 #include "sim/xpc/archive.hh"
 #include "sim/xpc/elf_segments.hh"
 #include "sim/xpc/machine.hh"
@@ -25,8 +27,8 @@ static_assert(rightFor(Access::Store) == Writable &&
 
 /**
  * One process's memory map. Pages get their frames at first touch. Addresses
- * and frames are chosen as by gem5's own syscall emulation, so that a program
- * takes the same cycles with the add-on as without.
+ * are chosen, and frames asked for, as by gem5's own syscall emulation, so
+ * that a program takes the same cycles with the add-on as without.
  *
  * Every start and end is a multiple of the page size.
  */
@@ -66,12 +68,21 @@ class AddressSpace
         Word stackLow = 0, stackTop = 0, stackBytes = 0;
     };
 
+    /** Frames by their contents. */
+    using ImagePages = std::map<std::string, PhysAddr>;
+
     AddressSpace(Machine &machine, ProcessId id) : machine(machine), id(id) {}
 
     /** Make the first regions: the program's, its heap and its stack. */
     void lay(const Layout &layout, const ElfImage &image);
     /** Take over a page that the engine has loaded. */
     void adopt(Word page, PhysAddr frame);
+    /** Give a page that the engine has loaded elsewhere a frame of ours. */
+    PhysAddr settle(Word page) { return enter(page, newFrame(page)); }
+    /** Use one frame for all read-only pages of programs that are alike. */
+    void share(ImagePages &known);
+    /** Before any such page can be written. */
+    void unshare(Word start, Word end);
     /** Map a page that stays the kernel's, for good. */
     void lend(VirtAddr page, PhysAddr frame);
 
@@ -128,6 +139,11 @@ class AddressSpace
     bool stackMayReach(Word address) const;
     Word mapFloor() const;
     std::optional<Word> gapBelow(Word top, Word size) const;
+    Spot placeOf(Word page) const
+    {
+        return Spot::of(Zone::Processes, raw(id), page);
+    }
+    PhysAddr newFrame(Word page);
     PhysAddr enter(Word page, PhysAddr frame);
     void dropPages(Word start, Word end, const Region &region);
 
@@ -136,6 +152,8 @@ class AddressSpace
     Layout layout;
     Regions regions;
     std::map<Word, PhysAddr> pages, lent;
+    /** Frames that other processes may have too. They are never given back. */
+    std::set<PhysAddr> sharedFrames;
     Word peak = 0;
     /** The last place given out, and how much has been unmapped since places
      * were last sought from the top. */

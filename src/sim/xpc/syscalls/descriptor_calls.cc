@@ -17,8 +17,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
-
 Answer
 close(Call &c, Word fd)
 {
@@ -235,7 +233,7 @@ descriptorCalls()
         {{57, 3}, [](C c) { return close(c, c.args[0]); }},
         {{436, 436}, closeRange},
         {{23, 32}, [](C c) { return duplicate(c, 0, 0); }},
-        {{None, 33}, [](C c) { return duplicateTo(c, 0); }},
+        {{NotHere, 33}, [](C c) { return duplicateTo(c, 0); }},
         {{24, 292},
          [](C c) {
              require(c.integer(0) != c.integer(1), EINVAL);
@@ -245,9 +243,9 @@ descriptorCalls()
         {{29, 16}, controlDevice},
         {{32, 73}, lockFile},
         {{59, 293}, [](C c) { return makePipe(c, c.args[1]); }},
-        {{None, 22}, [](C c) { return makePipe(c, 0); }},
+        {{NotHere, 22}, [](C c) { return makePipe(c, 0); }},
         {{19, 290}, [](C c) { return makeCounter(c, c.args[1]); }},
-        {{None, 284}, [](C c) { return makeCounter(c, 0); }},
+        {{NotHere, 284}, [](C c) { return makeCounter(c, 0); }},
         {{279, 319}, // memfd_create
          [](C c) -> Answer {
              c.string(c.args[0]);

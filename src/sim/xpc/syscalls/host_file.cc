@@ -35,7 +35,7 @@ HostFile::HostFile(int fd, bool standard) : standard(standard)
 HostFile::~HostFile()
 {
     if (!standard && fd >= 0)
-        close(fd);
+        ::close(fd);
 }
 
 void

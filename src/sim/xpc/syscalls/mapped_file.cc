@@ -27,7 +27,7 @@ struct Page
 } // anonymous namespace
 
 std::optional<PhysAddr>
-MappedFile::frameAt(Machine &machine, Word offset, bool shared)
+MappedFile::frameAt(Machine &machine, Word offset, bool shared, Spot place)
 {
     if (const auto found = frames.find(offset);
         shared && found != frames.end())
@@ -36,7 +36,7 @@ MappedFile::frameAt(Machine &machine, Word offset, bool shared)
     const Page page(file->fd, offset);
     if (page.size == 0)
         return {};
-    const PhysAddr frame = allocatePage(machine);
+    const PhysAddr frame = allocatePage(machine, place);
     machine.writePhysical(frame, page.bytes.data(), page.size);
     if (shared)
         frames[offset] = frame;

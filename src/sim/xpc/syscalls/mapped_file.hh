@@ -18,8 +18,8 @@ class MappedFile
 
     /** The shared frame at an offset, or a copy of it. Nothing past the end.
      */
-    std::optional<PhysAddr> frameAt(Machine &machine, Word offset,
-                                    bool shared);
+    std::optional<PhysAddr> frameAt(Machine &machine, Word offset, bool shared,
+                                    Spot place);
 
     void flush(Machine &machine, Word offset = 0, Word size = ~Word{0});
     /** After the host's copy has changed. */

@@ -192,7 +192,7 @@ advise(Call &c)
 }
 
 Answer
-synchronise(Call &c)
+synchroniseMapping(Call &c)
 {
     const Range range = mappedRange(c);
     c.space.flush(range.start, range.end);
@@ -250,7 +250,7 @@ memoryCalls()
              return static_cast<Answer>(c.space.setBreak(c.args[0]));
          }},
         {{233, 28}, advise},
-        {{227, 26}, synchronise},
+        {{227, 26}, synchroniseMapping},
         {{232, 27}, residence},
         {{228, 149}, lock},
         {{229, 150}, succeed}, // munlock

@@ -6,16 +6,17 @@
 namespace xpc
 {
 
+/** In place of a number, on an ISA that lacks the call. */
+constexpr Word NotHere = ~Word{0};
+
 /** A Linux system call's number on each ISA. */
 struct SyscallNumbers
 {
-    static constexpr Word None = ~Word{0};
-
     Word arm, x86;
 
     constexpr bool matches(Isa isa, Word number) const
     {
-        return number != None && number == (isa == Isa::Arm ? arm : x86);
+        return number != NotHere && number == (isa == Isa::Arm ? arm : x86);
     }
 };
 

@@ -31,9 +31,8 @@ rowOf(Isa isa, Word number)
         return rows;
     }();
     const auto found = table.find({isa, number});
-    return found == table.end() || number == SyscallNumbers::None
-               ? nullptr
-               : &found->second;
+    return found == table.end() || number == NotHere ? nullptr
+                                                     : &found->second;
 }
 
 bool

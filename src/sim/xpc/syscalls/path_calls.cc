@@ -18,9 +18,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
-constexpr Word Itself = AT_SYMLINK_NOFOLLOW;
-
 const char *
 filled(const Place &place)
 {
@@ -50,7 +47,8 @@ Answer
 open(Call &c, Word from, Word path, Word given, Word mode)
 {
     const int flags = hostFlags(c.os.isa, given);
-    const Place place(c, from, path, flags & O_NOFOLLOW ? Itself : 0);
+    const Place place(c, from, path,
+                      flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
     require(place.target.empty(), ELOOP);
     // /dev/stdout must not empty a file that all the processes write to.
     const auto *known = dynamic_cast<HostFile *>(place.file.get());
@@ -86,7 +84,7 @@ open(Call &c, Word from, Word path, Word given, Word mode)
 Answer
 makeDirectory(Call &c, Word from, Word path, Word mode)
 {
-    return making(c, {c, from, path, Itself},
+    return making(c, {c, from, path, AT_SYMLINK_NOFOLLOW},
                   [&](const char *name) { return mkdir(name, mode); });
 }
 
@@ -94,7 +92,7 @@ Answer
 makeNode(Call &c, Word from, Word path, Word mode)
 {
     require(!S_ISCHR(mode) && !S_ISBLK(mode), EPERM);
-    return making(c, {c, from, path, Itself},
+    return making(c, {c, from, path, AT_SYMLINK_NOFOLLOW},
                   [&](const char *name) { return mknod(name, mode, 0); });
 }
 
@@ -102,9 +100,9 @@ Answer
 makeSymlink(Call &c, Word target, Word from, Word path)
 {
     const std::string text = c.string(target);
-    return making(c, {c, from, path, Itself}, [&](const char *name) {
-        return symlink(text.c_str(), name);
-    });
+    return making(
+        c, {c, from, path, AT_SYMLINK_NOFOLLOW},
+        [&](const char *name) { return symlink(text.c_str(), name); });
 }
 
 Answer
@@ -112,8 +110,8 @@ makeLink(Call &c, Word from, Word old_path, Word to, Word new_path, Word flags)
 {
     const Place old(c, from, old_path,
                     (flags & AT_EMPTY_PATH) |
-                        (flags & AT_SYMLINK_FOLLOW ? 0 : Itself));
-    const Place place(c, to, new_path, Itself);
+                        (flags & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW));
+    const Place place(c, to, new_path, AT_SYMLINK_NOFOLLOW);
     host(linkat(AT_FDCWD, filled(old), AT_FDCWD, place.onHost(),
                 old.follow ? 0 : AT_SYMLINK_FOLLOW));
     place.touchParent(c);
@@ -123,7 +121,7 @@ makeLink(Call &c, Word from, Word old_path, Word to, Word new_path, Word flags)
 Answer
 remove(Call &c, Word from, Word path, Word flags)
 {
-    const Place place(c, from, path, Itself);
+    const Place place(c, from, path, AT_SYMLINK_NOFOLLOW);
     host(unlinkat(AT_FDCWD, filled(place), static_cast<int>(flags)));
     place.touchParent(c);
     return 0;
@@ -132,7 +130,8 @@ remove(Call &c, Word from, Word path, Word flags)
 Answer
 rename(Call &c, Word from, Word old_path, Word to, Word new_path, Word flags)
 {
-    const Place old(c, from, old_path, Itself), place(c, to, new_path, Itself);
+    const Place old(c, from, old_path, AT_SYMLINK_NOFOLLOW),
+        place(c, to, new_path, AT_SYMLINK_NOFOLLOW);
     for (const Place *end : {&old, &place})
         PrivateFiles::ofSimulator().fillTree(end->onHost());
     host(syscall(SYS_renameat2, AT_FDCWD, old.onHost(), AT_FDCWD,
@@ -157,7 +156,7 @@ Answer
 readLink(Call &c, Word from, Word path, Word to, Word size)
 {
     require(static_cast<int>(size) > 0, EINVAL);
-    const Place place(c, from, path, Itself);
+    const Place place(c, from, path, AT_SYMLINK_NOFOLLOW);
     std::string text = place.target;
     if (text.empty()) {
         require(!place.path.empty(), EINVAL);
@@ -211,9 +210,9 @@ pathCalls()
          [](C c) {
              return open(c, c.args[0], c.args[1], c.args[2], c.args[3]);
          }},
-        {{None, 2},
+        {{NotHere, 2},
          [](C c) { return open(c, Cwd, c.args[0], c.args[1], c.args[2]); }},
-        {{None, 85}, // creat
+        {{NotHere, 85}, // creat
          [](C c) {
              return open(c, Cwd, c.args[0], O_CREAT | O_WRONLY | O_TRUNC,
                          c.args[1]);
@@ -222,27 +221,27 @@ pathCalls()
          [](C c) {
              return makeDirectory(c, c.args[0], c.args[1], c.args[2]);
          }},
-        {{None, 83},
+        {{NotHere, 83},
          [](C c) { return makeDirectory(c, Cwd, c.args[0], c.args[1]); }},
         {{33, 259},
          [](C c) { return makeNode(c, c.args[0], c.args[1], c.args[2]); }},
-        {{None, 133},
+        {{NotHere, 133},
          [](C c) { return makeNode(c, Cwd, c.args[0], c.args[1]); }},
         {{36, 266},
          [](C c) { return makeSymlink(c, c.args[0], c.args[1], c.args[2]); }},
-        {{None, 88},
+        {{NotHere, 88},
          [](C c) { return makeSymlink(c, c.args[0], Cwd, c.args[1]); }},
         {{37, 265},
          [](C c) {
              return makeLink(c, c.args[0], c.args[1], c.args[2], c.args[3],
                              c.args[4]);
          }},
-        {{None, 86},
+        {{NotHere, 86},
          [](C c) { return makeLink(c, Cwd, c.args[0], Cwd, c.args[1], 0); }},
         {{35, 263},
          [](C c) { return remove(c, c.args[0], c.args[1], c.args[2]); }},
-        {{None, 87}, [](C c) { return remove(c, Cwd, c.args[0], 0); }},
-        {{None, 84},
+        {{NotHere, 87}, [](C c) { return remove(c, Cwd, c.args[0], 0); }},
+        {{NotHere, 84},
          [](C c) { return remove(c, Cwd, c.args[0], AT_REMOVEDIR); }},
         {{276, 316},
          [](C c) {
@@ -253,14 +252,14 @@ pathCalls()
          [](C c) {
              return rename(c, c.args[0], c.args[1], c.args[2], c.args[3], 0);
          }},
-        {{None, 82},
+        {{NotHere, 82},
          [](C c) { return rename(c, Cwd, c.args[0], Cwd, c.args[1], 0); }},
         {{45, 76}, truncate},
         {{78, 267},
          [](C c) {
              return readLink(c, c.args[0], c.args[1], c.args[2], c.args[3]);
          }},
-        {{None, 89},
+        {{NotHere, 89},
          [](C c) {
              return readLink(c, Cwd, c.args[0], c.args[1], c.args[2]);
          }},

@@ -11,7 +11,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
 constexpr unsigned Always = POLLERR | POLLHUP;
 
 void
@@ -180,7 +179,7 @@ pollCalls()
 {
     using C = Call &;
     return {
-        {{None, 7},
+        {{NotHere, 7},
          [](C c) {
              limitInMilliseconds(c, c.integer(2));
              return poll(c);
@@ -191,7 +190,7 @@ pollCalls()
              c.waitUnderMask(c.args[3], c.args[4]);
              return leavingTime(c, c.args[2], 1, poll(c));
          }},
-        {{None, 23},
+        {{NotHere, 23},
          [](C c) {
              limitAt(c, c.args[4], 1000);
              return leavingTime(c, c.args[4], 1000, select(c));
@@ -205,9 +204,9 @@ pollCalls()
              return leavingTime(c, c.args[4], 1, select(c));
          }},
         {{20, 291}, [](C c) { return makeEpoll(c, c.args[0]); }},
-        {{None, 213}, [](C c) { return makeEpoll(c, 0); }},
+        {{NotHere, 213}, [](C c) { return makeEpoll(c, 0); }},
         {{21, 233}, controlEpoll},
-        {{None, 232},
+        {{NotHere, 232},
          [](C c) {
              limitInMilliseconds(c, c.integer(3));
              return awaitEpoll(c);

@@ -54,7 +54,8 @@ makeHollow(const std::string &path, const std::string &copy,
         return symlink(fs::read_symlink(path).c_str(), copy.c_str()) == 0;
     if (mknod(copy.c_str(), (status.st_mode & S_IFMT) | S_IRWXU, 0) != 0)
         return false;
-    if (S_ISREG(status.st_mode) && truncate(copy.c_str(), status.st_size) != 0)
+    if (S_ISREG(status.st_mode) &&
+        ::truncate(copy.c_str(), status.st_size) != 0)
         return false;
     setStatus(copy, status);
     return true;

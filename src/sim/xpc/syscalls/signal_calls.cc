@@ -6,7 +6,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
 constexpr Word SmallestStack = 2048;
 
 Answer
@@ -178,8 +177,8 @@ signalCalls()
              c.waitUnderMask(c.args[0], c.args[1]);
              return Call::Wait;
          }},
-        {{None, 34}, [](C) { return Call::Wait; }}, // pause
-        {{129, 62},                                 // kill
+        {{NotHere, 34}, [](C) { return Call::Wait; }}, // pause
+        {{129, 62},                                    // kill
          [](C c) {
              return sendToProcesses(c, signalFrom(c, c.args[1], SI_USER));
          },

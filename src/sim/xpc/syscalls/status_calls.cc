@@ -12,8 +12,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
-constexpr Word Itself = AT_SYMLINK_NOFOLLOW;
 /** The C library sizes its buffers by it, so it is fixed, at gem5's. */
 constexpr Word BlockBytes = 8192;
 
@@ -184,10 +182,13 @@ statusCalls()
              return stat(c, {c, c.args[0], c.args[1], c.args[3]}, c.args[2]);
          }},
         {{80, 5}, [](C c) { return stat(c, opened(c), c.args[1]); }},
-        {{None, 4},
+        {{NotHere, 4},
          [](C c) { return stat(c, {c, Cwd, c.args[0]}, c.args[1]); }},
-        {{None, 6},
-         [](C c) { return stat(c, {c, Cwd, c.args[0], Itself}, c.args[1]); }},
+        {{NotHere, 6},
+         [](C c) {
+             return stat(c, {c, Cwd, c.args[0], AT_SYMLINK_NOFOLLOW},
+                         c.args[1]);
+         }},
         {{291, 332}, statx},
         {{43, 137}, [](C c) { return fileSystem(c, {c, Cwd, c.args[0]}); }},
         {{44, 138}, [](C c) { return fileSystem(c, opened(c)); }},
@@ -197,11 +198,11 @@ statusCalls()
          [](C c) {
              return access(c, {c, c.args[0], c.args[1], c.args[3]}, c.args[2]);
          }},
-        {{None, 21},
+        {{NotHere, 21},
          [](C c) { return access(c, {c, Cwd, c.args[0]}, c.args[1]); }},
         {{53, 268},
          [](C c) { return changeMode({c, c.args[0], c.args[1]}, c.args[2]); }},
-        {{None, 90},
+        {{NotHere, 90},
          [](C c) { return changeMode({c, Cwd, c.args[0]}, c.args[1]); }},
         {{52, 91}, [](C c) { return changeMode(opened(c), c.args[1]); }},
         {{54, 260},
@@ -211,14 +212,14 @@ statusCalls()
          }},
         {{55, 93},
          [](C c) { return changeOwner(c, opened(c), c.args[1], c.args[2]); }},
-        {{None, 92},
+        {{NotHere, 92},
          [](C c) {
              return changeOwner(c, {c, Cwd, c.args[0]}, c.args[1], c.args[2]);
          }},
-        {{None, 94},
+        {{NotHere, 94},
          [](C c) {
-             return changeOwner(c, {c, Cwd, c.args[0], Itself}, c.args[1],
-                                c.args[2]);
+             return changeOwner(c, {c, Cwd, c.args[0], AT_SYMLINK_NOFOLLOW},
+                                c.args[1], c.args[2]);
          }},
         {{88, 280}, changeTimes},
     };

@@ -11,7 +11,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
 constexpr Word LargestStack = Word{1} << 30;
 
 Answer
@@ -70,7 +69,7 @@ randomBytes(Call &c)
 }
 
 Answer
-control(Call &c)
+controlProcess(Call &c)
 {
     constexpr Word NameBytes = 16;
     constexpr int NameMapping = 0x53564d41;
@@ -153,13 +152,13 @@ systemCalls()
              return limit(c, c.args[1], c.args[2], c.args[3]);
          }},
         {{278, 318}, randomBytes},
-        {{167, 157}, control},
-        {{None, 158}, controlArchitecture},
+        {{167, 157}, controlProcess},
+        {{NotHere, 158}, controlArchitecture},
         {{172, 39},
          [](C c) { return static_cast<Answer>(c.process.spec.pid); }},
         {{173, 110}, get<&Launch::parent>},
         {{155, 121}, get<&Launch::group>},
-        {{None, 111}, get<&Launch::group>},
+        {{NotHere, 111}, get<&Launch::group>},
         {{156, 124}, get<&Launch::group>}, // getsid
         {{174, 102}, get<&Launch::uid>},
         {{175, 107}, get<&Launch::euid>},

@@ -12,8 +12,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
-
 struct CloneRequest
 {
     Word flags, stack, parentTid, childTid, threadPointer;
@@ -226,8 +224,8 @@ threadCalls()
     return {
         {{220, 56}, clone},
         {{435, 435}, clone3},
-        {{None, 57}, refuseFork},
-        {{None, 58}, refuseFork},
+        {{NotHere, 57}, refuseFork},
+        {{NotHere, 58}, refuseFork},
         {{221, 59}, refuseExec},
         {{281, 322}, refuseExec},
         {{260, 61}, [](C) -> Answer { return -ECHILD; }}, // wait4

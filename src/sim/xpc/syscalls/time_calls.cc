@@ -13,7 +13,6 @@ namespace xpc
 namespace
 {
 
-constexpr Word None = SyscallNumbers::None;
 constexpr Answer TicksInSecond = 100;
 constexpr std::size_t MaxTimers = 1024;
 
@@ -247,7 +246,7 @@ timeCalls()
                             inMicroseconds(c.os.clocks.timeOfDay()));
              return c.writeIfAsked(c.args[1], Word{0});
          }},
-        {{None, 201}, // time
+        {{NotHere, 201}, // time
          [](C c) {
              const Answer seconds = c.os.clocks.timeOfDay().seconds;
              c.writeIfAsked(c.args[0], seconds);
@@ -265,7 +264,7 @@ timeCalls()
              return sleep(c, c.integer(0), c.args[1] & TIMER_ABSTIME,
                           c.args[2], c.args[3]);
          }},
-        {{None, 37}, alarm},
+        {{NotHere, 37}, alarm},
         {{103, 38}, setInterval},
         {{102, 36}, // getitimer
          [](C c) {

@@ -23,24 +23,30 @@ xpc_arch_probe(void)
     return entries != 0;
 }
 
-/* CR3 as user mode has it. */
+/* CR3 as user mode has it. No TLB keeps anything old under it. */
 u64
 xpc_arch_get_root(struct mm_struct *mm)
 {
+    __xpc_flush_tlbs(NULL);
     return __pa(mm->pgd) | (boot_cpu_has(X86_FEATURE_PTI) ? PAGE_SIZE : 0);
 }
 
 static void
 flush_here(void *mm)
 {
-    /* Linux sees to the space that it knows to be loaded. */
-    if (this_cpu_read(cpu_tlbstate.loaded_mm) != mm)
-        flush_tlb_local();
+    /*
+     * Linux sees to the space that it is running. With page-table isolation it
+     * goes by the PCID in CR3, which after xcall is not the one that it gave.
+     */
+    if (this_cpu_read(cpu_tlbstate.loaded_mm) != mm ||
+        this_cpu_read(cpu_tlbstate_shared.is_lazy) ||
+        boot_cpu_has(X86_FEATURE_PTI))
+        __flush_tlb_all();
 }
 
 /*
- * Linux cannot know which cores have been in an address space, and xcall
- * leaves its entries in their TLBs. A write to CR3 drops those of every space.
+ * Linux cannot know which cores have been in an address space, and xcall does
+ * not catch up on the flushes that a core has missed.
  */
 void
 __xpc_flush_tlbs(struct mm_struct *mm)
