@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
-from SCons.Script import ARGLIST, ARGUMENTS, Action, Dir, Environment
+from SCons.Script import ARGLIST, ARGUMENTS, Action, CScanner, Dir, Environment
 
 sys.path.insert(0, Dir("#src/python").abspath)
 
@@ -46,6 +46,34 @@ def sources(*folders, pattern="**/*.cc"):
 def objects(env, kind, paths, **overrides):
     return [
         env.Object(BUILD.File(f"objects/{kind}/{path}.o"), str(path), **overrides) for path in paths
+    ]
+
+
+def units(env, kind, paths):
+    """One object for each folder, which spares parsing the same headers for each of its files.
+
+    So no two files of a folder may use one private name. Each must still compile alone, as
+    compile_commands.json has it and the checks do. Only *_internals.cc may use gem5's private
+    members.
+    """
+    folders = {}
+    for path in paths:
+        prying = ["-fno-access-control"] * path.stem.endswith("_internals")
+        objects(env, kind, [path], CXXFLAGS=[*env["CXXFLAGS"], *prying])
+        members, flags = folders.setdefault(path.parent, ([], set()))
+        members.append(str(path))
+        flags.update(prying)
+    command = "$CXX -o $TARGET -c $CXXFLAGS $PRYING $_CCCOMCOM $MEMBERS -x c++ /dev/null"
+    return [
+        env.Command(
+            BUILD.File(f"objects/{kind}/{folder}.o"),
+            members,
+            Action(command, f"[CXX] {folder}"),
+            source_scanner=CScanner,
+            PRYING=sorted(flags),
+            MEMBERS=[word for member in members for word in ("-include", member)],
+        )
+        for folder, (members, flags) in folders.items()
     ]
 
 
@@ -86,7 +114,7 @@ def skybridge_trampoline():
     return host.Object(text)
 
 
-core = objects(host, "host", sources("src/mem/xpc_engine", "src/sim/xpc"))
+core = units(host, "host", sources("src/mem/xpc_engine", "src/sim/xpc"))
 core += skybridge_trampoline()
 extensions = [
     host.Object(BUILD.File(f"objects/extensions/{number}.o"), host.File(path))
@@ -110,7 +138,7 @@ def embedded():
         env.File(str(capstone / "lib/libcapstone.so")),
         Action("cp $SOURCE $TARGET", "[LINK] $TARGET.file"),
     )
-    inputs = [objects(env, "host", sources("src/embedded")), core, extensions, library]
+    inputs = [units(env, "host", sources("src/embedded")), core, extensions, library]
     inputs.append(env.File(str(unicorn / "lib/libunicorn.a")))
     env.Alias("embedded", env.Program(BUILD.File("embedded/xpc-embedded"), inputs))
 
@@ -127,9 +155,7 @@ def add_on(found):
         LINKFLAGS=["-shared"],
     )
     paths = sources(*(f"src/arch/{name}/xpc" for name in (*found.isas, "generic")))
-    prying = [path for path in paths if path.stem.endswith("_internals")]
-    own = objects(env, "gem5", [path for path in paths if path not in prying])
-    own += objects(env, "gem5", prying, CXXFLAGS=[*env["CXXFLAGS"], "-fno-access-control"])
+    own = units(env, "gem5", paths)
     env.Depends(own, env.Value(found.sha256))
     module = env.Program(BUILD.File("add-on/_xpc_gem5.so"), [own, core, extensions], PROGSUFFIX="")
     env.Alias("add-on", module)
