@@ -33,7 +33,6 @@ def assert_inert_changes_nothing(monkeypatch, *targets, **options):
     refused = ("size", "linux.", "tlb.model", "tlb.walk_cache")[: 2 + 2 * ("mode" in options)]
     for row in {repr([row["mechanism"], row["params"]]): row for row in rows}.values():
         names = [name for name in row["inert"] if not name.startswith(refused)]
-        names = [name for name in names if name != "xpc.link_depth"]  # it moves the kernel's pages
         changed = {name: other_value(params.PARAMS[name], row["params"][name]) for name in names}
         own = {"mechanism": row["mechanism"], "params": row["params"] | changed}
         again = api.run(*targets, **options | own).rows

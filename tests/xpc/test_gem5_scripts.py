@@ -11,7 +11,7 @@ import pytest
 
 import support
 from support import GEM5, ON_GEM5, Target, compile_guest, on
-from xpc import events, gem5
+from xpc import events, gem5, params
 from xpc.paths import ROOT
 
 pytestmark = pytest.mark.gem5
@@ -35,6 +35,8 @@ def stats(folder):
 
 def assert_same_as_stock(target, *arguments, alike="^(?!host)"):
     common = ["--cpu", target.cpu, "--set", "tlb.model=false", *arguments]
+    # What `attach` alone gives.
+    common += [f"--set={p.name}={p.default}" for p in params.PARAMS.values() if p.by_isa]
     run_script("stock", SE, "--stock", *common)
     run_script("added", SE, *common)
     stock, added = stats("stock"), stats("added")

@@ -88,6 +88,10 @@ _CLOCKED = Need(TIMING.text, lambda case: TIMING.met(case) or _tells_the_time(ca
 _X86 = Need("--isa x86", lambda case: case.isa == "x86")
 _LINUX = Need("--mode fs", lambda case: case.mode == "fs")
 _EMULATION = Need("--mode se", lambda case: case.mode == "se")
+_KERNELS = Need(
+    "--mode fs, or a trace to replay", lambda case: case.mode == "fs" or case.runs("replay")
+)
+_MENDED = Need("the CPU minor, or --mode fs", lambda case: case.cpu == "minor" or case.mode == "fs")
 _CORES = Need("a second core", lambda case: case.values["cores"] != 1)
 _TLB = _setting("tlb.model", True)
 _TLB_SIZED = Need(_TLB.text, lambda case: _TLB.met(case) or _evicts(case))
@@ -118,10 +122,10 @@ NEEDS: dict[str, tuple[Need, ...]] = {
     "cost.trap": (),
     "cost.trap_return": (),
     "cost.thread_pointer": (),
-    "cost.swapgs": (_X86,),
+    "cost.swapgs": (_X86, _KERNELS),
     "cost.root_write": (_SWITCHES,),
-    "cost.ipi": (_CORES,),
-    "x86.mend_core": (_X86,),
+    "cost.ipi": (_LINUX, _CORES),
+    "x86.mend_core": (_X86, _MENDED),
     "tlb.model": (_EMULATION,),
     "tlb.entries": (_TLB_SIZED,),
     "tlb.tagged": (_SWITCHES,),
