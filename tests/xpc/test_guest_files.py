@@ -1,6 +1,7 @@
 """What a guest reads is part of its point's key, and what it writes is its own, and is kept."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,14 @@ def test_nor_do_the_jobs_of_a_run():
     assert Path("log").read_text() == "old "
     xpc("run", program, "--mechanism=call", "--", *work)
     assert Path("log").read_text() == "old new"
+
+
+def test_a_program_finds_what_lies_beside_it():
+    Path("bin").mkdir()
+    Path("bin/data").write_text("beside")
+    program = shutil.copy(compile_guest("arm", "programs/file_work.c"), "bin")
+    api.run(program, mechanism="call,xpc", arguments="read:/xpc-program/data", out="o")
+    assert Path("o/guest.out").read_text() == "beside\n" * 2
 
 
 def test_a_copy_behaves_as_the_files_themselves(tmp_path, monkeypatch):

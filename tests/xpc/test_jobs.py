@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import support
 import xpc as api
 from support import EMBEDDED, UNDER_LINUX, USUAL, Target, compile_guest, on, run, xpc
 from xpc import benchmarks, children, events, params, runner, workload
@@ -120,6 +121,13 @@ def test_nothing_moves_the_stack_under_linux(target):
     program = compile_guest(target.isa, "programs/stack_pointer.c")
     first = stack_and_cycles(target, program, mode="fs")
     assert stack_and_cycles(target, renamed(program), "x" * 3001, mode="fs")[0] == first[0]
+
+
+def test_the_programs_folder_does_not_move_glibcs_heap():
+    program = support.compile_with_glibc("arm", "programs/heap.c")
+    Path("a much longer name than that of any cache" * 3).mkdir()
+    moved = shutil.copy(program, next(Path().iterdir()))
+    assert api.run(program).rows == api.run(moved).rows
 
 
 def test_no_parameter_changes_what_the_stack_holds_in_all():

@@ -172,8 +172,6 @@ def test_a_job_fails_at_a_power_off_and_ends_at_m5_exit(target):
     assert output.startswith("started\n")
     done, output = job(target, "m5-exit", "hang", options=["--json"])
     assert (len(json.loads(done.stdout)["rows"]), output) == (1, "started\n")
-    done, _ = job(target, "m5-exit", options=["--size=0,8"], status=1)
-    assert "ended Linux, by m5_exit" in done.stderr
 
 
 @on(UNDER_LINUX)

@@ -14,7 +14,6 @@ from typing import TypedDict
 
 from xpc import digests, folders, memo
 
-VARIABLE = "XPC_PRIVATE_FILES"
 _CHANGED = "changed during the run"
 _EPOCH_NS = 10**18
 """A guest sees no later time on a file."""
@@ -29,6 +28,11 @@ class Reads(TypedDict):
     """Of each path that was looked up."""
     sha256: dict[str, str]
     """Of each file that was opened, or of the names in a folder."""
+
+
+def environment(private_copy: Path | None) -> dict[str, str]:
+    """How a simulator is told what its guests are to see."""
+    return {"XPC_PRIVATE_FILES": str(private_copy or ""), "XPC_PROGRAM_FOLDER": "/xpc-program"}
 
 
 def _status(path: str) -> str:

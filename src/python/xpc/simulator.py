@@ -38,7 +38,7 @@ def simulate(
             stdout=log,
             stderr=log,
             cwd=directory,
-            env=gem5.environment() | {guest_files.VARIABLE: str(private_copy or "")},
+            env=gem5.environment() | guest_files.environment(private_copy),
         ) as child,
     ):
         status = children.wait(child, timeout)

@@ -1,6 +1,7 @@
 #include "sim/xpc/syscalls/own_files.hh"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <iomanip>
 #include <sstream>
@@ -45,10 +46,26 @@ hundredths(const Call &c, Cycle cycles)
     return cycles / (c.os.clocks.hertz / 100);
 }
 
+/** glibc puts the folder's name on its heap, so `xpc run` always gives one. */
+const char *
+programFolder()
+{
+    static const char *const name = std::getenv("XPC_PROGRAM_FOLDER");
+    return name;
+}
+
+std::filesystem::path
+onHost(const Process &process)
+{
+    return std::filesystem::weakly_canonical(process.spec.path);
+}
+
 std::string
 executable(const Call &c)
 {
-    return std::filesystem::weakly_canonical(c.process.spec.path);
+    if (!programFolder())
+        return onHost(c.process);
+    return programFolder() + ('/' + c.process.spec.name);
 }
 
 std::string
@@ -247,6 +264,18 @@ nameOf(const Call &call)
     constexpr std::size_t Longest = 15;
     const std::string &given = call.thread.posix.name;
     return (given.empty() ? call.process.spec.name : given).substr(0, Longest);
+}
+
+std::string
+withProgramFolder(const Call &call, const std::string &path)
+{
+    const auto rest =
+        programFolder() ? under(path, programFolder()) : std::nullopt;
+    if (!rest)
+        return path;
+    if (path == executable(call))
+        return onHost(call.process);
+    return onHost(call.process).parent_path().string() + *rest;
 }
 
 std::optional<OwnEntry>

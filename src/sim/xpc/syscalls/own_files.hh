@@ -57,6 +57,9 @@ struct OwnEntry
  * nothing is there. */
 std::optional<OwnEntry> findOwn(const Call &call, const std::string &path);
 
+/** With the program's true folder for the one that /proc/self/exe shows. */
+std::string withProgramFolder(const Call &call, const std::string &path);
+
 /** As /proc/self/comm has it. */
 std::string nameOf(const Call &call);
 

@@ -43,6 +43,7 @@ Place::Place(const Call &call, Word directory, const std::string &name,
     } else {
         whole =
             name[0] == '/' ? name : directoryOf(call, directory) + '/' + name;
+        whole = withProgramFolder(call, whole);
         path = call.os.machine.hostPath(call.process.id, whole);
         // A gem5 script may have put files of its own in the place of /proc's.
         if (path != whole && access(path.c_str(), F_OK) == 0)
@@ -60,7 +61,7 @@ Place::Place(const Call &call, Word directory, const std::string &name,
         }
         file = own->file;
         if (!file)
-            whole = path = own->target;
+            whole = path = withProgramFolder(call, own->target);
         if (!file && whole == call.task.directory)
             path = copy.reach(whole, true);
         if (own->target.empty())
