@@ -116,7 +116,7 @@ def test_nothing_moves_the_stack(target):
         assert stack_and_cycles(target, program, "x" * 5000)[0] == first[0] - 4096
 
 
-@on(UNDER_LINUX[:1], full=UNDER_LINUX)
+@on([], full=UNDER_LINUX)
 def test_nothing_moves_the_stack_under_linux(target):
     program = compile_guest(target.isa, "programs/stack_pointer.c")
     first = stack_and_cycles(target, program, mode="fs")
