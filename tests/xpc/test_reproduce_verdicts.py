@@ -155,6 +155,23 @@ def test_what_is_mostly_prices_is_not_counted(price, scored):
     assert check["agrees"] and f"{int(scored)} agree" in summary
 
 
+@pytest.mark.parametrize(
+    ("mechanism", "mode", "counters", "pays_for_root", "prices"),
+    [
+        ("sel4", "se", {"traps": 2, "root_writes": 2}, True, 2 * (82 + 75 + 186)),
+        ("syscall", "fs", {"traps": 1}, True, 82 + 2 * 26 + 75),
+        ("fastcall", "fs", {"traps": 1}, True, 82 + 75),
+        ("skybridge", "se", {"vmfuncs": 2, "root_writes": 2}, True, 2 * 134),
+        ("xpc", "se", {"xcalls": 1, "xrets": 1, "root_writes": 2}, True, 2 * 186),
+        ("xpc", "se", {"xcalls": 1, "xrets": 1, "root_writes": 2}, False, 0),
+    ],
+)
+def test_each_event_is_priced_once(mechanism, mode, counters, pays_for_root, prices):
+    settings = params.resolve(params.defaults_on("x86"), {"xpc.root_write": pays_for_root})
+    rows = [row(mechanism, 5000, counters=counters, settings=settings, mode=mode)]
+    assert judged(Claim("", None, lambda e: e("e").prices()), rows)[0]["ours"] == prices
+
+
 def test_a_baseline_that_we_lack_gives_no_ratio():
     value, _ = judged(Claim("", 100, cost, lacking="no Zircon"), [row("xpc", 5)])
     assert (value["ours"], value["ratio"], value["note"]) == (5, None, "no Zircon")

@@ -1,5 +1,6 @@
 """The experiments' rows, as a paper's figures ask for them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -7,15 +8,6 @@ from xpc import labels
 from xpc.params import Value
 from xpc.reproduction.amounts import Amount, MissingError
 from xpc.results import Row
-
-_PRICES = {
-    "traps": ("cost.trap", "cost.swapgs", "cost.swapgs", "cost.trap_return"),
-    "root_writes": ("cost.root_write",),
-    "thread_pointer_writes": ("cost.thread_pointer",),
-    "ipis": ("cost.ipi",),
-    "vmfuncs": ("skybridge.vmfunc",),
-}
-"""What each counted event pays."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +27,20 @@ def platform_of(row: Row) -> str:
 
 def _priced(row: Row) -> int:
     """A price is its event's whole latency, of which `assumed_cycles` has only the waiting."""
-    paid = sum(
-        row["counters"].get(event, 0) * int(row["params"].get(name, 0))
-        for event, names in _PRICES.items()
-        for name in names
-    )
+    count = Counter(row["counters"])
+    free = 0 if row["params"].get("xpc.root_write", True) else count["xcalls"] + count["xrets"]
+    # No row counts swapgs. Linux has one on its way in and one on its way out; a fastcall has none.
+    swaps = (row["isa"], row["mode"]) == ("x86", "fs") and row["mechanism"] != "fastcall"
+    events = {
+        "cost.trap": count["traps"],
+        "cost.trap_return": count["traps"],
+        "cost.swapgs": 2 * count["traps"] * swaps,
+        "cost.root_write": max(count["root_writes"] - count["vmfuncs"] - free, 0),
+        "cost.thread_pointer": count["thread_pointer_writes"],
+        "cost.ipi": count["ipis"],
+        "skybridge.vmfunc": count["vmfuncs"],
+    }
+    paid = sum(times * int(row["params"].get(name, 0)) for name, times in events.items())
     return min(max(paid, row["assumed_cycles"]), row["cycles"])
 
 

@@ -111,7 +111,8 @@ def _figure_7() -> Figure:
         "an empty round trip",
         _SKYLAKE,
         "With the default settings, and less the cost of `call`. seL4's is twice the paper's 493 "
-        "cycles, and what the paper calls an improvement of 1.49x is a ratio of 2.49.",
+        "cycles, and what the paper calls an improvement of 1.49x is a ratio of 2.49. Its seL4 has "
+        "two `swapgs` each way, and our recorded one has none.",
         [
             Claim("SkyBridge", 396, added("skybridge"), trials={no_tls: added("skybridge", False)}),
             Claim("Of that, two VMFUNCs", 2 * 134, prices("skybridge"), lacking=given),
