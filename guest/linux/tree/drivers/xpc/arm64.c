@@ -3,6 +3,7 @@
 
 #include <asm/esr.h>
 #include <asm/extable.h>
+#include <asm/fpsimd.h>
 #include <asm/mmu_context.h>
 #include <asm/tlbflush.h>
 
@@ -51,6 +52,21 @@ xpc_arch_clear_registers(struct pt_regs *regs)
 {
     memset(regs->regs, 0, sizeof(regs->regs));
     forget_syscall(regs);
+}
+
+void
+xpc_arch_clear_vectors(void)
+{
+    static const struct user_fpsimd_state initial;
+
+    fpsimd_update_current_state(&initial);
+}
+
+/* Only a debugger can ask for it. */
+bool
+xpc_arch_stepping(const struct pt_regs *regs)
+{
+    return false;
 }
 
 void

@@ -180,6 +180,29 @@ CALL(timeout)
     return xpc_deadline_set(thread, args[0]);
 }
 
+/* The answer goes where the caller's value belongs. */
+CALL(refuse)
+{
+    if (!xpc_in_call(thread))
+        return XPC_EINVAL;
+    xpc_unwind(thread, XPC_EFAULT, U64_MAX);
+    return 0;
+}
+
+CALL(grace)
+{
+    if (args[0] > XPC_GRACE_MAX)
+        return XPC_EINVAL;
+    thread->in->grace = args[0];
+    return XPC_OK;
+}
+
+CALL(missed_segment)
+{
+    thread->in->missed_segment = args[0];
+    return XPC_OK;
+}
+
 CALL(begin_try)
 {
     return xpc_catcher_push(thread, (void __user *)args[0]);
@@ -284,6 +307,9 @@ static const struct call calls[0x100] = {
     [XPC_SYS_RELAY_FREE] = {relay_free, THREAD},
     [XPC_SYS_RELAY_PROTECT] = {relay_protect, THREAD},
     [XPC_SYS_RELAY_SLOT] = {relay_slot, THREAD},
+    [XPC_SYS_REFUSE] = {refuse, THREAD},
+    [XPC_SYS_GRACE] = {grace, THREAD},
+    [XPC_SYS_MISSED_SEGMENT] = {missed_segment, THREAD},
     [XPC_SYS_SELF] = {self, OWN_STATE},
     [XPC_SYS_TIMEOUT] = {timeout, OWN_STATE},
     [XPC_SYS_TRY] = {begin_try, OWN_STATE},

@@ -130,6 +130,7 @@ xpc_unwind(struct xpc_thread *thread, long status, u64 depth)
     if (xpc_bridged(thread))
         return sky_unwind(thread, status, depth);
     xpc_arch_clear_registers(current_pt_regs());
+    xpc_arch_clear_vectors();
     xpc_arch_set_call_status(current_pt_regs(), status);
     thread->raised.pending = false;
     do {
@@ -189,4 +190,19 @@ xpc_level_open(const struct xpc_thread *thread, struct xpc_level level)
     if (xpc_bridged(thread))
         return sky_called_from(thread, level.depth, level.process);
     return caller_of(&record[level.depth]) == level.process;
+}
+
+u64
+xpc_grace_above(const struct xpc_thread *thread, u64 depth)
+{
+    const struct xpc_record *record = __va(thread->regs[XPC_REG_LINK_BASE]);
+    u64 most = thread->in->grace;
+
+    if (xpc_bridged(thread))
+        return sky_grace_above(thread, depth);
+    while (++depth < xpc_level_of(thread).depth) {
+        if (caller_of(&record[depth]))
+            most = max(most, caller_of(&record[depth])->grace);
+    }
+    return most;
 }

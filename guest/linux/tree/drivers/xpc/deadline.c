@@ -12,7 +12,7 @@
 #define POLL_NS (20 * NSEC_PER_USEC)
 #define SIGNAL_POLL_NS (100 * NSEC_PER_USEC)
 /* A callee that is cut short may hold locks, so it gets a chance to finish. */
-#define GRACE_MS 100
+#define ORPHAN_MS 100
 
 /* Calls made from @level are unwound once the time has passed. */
 struct deadline
@@ -20,6 +20,8 @@ struct deadline
     struct list_head link;
     struct xpc_level level;
     ktime_t expires;
+    /* The time has passed once, and the callees are in their grace. */
+    bool overdue;
 };
 
 static enum hrtimer_restart
@@ -44,16 +46,27 @@ drop(struct deadline *deadline)
     xpc_free(deadline);
 }
 
-static void
+/* True if the one at @depth itself was overdue. */
+static bool
 drop_from(struct xpc_thread *thread, u64 depth)
 {
     struct deadline *deadline, *next;
+    bool late = false;
 
     list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
     {
+        late |= deadline->level.depth == depth && deadline->overdue;
         if (deadline->level.depth >= depth)
             drop(deadline);
     }
+    return late;
+}
+
+static u64
+nanoseconds(u64 cycles)
+{
+    return mul_u64_u64_div_u64(min(cycles, MAX_CYCLES), NSEC_PER_SEC,
+                               xpc_get(XPC_INFO_CLOCK));
 }
 
 static void
@@ -72,25 +85,27 @@ set_timer(struct xpc_thread *thread)
         hrtimer_start(&thread->timer, first, HRTIMER_MODE_ABS);
 }
 
-/* With 0 cycles, only clears it. Needs no lock. */
+/*
+ * With 0 cycles, only clears it. XPC_ETIMEOUT if the last call under one ended
+ * late. Needs no lock.
+ */
 long
 xpc_deadline_set(struct xpc_thread *thread, u64 cycles)
 {
+    bool late = drop_from(thread, xpc_level_of(thread).depth);
     struct deadline *deadline = NULL;
 
-    drop_from(thread, xpc_level_of(thread).depth);
     if (cycles)
         deadline = xpc_alloc(sizeof(*deadline));
     if (deadline) {
         deadline->level = xpc_level_of(thread);
-        deadline->expires =
-            ktime_get() + mul_u64_u64_div_u64(min(cycles, MAX_CYCLES),
-                                              NSEC_PER_SEC,
-                                              xpc_get(XPC_INFO_CLOCK));
+        deadline->expires = ktime_get() + nanoseconds(cycles);
         list_add_tail(&deadline->link, &thread->deadlines);
     }
     set_timer(thread);
-    return cycles && !deadline ? XPC_ENOSPACE : XPC_OK;
+    if (cycles && !deadline)
+        return XPC_ENOSPACE;
+    return late ? XPC_ETIMEOUT : XPC_OK;
 }
 
 static bool
@@ -100,13 +115,25 @@ can_strike(const struct xpc_thread *thread, const struct deadline *deadline)
            !(xpc_bridged(thread) && sky_passing(thread));
 }
 
+/* Once for each deadline. */
+static bool
+reprieve(const struct xpc_thread *thread, struct deadline *deadline)
+{
+    u64 grace =
+        deadline->overdue ? 0 : xpc_grace_above(thread, deadline->level.depth);
+
+    deadline->overdue = true;
+    deadline->expires = ktime_get() + nanoseconds(grace);
+    return grace;
+}
+
 static void
-check_grace(struct xpc_thread *thread, ktime_t now)
+check_last_moment(struct xpc_thread *thread, ktime_t now)
 {
     if (!thread->home->dead || !xpc_in_call(thread))
         return;
     if (!thread->last_moment)
-        thread->last_moment = ktime_add_ms(now, GRACE_MS);
+        thread->last_moment = ktime_add_ms(now, ORPHAN_MS);
     if (thread->last_moment <= now)
         xpc_unwind(thread, XPC_EDEAD, 0);
 }
@@ -117,7 +144,7 @@ xpc_deadlines_check(struct xpc_thread *thread)
     struct deadline *deadline, *next;
     ktime_t now = ktime_get();
 
-    check_grace(thread, now);
+    check_last_moment(thread, now);
     /* Outermost first. Unwinding closes the levels of those that follow. */
     list_for_each_entry_safe(deadline, next, &thread->deadlines, link)
     {
@@ -128,7 +155,7 @@ xpc_deadlines_check(struct xpc_thread *thread)
             continue;
         } else if (!can_strike(thread, deadline)) {
             deadline->expires = now + POLL_NS;
-        } else {
+        } else if (!reprieve(thread, deadline)) {
             xpc_unwind(thread, XPC_ETIMEOUT, deadline->level.depth);
             drop(deadline);
         }

@@ -52,6 +52,10 @@ struct xpc_process
 
     struct xpc_runtime *main;
     struct list_head runtimes, lock_words;
+    /* The cycles that its calls may run past a time-out. */
+    u64 grace;
+    /* The word that is set once it has looked for a segment and found none. */
+    u64 missed_segment;
     enum xpc_kind kind;
     struct codoms_space *domains;
     struct sky_member *sky;
@@ -224,6 +228,9 @@ void xpc_arch_put_root(struct mm_struct *mm);
 void xpc_arch_entered(void);
 void xpc_arch_set_thread_pointer(u64 value);
 void xpc_arch_clear_registers(struct pt_regs *regs);
+/* And the floating-point modes become the defaults. */
+void xpc_arch_clear_vectors(void);
+bool xpc_arch_stepping(const struct pt_regs *regs);
 void xpc_arch_restore_registers(struct pt_regs *regs,
                                 const struct pt_regs *saved);
 void xpc_arch_set_call_status(struct pt_regs *regs, long status);
@@ -390,6 +397,19 @@ void xpc_trap_return(struct xpc_thread *thread);
 /* For an invalid linkage. False if that was the program's own doing. */
 bool xpc_finish_return(struct xpc_thread *thread);
 bool xpc_level_open(const struct xpc_thread *thread, struct xpc_level level);
+/* The longest of those that are called from @depth on. */
+u64 xpc_grace_above(const struct xpc_thread *thread, u64 depth);
+
+/* fault.c */
+
+/* Fails the xcall that has faulted. */
+void xpc_skip_call(struct pt_regs *regs, long status);
+
+/* blame.c */
+
+/* Whether a callee's fault comes of what its caller has handed it. */
+bool xpc_blames_caller(struct xpc_thread *thread,
+                       const struct xpc_fault *fault);
 
 /* deadline.c */
 

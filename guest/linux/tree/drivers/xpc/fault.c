@@ -14,6 +14,14 @@ is_access(u64 cause)
            (cause >= XPC_FAULT_DOMAIN_LOAD && cause <= XPC_FAULT_DOMAIN_JUMP);
 }
 
+void
+xpc_skip_call(struct pt_regs *regs, long status)
+{
+    xpc_arch_set_call_status(regs, status);
+    instruction_pointer_set(regs,
+                            instruction_pointer(regs) + XPC_INSTRUCTION_BYTES);
+}
+
 /* True if the program is not to hear of it. */
 static bool
 absorb(struct pt_regs *regs, const struct xpc_fault *fault)
@@ -37,8 +45,7 @@ absorb(struct pt_regs *regs, const struct xpc_fault *fault)
     if (fault->cause != XPC_FAULT_INVALID_ENTRY ||
         thread->kind != XPC_KIND_PLAIN || !xpc_entry_orphaned(fault->detail))
         return false;
-    xpc_arch_set_call_status(regs, XPC_EDEAD);
-    instruction_pointer_set(regs, fault->pc + XPC_INSTRUCTION_BYTES);
+    xpc_skip_call(regs, XPC_EDEAD);
     return true;
 }
 

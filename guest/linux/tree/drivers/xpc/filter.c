@@ -154,7 +154,7 @@ __xpc_filter_syscall(struct pt_regs *regs, unsigned int nr)
         answer = resume_transfer(thread, regs);
     else if (xpc_in_call(thread) && nr < NR_syscalls && !runs_unchanged[nr])
         answer = emulate(thread, regs, nr);
-    else
+    else if (!xpc_bridged(thread) || !sky_guard_code(regs, nr, &answer))
         return false;
     syscall_set_return_value(current, regs, 0, answer);
     return true;

@@ -38,6 +38,7 @@ xpc_own_process(void)
     mmgrab(process->mm);
     INIT_LIST_HEAD(&process->runtimes);
     INIT_LIST_HEAD(&process->lock_words);
+    process->grace = XPC_GRACE;
     list_add_tail(&process->link, &xpc_processes);
     smp_store_release(&process->mm->xpc, process);
     return process;

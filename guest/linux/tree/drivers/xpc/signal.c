@@ -37,7 +37,10 @@ describe(const struct kernel_siginfo *info)
         break;
     case SIGILL:
     case SIGTRAP: fault.cause = XPC_FAULT_ILLEGAL; break;
-    case SIGFPE: fault.cause = XPC_FAULT_ARITHMETIC; break;
+    case SIGFPE:
+        fault.cause = XPC_FAULT_ARITHMETIC;
+        fault.detail = info->si_code == FPE_INTDIV ? 0 : XPC_FLOATING;
+        break;
     default: fault.cause = XPC_FAULT_SIGNAL; fault.detail = info->si_signo;
     }
     return fault;
@@ -99,7 +102,10 @@ xpc_divert_signal(int sig)
     if (!thread || !xpc_in_call(thread) || !in_task() ||
         (sig != SIGPIPE && sig != SIGXFSZ))
         return false;
-    xpc_raise(thread, sig, SI_USER);
+    /* The limit that a file has met is the caller's. The write still fails. */
+    if (sig == SIGPIPE ||
+        task_rlimit(thread->in->leader, RLIMIT_FSIZE) <= rlimit(RLIMIT_FSIZE))
+        xpc_raise(thread, sig, SI_USER);
     return true;
 }
 
@@ -133,6 +139,22 @@ take_action(struct xpc_thread *thread)
     return action;
 }
 
+static void
+take_default_action(struct xpc_thread *thread, int sig,
+                    const struct xpc_fault *fault)
+{
+    struct pt_regs *regs = current_pt_regs();
+
+    if (fault->cause == XPC_FAULT_LINK_OVERFLOW) {
+        xpc_skip_call(regs, XPC_ENOSPACE);
+    } else if (xpc_blames_caller(thread, fault)) {
+        xpc_unwind(thread, XPC_EFAULT, U64_MAX);
+    } else {
+        remember(thread->in, sig, *fault);
+        xpc_process_kill(thread->in, sig);
+    }
+}
+
 /* Leaves it pending only if @ksig is now a handler to run. */
 static void
 resolve_raised(struct xpc_thread *thread, struct ksignal *ksig)
@@ -150,8 +172,7 @@ resolve_raised(struct xpc_thread *thread, struct ksignal *ksig)
     }
     ksig->ka = take_action(thread);
     if (ksig->ka.sa.sa_handler == SIG_DFL) {
-        remember(thread->in, sig, *fault);
-        xpc_process_kill(thread->in, sig);
+        take_default_action(thread, sig, fault);
     } else if (ksig->ka.sa.sa_handler != SIG_IGN) {
         /* The mask and the alternate stack are the caller's. */
         sigemptyset(&ksig->ka.sa.sa_mask);

@@ -4,6 +4,7 @@
 #include <linux/smp.h>
 
 #include <asm/extable.h>
+#include <asm/fpu/signal.h>
 #include <asm/fsgsbase.h>
 #include <asm/tlbflush.h>
 #include <asm/trap_pf.h>
@@ -82,6 +83,18 @@ xpc_arch_clear_registers(struct pt_regs *regs)
     memset(regs, 0, offsetof(struct pt_regs, orig_ax));
     regs->orig_ax = -1;
     regs->flags &= ~(X86_EFLAGS_DF | X86_EFLAGS_TF | X86_EFLAGS_AC);
+}
+
+void
+xpc_arch_clear_vectors(void)
+{
+    fpu__clear_user_states(&current->thread.fpu);
+}
+
+bool
+xpc_arch_stepping(const struct pt_regs *regs)
+{
+    return regs->flags & X86_EFLAGS_TF;
 }
 
 void

@@ -85,6 +85,28 @@ sky_passing(const struct xpc_thread *thread)
     return sky_in_trampoline(thread);
 }
 
+/* Each span begins with its stack's guard page. */
+bool
+sky_past_buffer(u64 address)
+{
+    return sky_in_spans(address) &&
+           address % BIT_ULL(SKY_SPAN_SHIFT) >= PAGE_SIZE;
+}
+
+u64
+sky_grace_above(const struct xpc_thread *thread, u64 depth)
+{
+    struct chain chain = trace(thread);
+    struct sky_connection *c;
+    u64 most = 0;
+
+    for (c = chain.last; chain.depth > depth; c = c->outer, chain.depth--) {
+        if (!c->host->dead)
+            most = max(most, c->host->process->grace);
+    }
+    return most;
+}
+
 struct xpc_process *
 sky_identify(u64 identity_page)
 {

@@ -59,7 +59,11 @@ join(struct xpc_process *process)
         return refusal;
     }
 
+    if (sky_scans)
+        sky_seal_code();
     SKY_WORD(self_page(member), SKY_SELF_ID) = member->id;
+    get_random_bytes(&SKY_WORD(self_page(member), SKY_SELF_SECRETS),
+                     SKY_SECRETS * sizeof(u64));
     list_add(&member->link, &members);
     joined++;
     remaining++;

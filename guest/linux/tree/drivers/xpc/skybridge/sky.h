@@ -91,8 +91,9 @@ extern struct mutex sky_fault_lock;
 
 /* scan.c */
 
-/* Whether the current process's executable pages hold VMFUNC's bytes. */
+/* Refuses the current process if its code holds VMFUNC's bytes, or could. */
 long sky_scan(void);
+void sky_seal_code(void);
 
 /* lists.c */
 
