@@ -19,7 +19,6 @@
 /* struct context: the top of a call's stack. */
 #define CONTEXT_LOCK 0
 #define CONTEXT_CALLER 8
-#define CONTEXT_MODES 16
 
 #define CREDIT_CALLS 8
 #define CREDIT_BYTES 16

@@ -14,8 +14,6 @@ struct context
 {
     _Alignas(16) struct lock *lock;
     xpc_thread caller;
-    /* The caller's floating-point modes. */
-    uint64_t modes;
     jmp_buf *leave;
 };
 
@@ -43,7 +41,6 @@ _Static_assert(offsetof(struct gate, state) == GATE_STATE &&
                    offsetof(struct gate, wait) == GATE_WAIT &&
                    offsetof(struct lock, context) == LOCK_CONTEXT &&
                    offsetof(struct context, caller) == CONTEXT_CALLER &&
-                   offsetof(struct context, modes) == CONTEXT_MODES &&
                    offsetof(struct xpc_credit, calls) == CREDIT_CALLS &&
                    sizeof(struct xpc_credit) == CREDIT_BYTES,
                "layout.h is out of date");

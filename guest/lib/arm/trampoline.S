@@ -25,8 +25,7 @@
     \op d12, d13, [sp, #128]
     \op d14, d15, [sp, #144]
 .endm
-#define SAVED_MODES 160
-#define SAVED_BYTES 176
+#define SAVED_BYTES 160
 
 .macro zero numbers:vararg
     .irp n, \numbers
@@ -51,26 +50,17 @@
 
     .section xpc_trampoline, "ax"
 
-/* The callee gets the arguments and zeros, and can spoil nothing. */
+/* The callee gets the arguments and zeros, and cannot spoil the rest. */
 function xpc_enter_full
     sub sp, sp, #SAVED_BYTES
-    mrs x9, fpcr
     preserved stp
-    str x9, [sp, #SAVED_MODES]
     zero 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
     zero 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
     zero_scratch_vectors
     zero_vectors 8, 9, 10, 11, 12, 13, 14, 15
     XCALL(3)
-    mrs x10, fpcr
-    ldr x9, [sp, #SAVED_MODES]
     preserved ldp
     add sp, sp, #SAVED_BYTES
-    cmp x9, x10
-    b.ne .Lrestore_modes
-    ret
-.Lrestore_modes:
-    msr fpcr, x9
     ret
 
 function xpc_enter_partial
@@ -83,8 +73,7 @@ function xpc_enter_partial
 
 /*
  * From the engine: x15 the call's id, x16 the caller, x17 the gate. A full gate
- * gives the handler the default floating-point modes, and the caller nothing
- * but the results.
+ * gives the caller nothing but the results.
  */
 .macro gate name, full
 function \name
@@ -102,13 +91,8 @@ function \name
     ldp x11, x3, [x17, #GATE_FUNCTION]
     mov sp, x10
     str x16, [x10, #CONTEXT_CALLER]
-    .if \full
-    mrs x9, fpcr
-    cbnz x9, .Lother_modes\@
-    .endif
     blr x11
 
-.Lhandled\@:
     ldr x9, [sp, #CONTEXT_LOCK]
     mov x1, #XPC_OK
     stlr xzr, [x9]
@@ -122,16 +106,6 @@ function \name
     .endr
     .endif
     XRET
-
-    .if \full
-.Lother_modes\@:
-    str x9, [sp, #CONTEXT_MODES]
-    msr fpcr, xzr
-    blr x11
-    ldr x9, [sp, #CONTEXT_MODES]
-    msr fpcr, x9
-    b .Lhandled\@
-    .endif
 
 .Ltaken\@:
     add x9, x9, #XPC_LOCK_STRIDE

@@ -27,59 +27,21 @@
     .endr
 .endm
 
-/* The floating-point modes are a word on the stack: MXCSR, then the x87's. */
-#define MXCSR_FLAGS 0x3f
-#define DEFAULT_MXCSR 0x1f80
-#define DEFAULT_X87 0x37f
-
-.macro store_modes at
-    stmxcsr \at(%rsp)
-    fnstcw \at + 4(%rsp)
-.endm
-
-/* fninit also drops an exception that waits to be raised. */
-.macro load_modes at
-    ldmxcsr \at(%rsp)
-    fninit
-    fldcw \at + 4(%rsp)
-.endm
-
-/* Jumps unless the stored modes are the given ones. It spoils r8 and r9. */
-.macro unless_modes at, mxcsr, x87, target
-    mov \at(%rsp), %r8d
-    movzwl \at + 4(%rsp), %r9d
-    xor \mxcsr, %r8d
-    xor \x87, %r9w
-    and $~MXCSR_FLAGS, %r8d
-    or %r9d, %r8d
-    jnz \target
-.endm
-
     .section xpc_trampoline, "ax"
 
-/*
- * The callee gets the arguments and zeros, and can spoil nothing. The modes
- * are kept in the red zone.
- */
+/* The callee gets the arguments and zeros, and cannot spoil the rest. */
 function xpc_enter_full
-    store_modes -56
     .irp reg, rbx, rbp, r12, r13, r14, r15
     push %\reg
     .endr
     zero eax, ebx, ebp, r8d, r12d, r13d, r14d, r15d
     zero_vectors
     XCALL(1)
-    store_modes -16
     cld
-    unless_modes -16, -8(%rsp), -4(%rsp), .Lrestore_modes
-.Lrestored:
     .irp reg, r15, r14, r13, r12, rbp, rbx
     pop %\reg
     .endr
     ret
-.Lrestore_modes:
-    load_modes -8
-    jmp .Lrestored
 
 function xpc_enter_partial
     XCALL(1)
@@ -89,8 +51,7 @@ function xpc_enter_partial
 
 /*
  * From the engine: r9 the call's id, r10 the caller, r11 the gate. A full gate
- * gives the handler the default floating-point modes and an empty x87 stack,
- * and the caller nothing but the results.
+ * gives the caller nothing but the results.
  */
 .macro gate name, full
 function \name
@@ -108,14 +69,8 @@ function \name
     mov GATE_STATE(%r11), %rcx
     mov %r10, CONTEXT_CALLER(%rsp)
     cld
-    .if \full
-    store_modes CONTEXT_MODES
-    unless_modes CONTEXT_MODES, $DEFAULT_MXCSR, $DEFAULT_X87, .Lother_modes\@
-    emms
-    .endif
     call *GATE_FUNCTION(%r11)
 
-.Lhandled\@:
     mov CONTEXT_LOCK(%rsp), %r8
     xor %edx, %edx
     mov %rdx, (%r8)
@@ -125,16 +80,6 @@ function \name
     zero_vectors
     .endif
     XRET
-
-    .if \full
-.Lother_modes\@:
-    movl $DEFAULT_MXCSR, -8(%rsp)
-    ldmxcsr -8(%rsp)
-    fninit
-    call *GATE_FUNCTION(%r11)
-    load_modes CONTEXT_MODES
-    jmp .Lhandled\@
-    .endif
 
 .Ltaken\@:
     add $XPC_LOCK_STRIDE, %r8

@@ -1,17 +1,13 @@
-// A handler has the default floating-point modes, and the caller gets its own
-// back, even from a callee that changes them or is cut short.
+// Floating-point modes pass into a call, as into a function. An exception that
+// the caller has unmasked costs only the call, which leaves the default modes.
 
 #include "modes.h"
 
 HANDLER(look)
 {
-    const long found = modes();
-    CHECK(divide_by_zero());
     if (a0)
-        set_modes(a0);
-    if (a1)
         xpc_refuse();
-    return found;
+    return divide_by_zero() ? modes() : -1;
 }
 
 static void
@@ -24,22 +20,15 @@ static void
 client(void)
 {
     const int id = acquire("look");
-    for (long refused = 0; refused < 2; ++refused) {
-        xpc_invoke(id, ODD_MODES, refused, 0);
-        CHECK_EQ(modes(), USUAL_MODES);
-        set_modes(ODD_MODES);
-        CHECK_EQ(xpc_invoke(id, 0, refused, 0).value,
-                 refused ? 0 : USUAL_MODES);
-        CHECK_EQ(modes(), ODD_MODES);
-        set_modes(USUAL_MODES);
-    }
+    set_modes(ODD_MODES);
+    CHECK_EQ(call(id, 0), ODD_MODES);
+    CHECK_EQ(status_of(id, 1), XPC_EFAULT);
+    CHECK_EQ(modes(), USUAL_MODES);
 #if defined(__x86_64__)
     set_modes(TRAPPING_SSE);
-    CHECK_EQ(call(id, 0), USUAL_MODES);
+    CHECK_EQ(status_of(id, 0), XPC_EFAULT);
     set_modes(TRAPPING_X87);
-    CHECK_EQ(call(id, 0), USUAL_MODES);
-    set_modes(USUAL_MODES);
-    fill_x87_stack();
-    CHECK_EQ(call(id, 0), USUAL_MODES);
+    CHECK_EQ(status_of(id, 0), XPC_EFAULT);
 #endif
+    CHECK_EQ(call(id, 0), USUAL_MODES);
 }

@@ -11,6 +11,7 @@ static void
 server(int number)
 {
     CHECK_EQ(xpc_set_grace(XPC_GRACE_MAX + 1), XPC_EINVAL);
+    allow_for_linux();
     serve("work", work);
 }
 

@@ -8,6 +8,14 @@
 /* Under Linux a time-out is late by thousands of cycles. */
 #define TURNS (xpc_param_is("mode", "fs") ? 8000 : 1000)
 
+/* And the kernel's own work comes out of the grace. */
+static inline void
+allow_for_linux(void)
+{
+    if (xpc_param_is("mode", "fs"))
+        CHECK_EQ(xpc_set_grace(XPC_GRACE_MAX), XPC_OK);
+}
+
 /* Returns how many have finished. */
 static inline long
 critical(long turns)

@@ -1,7 +1,5 @@
-// Register confidentiality gives a callee the default floating-point modes,
-// and integrity gives the caller its own back. With neither, a trap costs the
-// call. Any callee runs forwards, with a thread pointer and a signal mask of
-// its own.
+// An exception that the caller has unmasked costs only the call. A callee runs
+// forwards, with a thread pointer and a signal mask of its own.
 // mode: se
 
 #include "domains.h"
@@ -13,13 +11,9 @@ static _Thread_local long own = 6;
 
 ENTRY(look)
 {
-    const long found = modes();
-    CHECK(divide_by_zero());
     if (a0)
-        set_modes(a0);
-    if (a1)
         xpc_refuse();
-    return found;
+    return divide_by_zero();
 }
 
 ENTRY(state)
@@ -49,28 +43,17 @@ server(int number)
 static void
 client(void)
 {
-    dipc_function *const high = import("look", DIPC_HIGH);
-    dipc_function *const low = import("look", DIPC_LOW);
-    for (long refused = 0; refused < 2; ++refused) {
-        dipc_invoke(high, ODD_MODES, refused, 0);
-        CHECK_EQ(modes(), USUAL_MODES);
-        set_modes(ODD_MODES);
-        CHECK_EQ(dipc_invoke(high, 0, refused, 0).value,
-                 refused ? 0 : USUAL_MODES);
-        CHECK_EQ(modes(), ODD_MODES);
-        CHECK_EQ(invoke(low, 0), ODD_MODES);
+    for (int high = 0; high < 2; ++high) {
+        dipc_function *const proxy =
+            import("look", high ? DIPC_HIGH : DIPC_LOW);
+        CHECK_EQ(dipc_invoke(proxy, 1, 0, 0).status, XPC_EFAULT);
+        for (int x87 = 0; x87 < ASM(0, 2); ++x87) {
+            set_modes(x87 ? TRAPPING_X87 : TRAPPING_SSE);
+            CHECK_EQ(dipc_invoke(proxy, 0, 0, 0).status, XPC_EFAULT);
+        }
         set_modes(USUAL_MODES);
+        CHECK_EQ(invoke(proxy, 0), 1);
     }
-#if defined(__x86_64__)
-    for (int x87 = 0; x87 < 2; ++x87) {
-        set_modes(x87 ? TRAPPING_X87 : TRAPPING_SSE);
-        CHECK_EQ(invoke(high, 0), USUAL_MODES);
-        CHECK_EQ(dipc_invoke(low, 0, 0, 0).status, XPC_EFAULT);
-    }
-    set_modes(USUAL_MODES);
-    fill_x87_stack();
-    CHECK_EQ(invoke(high, 0), USUAL_MODES);
-#endif
 
     sigset_t all;
     sigfillset(&all);

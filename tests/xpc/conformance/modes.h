@@ -57,12 +57,6 @@ runs_backwards(void)
 {
     return (__builtin_ia32_readeflags_u64() & 0x400) != 0;
 }
-
-static inline void
-fill_x87_stack(void)
-{
-    __asm__ volatile(".rept 8\nfld1\n.endr");
-}
 #endif
 
 #endif /* XPC_TESTS_MODES_H */

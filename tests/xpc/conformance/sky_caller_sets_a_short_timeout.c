@@ -12,6 +12,7 @@ FUNCTION(work)
 static void
 server(int number)
 {
+    allow_for_linux();
     offer("work", work);
 }
 

@@ -96,26 +96,11 @@ class Assembler
     virtual void zeroVector(unsigned number) = 0;
     /** Those that a C function must preserve. */
     virtual void moveVectors(bool save, R base, int offset) {}
-    /** The floating-point modes are kept in a word. These may spoil the word
-     * after it, and the registers `a` and `b`. */
-    struct Modes
-    {
-        R base;
-        int offset;
-        R a, b;
-    };
-    virtual void saveModes(const Modes &at) = 0;
-    virtual void loadModes(const Modes &at) = 0;
-    virtual void resetModes(const Modes &at) = 0;
-    /** Both look at the saved ones. */
-    virtual void branchUnlessDefault(const Modes &at, Label target) = 0;
-    virtual void branchUnlessCurrent(const Modes &at, Label target) = 0;
     /** Only x86's branchIfZero changes flags, and only it has a flag that C
      * relies on. */
     virtual void pushFlags() {}
     virtual void popFlags() {}
     virtual void clearDirection() {}
-    virtual void emptyX87Stack() {}
 
   protected:
     explicit Assembler(Isa isa) : isa(isa) {}

@@ -122,32 +122,8 @@ class Arm : public Assembler
             pair(save ? 0x6d000000 : 0x6d400000, d, d + 1, base, offset);
     }
 
-    void saveModes(const Modes &at) override
-    {
-        emit(ReadFpcr | at.a);
-        store(at.a, at.base, at.offset);
-    }
-    void loadModes(const Modes &at) override
-    {
-        load(at.a, at.base, at.offset);
-        emit(WriteFpcr | at.a);
-    }
-    void resetModes(const Modes &) override { emit(WriteFpcr | Zero); }
-    void branchUnlessDefault(const Modes &at, Label target) override
-    {
-        load(at.a, at.base, at.offset);
-        branchIfZero(at.a, false, target);
-    }
-    void branchUnlessCurrent(const Modes &at, Label target) override
-    {
-        emit(ReadFpcr | at.b);
-        load(at.a, at.base, at.offset);
-        branch(at.a, If::NotEqual, at.b, target);
-    }
-
   private:
-    static constexpr R Link = 30, Zero = 31;
-    static constexpr Word ReadFpcr = 0xd53b4400, WriteFpcr = 0xd51b4400;
+    static constexpr R Link = 30;
 
     void emit(Word word)
     {

@@ -114,75 +114,8 @@ class X86 : public Assembler
     void pushFlags() override { emit(0x9c, 1); }
     void popFlags() override { emit(0x9d, 1); }
     void clearDirection() override { emit(0xfc, 1); }
-    void emptyX87Stack() override { emit(0x770f, 2); }
-
-    // The modes are MXCSR, and four bytes on the x87's control word.
-    void saveModes(const Modes &at) override
-    {
-        narrow(0xae0f, 3, at.base, at.offset);   // stmxcsr
-        narrow(0xd9, 7, at.base, at.offset + 4); // fnstcw
-    }
-    void loadModes(const Modes &at) override
-    {
-        narrow(0xae0f, 2, at.base, at.offset); // ldmxcsr
-        emit(Fninit, 2);
-        narrow(0xd9, 5, at.base, at.offset + 4); // fldcw
-    }
-    void resetModes(const Modes &at) override
-    {
-        set(at.a, DefaultMxcsr);
-        store(at.a, at.base, at.offset + 8);
-        narrow(0xae0f, 2, at.base, at.offset + 8);
-        emit(Fninit, 2);
-    }
-    void branchUnlessDefault(const Modes &at, Label target) override
-    {
-        readModes(at, at.offset);
-        for (const auto &[reg, usual] :
-             {std::pair(at.a, DefaultMxcsr), std::pair(at.b, DefaultX87)}) {
-            direct(0x81, 6, reg); // xor
-            put(usual, 4);
-        }
-        branchIfAnyMode(at, target);
-    }
-    void branchUnlessCurrent(const Modes &at, Label target) override
-    {
-        saveModes({at.base, at.offset + 8, at.a, at.b});
-        readModes(at, at.offset + 8);
-        narrow(0x33, at.a, at.base, at.offset); // xor
-        narrow(0x33, at.b, at.base, at.offset + 4, true);
-        branchIfAnyMode(at, target);
-    }
 
   private:
-    static constexpr Word DefaultMxcsr = 0x1f80, DefaultX87 = 0x37f;
-    /** It also drops an exception that waits to be raised. */
-    static constexpr Word Fninit = 0xe3db;
-
-    void readModes(const Modes &at, int offset)
-    {
-        narrow(0x8b, at.a, at.base, offset);
-        narrow(0xb70f, at.b, at.base, offset + 4); // movzx
-    }
-    /** MXCSR's six flags are no modes. */
-    void branchIfAnyMode(const Modes &at, Label target)
-    {
-        direct(0x83, 4, at.a); // and
-        put(0xc0, 1);
-        direct(0x0b, at.a, at.b); // or
-        relative(0x850f, 2, target);
-    }
-    /** An access of 32 bits, or of 16, with an opcode of one byte or two. */
-    void narrow(Word opcode, R reg, R base, int offset, bool half = false)
-    {
-        next();
-        if (half)
-            put(0x66, 1);
-        if (reg >= 8 || base >= 8)
-            put(0x40 | (reg >> 3) << 2 | base >> 3, 1);
-        put(opcode, opcode >> 8 ? 2 : 1);
-        operand(reg, base, offset);
-    }
     void emit(Word code, unsigned size)
     {
         next();
@@ -204,12 +137,8 @@ class X86 : public Assembler
     }
     void memory(Word opcode, R reg, R base, int offset)
     {
-        begin(opcode, reg, base);
-        operand(reg, base, offset);
-    }
-    void operand(R reg, R base, int offset)
-    {
         const bool near = offset >= -128 && offset < 128;
+        begin(opcode, reg, base);
         put((near ? 0x40 : 0x80) | (reg & 7) << 3 | (base & 7), 1);
         if ((base & 7) == Rsp)
             put(0x24, 1);

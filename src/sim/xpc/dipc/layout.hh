@@ -35,8 +35,7 @@ constexpr int Proxy = 0, Return = 8, StackPointer = 16, OwnerTop = 24;
 constexpr int Process = 32, ThreadPointer = 40, Owner = 48, Visit = 56;
 constexpr int ReturnCapability = 64, StackCapability = 96;
 constexpr int DcsTop = 128, DcsBase = 136, DcsLimit = 144, DcsNext = 152;
-/** x86 has no vectors to save, and works on its modes there. */
-constexpr int Registers = 160, Modes = 248, Vectors = 256, Staged = 320;
+constexpr int Registers = 160, Vectors = 256, Staged = 320;
 constexpr int Bytes = Staged + MaxStackedCapabilities * CODOMS_CAP_BYTES;
 } // namespace frame
 

@@ -93,8 +93,6 @@ class Writer
         return static_cast<int>(alignUp(signature.stackBytes, 16));
     }
 
-    Assembler::Modes modes() const { return {top, frame::Modes, op, aux}; }
-
     void onCapability(unsigned opcode, Word operand)
     {
         a.set(op, operand);
@@ -201,10 +199,8 @@ class Writer
     {
         moveCapability(XPC_OP_CAP_STORE, DIPC_CAP_RETURN, top,
                        frame::ReturnCapability);
-        if (savesRegisters()) {
-            a.saveModes(modes());
+        if (savesRegisters())
             moveRegisters(true);
-        }
         if (proxy.crossesProcesses) {
             a.load(op, thread, block::Process);
             a.readThreadPointer(aux);
@@ -322,11 +318,6 @@ class Writer
 
     void enter()
     {
-        if (proxy.has(DIPC_REGISTER_CONFIDENTIALITY)) {
-            a.branchUnlessDefault(modes(), resetModes);
-            a.emptyX87Stack();
-            a.bind(modesReset);
-        }
         if (proxy.crossesProcesses) {
             if (!proxy.splitsStack())
                 a.load(record, top, frame::Visit);
@@ -384,15 +375,8 @@ class Writer
                  number < abi.vectors; ++number)
                 a.zeroVector(number);
         }
-        if (savesRegisters()) {
-            if (returned) {
-                a.branchUnlessCurrent(modes(), restoreModes);
-                a.bind(modesRestored);
-            } else {
-                a.loadModes(modes());
-            }
+        if (savesRegisters())
             moveRegisters(false);
-        }
         a.load(op, top, frame::Return);
         if (hides)
             zeroRegisters([&](R reg) {
@@ -465,11 +449,6 @@ class Writer
             a.store(record, third, block::Cache);
             a.jump(found);
         }
-        if (proxy.has(DIPC_REGISTER_CONFIDENTIALITY)) {
-            a.bind(resetModes);
-            a.resetModes(modes());
-            a.jump(modesReset);
-        }
         a.bind(cold);
         a.syscall(XPC_SYS_BASE + XPC_SYS_DIPC_VISIT);
 
@@ -481,12 +460,6 @@ class Writer
         for (const R reg : abi.results)
             a.set(reg, 0);
         a.returnTo(op);
-
-        if (savesRegisters()) {
-            a.bind(restoreModes);
-            a.loadModes(modes());
-            a.jump(modesRestored);
-        }
         a.reserveWord(callerTag);
     }
 
@@ -503,8 +476,6 @@ class Writer
                            unwind = a.label(), tailCall = a.label(),
                            refuse = a.label(), warm = a.label(),
                            cold = a.label(), fail = a.label(),
-                           resetModes = a.label(), modesReset = a.label(),
-                           restoreModes = a.label(), modesRestored = a.label(),
                            callerTag = a.label();
 };
 
