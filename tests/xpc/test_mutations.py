@@ -36,7 +36,7 @@ MUTATIONS = {
     "rules-revoked": (RULES, "&& live(held)", ""),
     "proxy-return-address": (PROXY, "a.branch(op, If::NotEqual, aux, tailCall);", ""),
     "proxy-stack": (PROXY, "a.branch(third, If::BelowOrEqual, op, refuse);", ""),
-    "proxy-depth": (PROXY, "a.branch(top, If::AboveOrEqual, op, refuse);", ""),
+    "proxy-depth": (PROXY, "a.branch(top, If::Above, op, cold);", ""),
 }
 
 
