@@ -19,7 +19,7 @@ from xpc.simulator import simulate
 from xpc.workload import Workload, job_processes
 
 LINK_DEPTH = 4
-MAX_INSTRUCTIONS = 5_000_000
+MAX_INSTRUCTIONS = 10_000_000
 HARDWARE = {
     "plain": {"xpc.entries": 1024},
     # With no TLB model, gem5's accesses take a shorter way.
