@@ -31,6 +31,8 @@ def assert_inert_changes_nothing(monkeypatch, *targets, **options):
     rows = api.run(*targets, **options).rows
     monkeypatch.setattr(effects, "NEEDS", {})
     refused = ("size", "linux.", "tlb.model", "tlb.walk_cache")[: 2 + 2 * ("mode" in options)]
+    # Every process reads this as it starts, and those few cycles can decide a race between cores.
+    refused += ("xpc.context",) * (targets == ("multicore",))
     for row in {repr([row["mechanism"], row["params"]]): row for row in rows}.values():
         names = [name for name in row["inert"] if not name.startswith(refused)]
         changed = {name: other_value(params.PARAMS[name], row["params"][name]) for name in names}

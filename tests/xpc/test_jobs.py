@@ -1,7 +1,7 @@
 """A row depends on its own description alone."""
 
+import itertools
 import json
-import os
 import shutil
 import threading
 from dataclasses import replace
@@ -12,8 +12,9 @@ import pytest
 import support
 import xpc as api
 from support import EMBEDDED, UNDER_LINUX, USUAL, Target, compile_guest, on, run, xpc
-from xpc import benchmarks, children, events, params, runner, workload
+from xpc import benchmarks, children, elf, events, params, runner, workload
 from xpc.comparison import stats_file
+from xpc.linux import payload
 
 ATOMIC = [Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
 
@@ -131,11 +132,29 @@ def test_the_programs_folder_does_not_move_glibcs_heap():
 
 
 def test_no_parameter_changes_what_the_stack_holds_in_all():
+    def stack(values):
+        variables = workload.in_slots(workload.guest_environment(values))
+        return ["a", *workload.padded(["a"], variables)]
+
     def size(values):
-        strings = ["a", *workload.padded(["a"], workload.guest_environment(values))]
-        return sum(len(os.fsencode(text)) + 9 for text in strings), len(strings) % 2
+        return sum(len(text) + 9 for text in stack(values)), len(stack(values)) % 2
+
+    def places(values):
+        ends = itertools.accumulate(len(text) + 1 for text in stack(values))
+        return [end - len(t) for end, t in zip(ends, stack(values), strict=True) if "xpc:" in t]
 
     largest = {p.name: p.high or max(p.choices or [1], key=repr) for p in params.PARAMS.values()}
     assert size({}) == size({"one": 1}) == size(params.resolve()) == size(largest)
-    used = sum(len(variable) + 9 for variable in workload.guest_environment(largest))
-    assert used + 512 < workload.VARIABLES_BYTES  # with room for a job's own
+    assert places(params.resolve()) == places(largest)
+    assert len(stack(largest)[1]) > workload.ARGUMENTS_STEP + 1024  # with room for a job's own
+
+
+def test_nor_the_size_of_what_linux_is_handed():
+    program = elf.inspect(compile_guest("arm", "programs/stack_pointer.c"))
+    values = params.resolve()
+
+    def size(*arguments):
+        processes = workload.job_processes(0, [program], values, arguments)
+        return len(payload.of_workload(workload.Workload("arm", "hpi", values, processes)))
+
+    assert size() == size("x" * 4000) == size(*"abcdefgh" * 10)

@@ -18,11 +18,15 @@ from xpc.traces import format as trace_format
 MAX_PROCESSES = 1024
 DEFAULT_MAX_INSTRUCTIONS = 10**10
 FIRST_PID = 100
-VARIABLES_BYTES = 4096
+VARIABLES_BYTES = 6144
 """A guest's stack has this much room for our variables,"""
 ARGUMENTS_STEP = 4096
 """and a multiple of this for all that the user gives it."""
 _OURS = "xpc:"
+_FILLER = ".="
+"""getenv passes over it at its first letter."""
+_VALUE_BYTES = 24
+_NAME_BYTES = 288
 _POINTER_BYTES = 8
 
 
@@ -94,6 +98,15 @@ def guest_environment(values: Mapping[str, params.Value]) -> list[str]:
     return [f"{_OURS}{name}={text}" for name, text in params.as_text(values).items()]
 
 
+def in_slots(variables: Iterable[str]) -> list[str]:
+    """Each is followed by a filler, so that no value moves another variable."""
+    return [
+        text
+        for variable in variables
+        for text in (variable, _FILLER.ljust(_VALUE_BYTES - len(variable.partition("=")[2]), "."))
+    ]
+
+
 def _stack_bytes(strings: Iterable[str]) -> int:
     return sum(len(os.fsencode(text)) + 1 + _POINTER_BYTES for text in strings)
 
@@ -101,15 +114,16 @@ def _stack_bytes(strings: Iterable[str]) -> int:
 def padded(arguments: Sequence[str], environment: Sequence[str], file_name: str = "") -> list[str]:
     """An environment with which the stack pointer starts in the same place, whatever these are.
 
-    `file_name` is one more string that the loader puts on the stack. Some loaders align the
+    `file_name` is one more string, which the loader puts above the rest. Some loaders align the
     strings and the pointers apart, so the number of pointers is kept even.
     """
-    fillers = [f"{_OURS}="] * (2 - (len(arguments) + len(environment)) % 2)
-    theirs = [file_name, *arguments, *(v for v in environment if not v.startswith(_OURS))]
+    # One filler makes up for the file's name and one for the arguments, so the variables stay put.
+    before = [_FILLER] * (1 + (len(arguments) + len(environment)) % 2)
+    after = _FILLER + "." * (_NAME_BYTES - len(os.fsencode(file_name)))
+    theirs = [*arguments, *(v for v in environment if not v.startswith((_OURS, _FILLER)))]
     room = VARIABLES_BYTES + -(-_stack_bytes(theirs) // ARGUMENTS_STEP) * ARGUMENTS_STEP
-    padding = room - _stack_bytes([file_name, *arguments, *environment, *fillers])
-    # Coming first, the padding keeps the arguments from moving the variables.
-    return [fillers[0] + "." * padding, *environment, *fillers[1:]]
+    before[0] += "." * (room - _stack_bytes([file_name, *arguments, *before, *environment, after]))
+    return [*before, *environment, after]
 
 
 def job_processes(
@@ -124,7 +138,7 @@ def job_processes(
     """
 
     def process(program: Program, client: bool = False, **more: int) -> Process:
-        environment = guest_environment({**values, **more})
+        environment = in_slots(guest_environment({**values, **more}))
         placed = program.uses_domains or (mechanism is not None and mechanism.shares_addresses)
         if placed and not program.movable:
             raise UnfitError(
