@@ -172,6 +172,17 @@ def test_each_event_is_priced_once(mechanism, mode, counters, pays_for_root, pri
     assert judged(Claim("", None, lambda e: e("e").prices()), rows)[0]["ours"] == prices
 
 
+def test_the_figure_that_gave_our_prices_counts_only_what_is_left_without_them():
+    outcomes = every_outcome(alike)
+    for each in outcomes["skybridge-roundtrip"].rows:
+        events = {"skybridge": {"vmfuncs": 1}, "sel4": {"traps": 1}}.get(each["mechanism"], {})
+        each["counters"] |= {name: ITERATIONS * count for name, count in events.items()}
+        each["params"] = each["params"] | params.defaults_on("x86")
+    values = report(outcomes)["skybridge", "Figure 7"]["values"]
+    scored = [value["what"] for value in values if value["within_margin"] is not None]
+    assert scored == ["Of that, the rest"] * 2
+
+
 def test_a_baseline_that_we_lack_gives_no_ratio():
     value, _ = judged(Claim("", 100, cost, lacking="no Zircon"), [row("xpc", 5)])
     assert (value["ours"], value["ratio"], value["note"]) == (5, None, "no Zircon")

@@ -51,7 +51,7 @@ def _amount(number: float | None, unit: str) -> str:
 def value_cells(value: Value) -> list[str]:
     """What, the paper's, ours, their ratio, and whether that is within the margin."""
     unit = value["unit"]
-    unscored = "a price" if value["input"] and value["paper"] else ""
+    unscored = "prices" if value["input"] and value["paper"] else ""
     return [
         value["what"] + ("" if unit == TIMES else f" ({unit})"),
         _amount(value["paper"], unit),
@@ -110,7 +110,7 @@ def summary(verdicts: Sequence[Verdict]) -> str:
     near = [value["within_margin"] for value in values if value["within_margin"] is not None]
     answers = [check["agrees"] for check in checks if not check["not_run"] and not check["input"]]
     others = {
-        "Lines not counted, as they are mostly prices": sum(line["input"] for line in checks)
+        "Lines not counted, as they rest on prices": sum(line["input"] for line in checks)
         + sum(value["input"] and bool(value["paper"]) for value in values),
         "Lines unexplained, in whole or in part": sum(
             line["note"].endswith((notes.UNEXPLAINED, notes.PARTLY)) for line in lines
@@ -167,8 +167,9 @@ def compose(
     )
     yield (
         "An ordering or a trend holds only if each difference in it is over its margin, which is a "
-        "share of the larger figure, and at least one cycle or event. Whatever is over half prices "
-        "went in, and is not counted. Each note on a gap is computed from the rows."
+        "share of the larger figure, and at least one cycle or event. A line is not counted if "
+        "it is over half prices, or has prices that come from its own figure. Each note on a gap "
+        "is computed from the rows."
     )
     yield summary(verdicts)
     if overview:

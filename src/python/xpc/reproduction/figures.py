@@ -65,6 +65,8 @@ class Figure:
     checks: list[Check]
     breakdowns: Sequence[Measure] = ()
     """Cycles whose parts are shown."""
+    gave_prices: bool = False
+    """Whether our prices are parts of its values. Then no line that has any is counted."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Value(TypedDict):
     within_margin: bool | None
     """None if it is not scored."""
     input: bool
-    """It is mostly prices."""
+    """It rests on prices, and is not counted."""
     not_run: str
     note: str
 
@@ -84,7 +84,8 @@ def _agrees(steps: Sequence[Step], share: float) -> bool | None:
 
 
 class _Judge:
-    def __init__(self, outcomes: Mapping[str, Outcome]) -> None:
+    def __init__(self, outcomes: Mapping[str, Outcome], most_prices: float) -> None:
+        self._most_prices = most_prices
         self._evidence = Evidence(outcomes)
         self.platforms: dict[str, None] = {}
 
@@ -130,7 +131,7 @@ class _Judge:
         except MissingError as error:
             value["not_run"] = str(error)
             return value
-        value["ours"], value["input"] = ours.value, ours.price_share() > MOSTLY
+        value["ours"], value["input"] = ours.value, ours.price_share() > self._most_prices
         if not claim.paper or claim.lacking:
             return value
 
@@ -175,7 +176,7 @@ class _Judge:
         ]
         if agrees:
             share = max((step.higher - step.lower).price_share() for step in steps)
-            agreement["input"] = share > MOSTLY
+            agreement["input"] = share > self._most_prices
             said += [notes.prices(share, "a difference")] * agreement["input"]
         else:
             tried = self._tried(check.trials, _rows_of, _rows_of(steps), check.across)
@@ -197,7 +198,7 @@ class _Judge:
 
 
 def judge(paper: Paper, figure: Figure, outcomes: Mapping[str, Outcome]) -> Verdict:
-    judging = _Judge(outcomes)
+    judging = _Judge(outcomes, 0 if figure.gave_prices else MOSTLY)
     values = [judging.value(claim) for claim in figure.claims]
     checks = [judging.agreement(check) for check in figure.checks]
     return Verdict(

@@ -140,6 +140,7 @@ def _figure_7() -> Figure:
             )
         ],
         [whole(mechanism) for mechanism in ("call", "skybridge", "sel4")],
+        gave_prices=True,
     )
 
 
