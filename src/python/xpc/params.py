@@ -143,7 +143,7 @@ _DECLARED = [
     Param("skybridge.ept_walk", 30,
           "Assumed second-level part of a page walk: ten reads of a 1 GiB EPT, from a 3-cycle L1",
           "cycles", 0, 100_000, add_on=True),
-    Param("skybridge.scan", True, "Refuse code that holds VMFUNC's bytes, at registration and later",
+    Param("skybridge.scan", True, "Refuse code with VMFUNC's bytes, at registration and later",
           add_on=True),
     Param("skybridge.tls", True,
           "Give a server its own thread-local storage; the paper's trampoline does not"),

@@ -32,7 +32,7 @@ __asm__(".text\nstep:\n" ASM(
 
 HANDLER(look)
 {
-    return own + ASM(0, runs_backwards());
+    return own + runs_backwards();
 }
 
 static void

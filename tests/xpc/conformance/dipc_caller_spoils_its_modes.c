@@ -20,7 +20,7 @@ ENTRY(state)
 {
     sigset_t blocked;
     sigprocmask(SIG_SETMASK, NULL, &blocked);
-    return own + sigismember(&blocked, SIGSEGV) + ASM(0, runs_backwards());
+    return own + sigismember(&blocked, SIGSEGV) + runs_backwards();
 }
 
 /* Calls with the thread pointer at 1, and on x86 backwards. */

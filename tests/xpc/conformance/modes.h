@@ -51,12 +51,11 @@ divide_by_zero(void)
     return quotient > 1 && long_quotient > 1;
 }
 
-#if defined(__x86_64__)
+/* x86's direction flag. */
 static inline long
 runs_backwards(void)
 {
-    return (__builtin_ia32_readeflags_u64() & 0x400) != 0;
+    return ASM(0, (__builtin_ia32_readeflags_u64() & 0x400) != 0);
 }
-#endif
 
 #endif /* XPC_TESTS_MODES_H */

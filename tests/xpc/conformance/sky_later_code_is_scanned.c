@@ -47,7 +47,8 @@ client(void)
     CHECK(register_server(1, nothing) > 0);
 
     CHECK_REFUSED(mprotect(pages, PAGE, CODE));
-    memcpy(pages, "\xb8\x07\0\0\0\xc3", 6); /* return 7 */
+    static const uint8_t return_7[] = {0xb8, 7, 0, 0, 0, 0xc3};
+    memcpy(pages, return_7, sizeof(return_7));
     CHECK_REFUSED(mprotect(pages, PAGE, DATA | PROT_EXEC));
     CHECK_REFUSED(map(DATA | PROT_EXEC, MAP_PRIVATE));
     CHECK_REFUSED(mprotect(map(DATA, MAP_SHARED), PAGE, CODE));
