@@ -62,7 +62,8 @@ def test_new_comes_from_our_allocator():
 
 def check_the_same_work(rows, target, mode):
     mechanisms = {name for name in FOR_ANY_SERVICE if MECHANISMS[name].fits(target.isa, mode)}
-    for region, spread in (("small", 0), ("large", 0.25), ("locks", 0.04)):
+    assert {row["counters"]["syscalls"] for row in rows if row["region"] != "work"} == {0}
+    for region, spread in (("small", 0), ("large", 0), ("locks", 0.02)):
         counts = {row["mechanism"]: row["instructions"] for row in rows if row["region"] == region}
         assert set(counts) == mechanisms
         assert max(counts.values()) <= (1 + spread) * min(counts.values()), (region, counts)
@@ -107,4 +108,5 @@ def test_overlapping_handlers_under_linux(target):
 @on(EMBEDDED, full=USUAL)
 def test_a_call_that_is_unwound_leaves_no_lock_held(target):
     program = guest(target.isa, "unwound_in_library")
-    xpc("run", *target.options, program, "--mechanism=xpc", "--max-instructions=3e6")
+    mechanisms = {"arm": "xpc", "x86": "xpc,skybridge"}[target.isa]
+    xpc("run", *target.options, program, "--mechanism", mechanisms, "--max-instructions=3e6")

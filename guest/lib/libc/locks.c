@@ -51,23 +51,43 @@ xpc_note_contexts(struct xpc_contexts contexts)
     while (!atomic_compare_exchange_weak(&noted.next, &next, more));
 }
 
-/* The word that is 0 between this stack's calls, or NULL for any other stack.
- */
-static inline const volatile uint64_t *
-call_word(uintptr_t stack)
+static inline int
+is_skybridges(uintptr_t stack)
 {
-    if (stack >> SKY_SPANS_SHIFT == SKY_SPANS >> SKY_SPANS_SHIFT &&
-        stack % (1UL << SKY_SPAN_SHIFT) == 0)
-        return (uint64_t *)(stack + SKY_STACK_BYTES - SKY_FRAME_BYTES);
+    const uintptr_t span_number =
+        (1UL << SKY_SPANS_SHIFT) - (1UL << SKY_SPAN_SHIFT);
+    return (stack & ~span_number) == SKY_SPANS;
+}
+
+static inline uintptr_t
+number_in(const struct xpc_contexts *contexts, uintptr_t stack)
+{
+    return (stack - contexts->first_stack) / XPC_STACK_BYTES;
+}
+
+/* It takes no short cut, so that it costs every mechanism the same. */
+static inline int
+is_a_calls(uintptr_t stack)
+{
+    int found = is_skybridges(stack);
     const struct noted *at = &noted;
-    do {
-        const struct xpc_contexts *const contexts = &at->contexts;
-        const uintptr_t number =
-            (stack - contexts->first_stack) / XPC_STACK_BYTES;
-        if (number < contexts->count)
-            return contexts->calls + number * XPC_LOCK_STRIDE;
-    } while ((at = atomic_load_explicit(&at->next, memory_order_consume)));
-    return NULL;
+    do
+        found |= number_in(&at->contexts, stack) < at->contexts.count;
+    while ((at = atomic_load_explicit(&at->next, memory_order_consume)));
+    return found;
+}
+
+static int
+is_between_calls(uintptr_t stack)
+{
+    if (is_skybridges(stack))
+        return !*(volatile uint64_t *)(stack + SKY_STACK_BYTES -
+                                       SKY_FRAME_BYTES);
+    const struct noted *at = &noted;
+    while (number_in(&at->contexts, stack) >= at->contexts.count)
+        at = at->next;
+    const uintptr_t offset = number_in(&at->contexts, stack) * XPC_LOCK_STRIDE;
+    return !*(const volatile uint64_t *)(at->contexts.calls + offset);
 }
 
 static inline int
@@ -77,7 +97,7 @@ holder(void)
     static _Thread_local int thread;
     const uintptr_t stack =
         (uintptr_t)__builtin_frame_address(0) / XPC_STACK_BYTES;
-    if (call_word(stack * XPC_STACK_BYTES))
+    if (is_a_calls(stack * XPC_STACK_BYTES))
         return CALL | (int)stack;
     if (!thread)
         thread = (int)(threads++ % (CALL - 1)) + 1;
@@ -120,7 +140,7 @@ wait_for(_Atomic int *lock)
     const long result = system_call(SYS_futex, (long)lock, FUTEX_WAIT_PRIVATE,
                                     seen, seen & CALL ? (long)&patience : 0);
     const uintptr_t stack = (uintptr_t)(seen % CALL) * XPC_STACK_BYTES;
-    if (result == -ETIMEDOUT && !*call_word(stack) &&
+    if (result == -ETIMEDOUT && is_between_calls(stack) &&
         atomic_compare_exchange_strong(lock, &seen, 0))
         wake(lock);
 }

@@ -23,6 +23,9 @@
 
 #include <xpc/measure.h>
 
+/* Ours may be called from a signal handler, and a failure ends the program. */
+/* NOLINTBEGIN(bugprone-signal-handler,bugprone-suspicious-realloc-usage) */
+
 #define MIB (1L << 20)
 #define SLOTS 256
 
@@ -158,7 +161,8 @@ limits(void)
 
     char *growing = kept;
     for (long size = MIB; size < 100 * MIB; size += 7 * MIB) {
-        CHECK((growing = realloc(growing, size)));
+        growing = realloc(growing, size);
+        CHECK(growing);
         growing[size - 1] = 1;
     }
     CHECK(strcmp(realloc(growing, 5), "kept") == 0);
@@ -285,3 +289,5 @@ main(int argc, char **argv)
     }
     return 2;
 }
+
+/* NOLINTEND(bugprone-signal-handler,bugprone-suspicious-realloc-usage) */

@@ -26,7 +26,7 @@ work(void *log, long op, void *message, size_t length)
     XPC_PHASE("large");
     free(malloc(300000));
     XPC_PHASE("locks");
-    rewind(log);
+    fseek(log, 0, SEEK_SET);
     fprintf(log, "call %ld, %s", op, "of many");
     fputc('\n', log);
     srandom(0);
