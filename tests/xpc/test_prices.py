@@ -157,11 +157,19 @@ def test_linux_keeps_its_tlb_entries_and_switches_once(target):
 
     tagged = measure()
     assert count(tagged, "space_switches") == 2 and count(tagged, "tlb_flushes") == 0
-    assert count(tagged, "dtlb_misses") == 0
+    assert count(tagged, "itlb_misses") == 0
     flushed, priced = (measure(**{"tlb.tagged": 0, "tlb.switch_cost": n}) for n in (0, 1000))
-    assert count(flushed, "dtlb_misses") > 0
+    assert count(flushed, "itlb_misses") > 0
     extra = per_iteration(priced, "assumed") - per_iteration(flushed, "assumed")
     assert extra == approx(2000, rel=0.02)
+
+
+@pytest.mark.full
+@on(UNDER_LINUX)
+def test_xcall_costs_under_linux_what_it_does_in_emulation(target):
+    """A walk on a wrong path, overtaken by the switch, must evict nothing of the other space."""
+    emulated, real = (round_trips(target, ["xpc"], {}, f"--mode={m}")["xpc"] for m in ("se", "fs"))
+    assert real["cycles"] == approx(emulated["cycles"], rel=0.05)
 
 
 @pytest.mark.full

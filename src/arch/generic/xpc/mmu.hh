@@ -5,6 +5,7 @@
 #include "arch/generic/xpc/faults.hh"
 #include "arch/generic/xpc/global_processes.hh"
 #include "arch/generic/xpc/macro_op.hh"
+#include "sim/faults.hh"
 #include "sim/system.hh"
 
 namespace xpc
@@ -111,8 +112,12 @@ class Mmu : public Stock
                                      gem5::ThreadContext *tc,
                                      gem5::BaseMMU::Translation *translation)
     {
-        ours->stall.hold([this, request, tc, translation] {
-            translateTiming(request, tc, translation, Mode::Execute);
+        ours->stall.hold([this, request, tc, translation](bool wanted) {
+            if (wanted)
+                translateTiming(request, tc, translation, Mode::Execute);
+            else
+                translation->finish(std::make_shared<gem5::ReExec>(), request,
+                                    tc, Mode::Execute);
         });
     }
 

@@ -185,6 +185,8 @@ Paging::kernelSwitched(SystemPort::RootWrite write)
         spaceChanged(write.flushed);
     else
         core.hart.counters[Counter::TlbFlushes] += write.flushed;
+    if (walks != 0)
+        _port->trustEntries(core.tc());
     if (core.addOn.hasStarted())
         core.stall.note(Priced::RootWrite);
 }
@@ -210,6 +212,8 @@ Paging::engineSwitched()
     ++engineSwitches;
     _port->switchRoot(core.tc(), core.hart.regs[Reg::Root]);
     spaceChanged(false);
+    if (walks != 0)
+        _port->trustEntries(core.tc());
 }
 
 bool

@@ -68,14 +68,17 @@ Stall::at(gem5::Tick when, const std::function<void()> &action)
 }
 
 void
-Stall::hold(std::function<void()> fetch)
+Stall::hold(std::function<void(bool)> fetch)
 {
     held.push_back(std::move(fetch));
     if (held.size() > 1)
         return;
     at(until, [this] {
-        for (const auto &each : std::exchange(held, {}))
-            each();
+        // O3 has one fetch at a time, and began the others before its squash.
+        const bool o3 = pipelineOf(core.tc()->getCpuPtr()) == Pipeline::O3;
+        const auto all = std::exchange(held, {});
+        for (const auto &each : all)
+            each(!o3 || &each == &all.back());
     });
 }
 

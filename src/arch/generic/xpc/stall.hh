@@ -42,8 +42,9 @@ class Stall
     {
         return gem5::curTick() < until && gem5::curTick() >= from;
     }
-    /** Do this once fetch may go on. */
-    void hold(std::function<void()> fetch);
+    /** Do this once fetch may go on, telling it whether the CPU still waits.
+     */
+    void hold(std::function<void(bool)> fetch);
     /** Do this so many cycles from now. */
     void after(Cycle cycles, const std::function<void()> &action);
     void delayAtomic(Cycle cycles);
@@ -59,7 +60,7 @@ class Stall
     Word lastPc = 0;
     Cycle last = 0, lastButOne = 0;
     gem5::Tick from = 0, until = 0;
-    std::vector<std::function<void()>> held;
+    std::vector<std::function<void(bool)>> held;
     unsigned waiting = 0;
 };
 

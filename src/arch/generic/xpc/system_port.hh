@@ -61,6 +61,9 @@ class SystemPort
      * or its entry must be purged as it ends.
      */
     virtual bool dropsStaleWalks() const = 0;
+    /** Right after a switch that walks have overtaken. What the TLBs hold
+     * then is the new space's own, and purge() leaves it. */
+    virtual void trustEntries(gem5::ThreadContext *) {}
     virtual void purge(gem5::ThreadContext *tc, VirtAddr address) = 0;
 
     /** Whether no page table can map it, though gem5's walker thinks so. */

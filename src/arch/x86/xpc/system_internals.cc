@@ -9,6 +9,7 @@
 // date.
 
 #include <map>
+#include <tuple>
 
 #include "arch/generic/xpc/system_port.hh"
 #include "arch/x86/faults.hh"
@@ -113,13 +114,24 @@ class System : public SystemPort
 
     /** A walk takes its root when it starts, and its entry has no tag. */
     bool dropsStaleWalks() const override { return false; }
+    void trustEntries(gem5::ThreadContext *tc) override
+    {
+        gem5::BaseMMU *mmu = tc->getMMUPtr();
+        for (gem5::BaseTLB *tlb : {mmu->itb, mmu->dtb})
+            trusted[tlb] = static_cast<stock::TLB *>(tlb)->tlb;
+    }
+
     void purge(gem5::ThreadContext *tc, VirtAddr address) override
     {
         gem5::BaseMMU *mmu = tc->getMMUPtr();
         for (gem5::BaseTLB *base : {mmu->itb, mmu->dtb}) {
             auto *tlb = static_cast<stock::TLB *>(base);
             const stock::TlbEntry *entry = tlb->lookup(raw(address), false);
-            if (entry && !entry->global)
+            if (!entry || entry->global)
+                continue;
+            const std::vector<stock::TlbEntry> &known = trusted[base];
+            const Word slot = entry - tlb->tlb.data();
+            if (slot >= known.size() || !alike(known[slot], *entry))
                 tlb->demapPage(raw(address), 0);
         }
     }
@@ -153,6 +165,15 @@ class System : public SystemPort
     {
         return entry.trieHandle && !entry.global &&
                canonical(entry.vaddr) == entry.vaddr;
+    }
+
+    static bool alike(const stock::TlbEntry &a, const stock::TlbEntry &b)
+    {
+        const auto fields = [](const stock::TlbEntry &e) {
+            return std::tuple(isCurrent(e), e.vaddr, e.paddr, e.logBytes,
+                              e.writable, e.user, e.noExec);
+        };
+        return fields(a) == fields(b);
     }
 
     static void drop(stock::TLB &tlb, stock::TlbEntry &entry)
@@ -190,6 +211,7 @@ class System : public SystemPort
     }
 
     std::map<Word, Word> tags; // by root
+    std::map<gem5::BaseTLB *, std::vector<stock::TlbEntry>> trusted;
 };
 
 } // anonymous namespace
