@@ -91,8 +91,10 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
         if (walking) {
             --paging.walks;
             const Cycle now = paging.core.addOn.now();
-            paging.core.hart.counters[Counter::WalkCycles] +=
-                now - std::exchange(paging.countedUntil, now);
+            const Cycle took = now - std::exchange(paging.countedUntil, now);
+            // One that ends while the core waits for a price has cost nothing.
+            if (!paging.core.stall.holdsFetch())
+                paging.core.hart.counters[Counter::WalkCycles] += took;
         }
         if (switches != paging.switches)
             paging._port->purge(tc, VirtAddr{request->getVaddr()});
