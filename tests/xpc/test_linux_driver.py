@@ -40,8 +40,9 @@ class Machine:
     @property
     def values(self):
         own = {"cores": self.cores, "linux.preempt": self.preempt}
+        own["xpc.link_depth"] = suite.LINK_DEPTH
         return params.resolve(
-            suite.HARDWARE[self.hardware], {"xpc.link_depth": suite.LINK_DEPTH, **own}
+            params.defaults_on(self.target.isa), suite.HARDWARE[self.hardware], own
         )
 
     @property
@@ -114,7 +115,8 @@ def test_case(machine, case):
 )
 def test_100000_calls_survive_preemption_and_kills(target):
     """init makes any warning of the kernel's a panic, which fails the job."""
-    values = params.resolve({"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8})
+    own = {"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8}
+    values = params.resolve(params.defaults_on(target.isa), own)
     case = suite.Case("killed_servers", "programs/killed_servers.c", servers=0)
     (record,), output = run_cases(target, values, [case])
     assert record.passed, f"{record.problems}\n{output}"
