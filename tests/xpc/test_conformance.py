@@ -106,7 +106,8 @@ def run_cases(target, values, cases):
 
 @cache
 def outcomes(target, hardware, cores):
-    values = params.resolve(HARDWARE[hardware], {"cores": cores, "xpc.link_depth": LINK_DEPTH})
+    own = {"cores": cores, "xpc.link_depth": LINK_DEPTH}
+    values = params.resolve(params.defaults_on(target.isa), HARDWARE[hardware], own)
     left = [case for case in CASES if case.suits(target.isa, hardware, cores)]
     found = {}
     while left:

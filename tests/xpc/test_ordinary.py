@@ -43,7 +43,7 @@ def test_the_host_agrees(name, libc):
 @cache
 def outcomes(target, cores, libc):
     """They are the jobs of one simulation, since gem5 is slow to start."""
-    values = params.resolve({"cores": cores})
+    values = params.resolve(params.defaults_on(target.isa), {"cores": cores})
     left, found = PROGRAMS, {}
     while left:
         programs = [elf.inspect(build(target.isa, libc, name)) for name in left]
