@@ -146,7 +146,7 @@ def test_ordinary_programs_work_on_a_copy():
     assert list(Path().iterdir()) == [Path("out")]
 
 
-@on(support.UNDER_LINUX[:1], full=support.UNDER_LINUX)
+@on([], full=support.UNDER_LINUX)
 def test_what_a_job_leaves_under_linux_is_kept(target):
     program = compile_guest(target.isa, "programs/file_work.c")
     options = ["--mode=fs", "--cpu=atomic", "--mechanism=call", "--out=o"]

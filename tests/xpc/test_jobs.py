@@ -60,7 +60,7 @@ def test_jobs_on_gem5_are_fresh_and_their_files_are_joined(target):
     xpc("compare", "o", "o", "--threshold=0")
 
 
-@on(UNDER_LINUX[:1], full=UNDER_LINUX)
+@on([], full=UNDER_LINUX)
 def test_jobs_under_linux_are_fresh(target):
     options = ["--mode=fs", "--iterations=3", "--size=64"]
     rows = run(target, *options, "--mechanism=xpc,pipe")

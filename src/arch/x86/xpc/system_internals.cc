@@ -130,6 +130,7 @@ class System : public SystemPort
             if (!entry || entry->global)
                 continue;
             const std::vector<stock::TlbEntry> &known = trusted[base];
+            // NOLINTNEXTLINE(bugprone-pointer-arithmetic-on-polymorphic-object)
             const Word slot = entry - tlb->tlb.data();
             if (slot >= known.size() || !alike(known[slot], *entry))
                 tlb->demapPage(raw(address), 0);
