@@ -34,9 +34,8 @@ def stats(folder):
 
 
 def assert_same_as_stock(target, *arguments, alike="^(?!host)"):
-    common = ["--cpu", target.cpu, "--set", "tlb.model=false", *arguments]
-    # What `attach` alone gives.
-    common += [f"--set={p.name}={p.default}" for p in params.PARAMS.values() if p.by_isa]
+    as_attached = [f"--set={p.name}={p.default}" for p in params.PARAMS.values() if p.by_isa]
+    common = ["--cpu", target.cpu, "--set", "tlb.model=false", *as_attached, *arguments]
     run_script("stock", SE, "--stock", *common)
     run_script("added", SE, *common)
     stock, added = stats("stock"), stats("added")
