@@ -100,15 +100,15 @@ Recorder::retire(CoreId core, const Retirement &retirement)
         part = ours ? Part::Trampoline : known.partAt(retirement.pc);
     }
     charge(core, retirement.cycle, part);
+    if (closing == core) {
+        closing.reset();
+        beginPhase(core, "", retirement.cycle);
+    }
     ++instructions;
     if (!global || owner != KernelProcess)
         timeline.look(core, retirement.cycle, replayed,
                       global ? owner : ProcessId{harts[core].regs[Reg::Root]});
 
-    if (closing == core) {
-        closing.reset();
-        beginPhase(core, "", retirement.cycle);
-    }
     if (const std::string *phase =
             region.open ? known.phaseAt(retirement.pc) : nullptr)
         beginPhase(core, *phase, retirement.cycle);
