@@ -1,7 +1,5 @@
 /* Parameters come as environment variables, such as "xpc:size=64". */
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,15 +25,4 @@ xpc_param_is(const char *name, const char *value)
 {
     const char *const text = text_of(name);
     return text && strcmp(text, value) == 0;
-}
-
-void
-xpc_fail(const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    vfprintf(stderr, format, args);
-    va_end(args);
-    fputc('\n', stderr);
-    exit(1);
 }
