@@ -1,0 +1,1 @@
+"""What the hardware costs in an FPGA's cells."""
