@@ -18,6 +18,8 @@ class Decoded(NamedTuple):
     accesses: Callable[[Registers], tuple[Access, ...]]
     """From the registers as they are before the instruction."""
     leaves_kernel: bool = False
+    lines: Callable[[Registers], list[tuple[Access, ...]]] | None = None
+    """For a repeated move or store: all of its accesses, a cache line at a time."""
 
 
 def distinct(names: Iterable[str | None]) -> tuple[str, ...]:

@@ -16,6 +16,11 @@ class Guest:
     initrd: Path | None = None
     arguments: Sequence[str] = ()
     """A kernel's command line, or a program's arguments."""
+    properties: str = ""
+    """Of the board, as QEMU's -machine takes them."""
+    cpu: str = ""
+    """In place of the usual one."""
+    cores: int = 1
 
     @property
     def zva_bytes(self) -> int:
@@ -23,9 +28,11 @@ class Guest:
         return 512 if self.user_mode else 64
 
     def board(self) -> list[str]:
-        """QEMU's options for one core, with no network, display or other default device."""
+        """QEMU's options, with no network, display or other default device."""
         options = [*ISAS[self.isa].tracing.qemu]
-        options += ["-nodefaults", "-net", "none", "-display", "none"]
+        options += ["-machine", self.properties] if self.properties else []
+        options += ["-cpu", self.cpu] if self.cpu else []
+        options += ["-smp", str(self.cores), "-nodefaults", "-net", "none", "-display", "none"]
         options += ["-no-reboot", "-kernel", str(self.image.absolute())]
         if self.initrd:
             options += ["-initrd", str(self.initrd.absolute())]

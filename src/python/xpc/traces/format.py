@@ -187,8 +187,12 @@ def _parse(line: bytes, isa: str, before: Record | None) -> Record:
     return Record(pc, shape, memory, taken, phase)
 
 
+def _name_of(path: Path) -> str:
+    return re.sub(r"(\.trace)?(\.gz)?$", "", path.name)
+
+
 def shipped() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((ROOT / "traces").glob("*.trace"))}
+    return {_name_of(path): path for path in sorted((ROOT / "traces").glob("*.trace*"))}
 
 
 @memo.reads_files
@@ -218,7 +222,7 @@ def find(name_or_file: str) -> Trace:
             f"{path}: the header record has {count!r} instructions; "
             f"a trace holds from 1 to {MAX_INSTRUCTIONS}"
         )
-    return Trace(re.sub(r"(\.trace)?(\.gz)?$", "", path.name), path, header)
+    return Trace(_name_of(path), path, header)
 
 
 def write(path: Path, header: dict[str, Any], records: Sequence[Record]) -> None:
@@ -237,4 +241,5 @@ def write(path: Path, header: dict[str, Any], records: Sequence[Record]) -> None
         if record.phase != phase:
             line["phase"] = phase = record.phase
         lines.append(json.dumps(line, separators=(",", ":")))
-    write_atomically(path, "\n".join(lines) + "\n")
+    text = "\n".join([*lines, ""]).encode()
+    write_atomically(path, gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)

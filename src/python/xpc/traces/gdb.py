@@ -7,12 +7,20 @@ from functools import cached_property
 
 from xpc.base.errors import SimulationError
 
+_EFLAGS, _INTERRUPTS = 17, 1 << 9
+_MOST_STEPS_TO_REST = 2000
+
+
+class NoCodeError(SimulationError):
+    pass
+
 
 class Stub:
     def __init__(self, connection: socket.socket, deadline: float) -> None:
         self._socket = connection
         self._deadline = deadline
         self._received = b""
+        self._core = ""
         self.ask("qSupported:xmlRegisters=i386")
         self._features = re.findall(r'href="([^"]+)"', self._document("target.xml"))
         self._layout = self._read_layout()
@@ -75,18 +83,46 @@ class Stub:
         for size in (15, min(15, 4096 - address % 4096)):
             if not (answer := self.ask(f"m{address:x},{size:x}")).startswith("E"):
                 return bytes.fromhex(answer)
-        raise SimulationError(f"there is no code at {address:#x}")
+        raise NoCodeError(f"there is no code at {address:#x}")
 
     def _resume(self, how: str) -> None:
         stop = self.ask(how)
         if stop[:3] not in ("T05", "S05"):
             raise ConnectionError
+        if core := re.search("thread:([^;]+)", stop):
+            self._core = core[1]
 
     def step(self) -> None:
-        """QEMU holds interrupts back during a step."""
-        self._resume("s")
+        """Of the core that has stopped last, alone. QEMU holds interrupts back meanwhile."""
+        self._resume(f"vCont;s:{self._core}" if self._core else "s")
 
-    def run_to(self, address: int) -> None:
+    def let_others_rest(self, pc: str, halts: bytes) -> None:
+        """Steps each other core up to that instruction, so that none is stopped with a lock."""
+        own, others, more = self._core, [], self.ask("qfThreadInfo")
+        while more.startswith("m"):
+            others += [core for core in more[1:].split(",") if core != own]
+            more = self.ask("qsThreadInfo")
+        for core in others:
+            self._core = core
+            self.ask(f"Hg{self._core}")
+            if b"halted" in bytes.fromhex(self.ask(f"qThreadExtraInfo,{self._core}")):
+                continue
+            for _ in range(_MOST_STEPS_TO_REST):
+                if self.code(self.registers()[pc]).startswith(halts):
+                    break
+                self.step()
+        self._core = own
+        self.ask(f"Hg{own}")
+
+    def finish_string(self, following: int) -> None:
+        """Runs an x86 instruction that repeats, and as in a step holds interrupts back."""
+        flags = self.ask(f"p{_EFLAGS:x}")
+        masked = int.from_bytes(bytes.fromhex(flags), "little") & ~_INTERRUPTS
+        self.ask(f"P{_EFLAGS:x}={masked.to_bytes(4, 'little').hex()}")
+        self.run_to(following, alone=True)
+        self.ask(f"P{_EFLAGS:x}={flags}")
+
+    def run_to(self, address: int, alone: bool = False) -> None:
         self.ask(f"Z1,{address:x},4")
-        self._resume("c")
+        self._resume(f"vCont;c:{self._core}" if alone else "c")
         self.ask(f"z1,{address:x},4")

@@ -35,13 +35,19 @@ def _width(memory: Sequence[Access]) -> int:
 
 
 def _filled(parts: list[Access], widest: list[Access]) -> list[Access]:
-    """One part for each of the instruction's micro-ops. Spare ones repeat the last address."""
-    if any(part.kind != wide.kind for part, wide in zip(parts, widest, strict=False)):
-        raise ValueError
+    """One part for each of the instruction's micro-ops. Spare ones repeat an address."""
     if not parts:
         return widest
-    padded = parts + parts[-1:] * len(widest)
-    return [wide._replace(address=part.address) for part, wide in zip(padded, widest, strict=False)]
+    if len(parts) == len(widest) == 1 and parts[0].kind == widest[0].kind:
+        return [widest[0]._replace(address=parts[0].address)]
+    left = {part.kind: [p.address for p in parts if p.kind == part.kind] for part in parts}
+    if not left.keys() <= {wide.kind for wide in widest}:
+        raise ValueError
+    filled = []
+    for wide in widest:
+        own = left.get(wide.kind, [parts[-1].address])
+        filled.append(wide._replace(address=own.pop(0) if len(own) > 1 else own[0]))
+    return filled
 
 
 def _priced(record: Record) -> str:
@@ -95,6 +101,8 @@ class _Builder:
     def __init__(self) -> None:
         self.chunks: dict[int, int] = {}
         self.pages: set[int] = set()
+        self.recorded: set[int] = set()
+        """Every PC, once it is placed."""
         self.insts: dict[int, _Inst] = {}
         self.widest: dict[int, tuple[Access, ...]] = {}
         """By recorded PC. A predicate, or a count of zero, can make an instruction access less."""
@@ -109,18 +117,27 @@ class _Builder:
         return moved
 
     def survey(self, traces: Sequence[Trace]) -> None:
-        """Number the chunks in order, so that neighbours stay neighbours."""
-        used = set()
+        """Number the chunks in order, so that neighbours stay neighbours.
+
+        A kernel's, which have the top bit set, go in the half of the window that has large pages.
+        """
+        used: set[int] = set()
+        pcs = set()
         for trace in traces:
             for pc, _, memory, *_ in trace.records():
-                used.add(pc >> _CHUNK_BITS)
+                pcs.add(pc)
                 if memory:
                     used.update(access.address >> _CHUNK_BITS for access in memory)
                     self.widest[pc] = max(self.widest.get(pc, ()), memory, key=_width)
+        used |= {pc >> _CHUNK_BITS for pc in pcs}
         used |= {chunk + 1 for chunk in used}
-        if len(used) >= _WINDOW_BYTES >> _CHUNK_BITS:
+        half = _WINDOW_BYTES >> _CHUNK_BITS + 1
+        if len(used) >= half:
             raise InputError(f"{traces[0].path}: its addresses are too scattered to replay")
-        self.chunks = {chunk: number for number, chunk in enumerate(sorted(used), 1)}
+        kernels = {chunk for chunk in used if chunk >> 63 - _CHUNK_BITS}
+        for first, chunks in ((1, kernels), (half + 1, used - kernels)):
+            self.chunks |= {chunk: number for number, chunk in enumerate(sorted(chunks), first)}
+        self.recorded = {self.place(pc, 1) for pc in pcs}
 
     def inst(self, isa: str, record: Record, pc: int) -> _Inst:
         known = self.insts.get(pc)
@@ -177,26 +194,33 @@ class _Builder:
         if taken and last.shape.kind != "branch" and last.target == last.pc + last.shape.length:
             last.target = pc
         shape = Shape(4, "serializing")
-        if pc in self.insts and self.insts[pc].shape != shape:
-            raise InputError(f"{trace.path}: its last record leads back into it; end it elsewhere")
+        if pc in self.recorded:
+            raise InputError(f"{trace.path}: its last record leads into a path; end it elsewhere")
         self.pages |= {pc // _PAGE, (pc + 3) // _PAGE}
         return self.inst(trace.isa, Record(pc, shape, (), False, ""), pc)
 
-    def packed(self) -> bytes:
+    def packed(self, lengths: Sequence[int], carries: bool, apart: bool) -> bytes:
         insts = b"".join(inst.packed() for inst in self.insts.values())
         return (
             _words([page * _PAGE for page in sorted(self.pages)])
             + _sequence(len(self.insts), insts)
             + _sequence(len(self.traces), b"".join(self.traces))
+            + _words(lengths)
+            + struct.pack("<??", carries, apart)
         )
 
 
 @memo.reads_files
-def build(traces: Sequence[Trace]) -> str:
-    """The path of the image, which is kept by content. It is empty if there is no trace."""
+def build(
+    traces: Sequence[Trace], lengths: Sequence[int] = (), carries: bool = False, apart: bool = False
+) -> str:
+    """The path of the image, which is kept by content. It is empty if there is no trace.
+
+    The other arguments are TraceImage's members.
+    """
     if not traces:
         return ""
-    numbers = digests.of_value([_WINDOW, _KINDS, _FLOWS, _PRICED])
+    numbers = digests.of_value([_WINDOW, _KINDS, _FLOWS, _PRICED, lengths, carries, apart])
     inputs = [digests.of_sources(["src/python/xpc/traces"]), numbers]
     inputs += [digests.of_file(trace.path) for trace in traces]
     path = cache_dir() / "traces" / digests.of_value(inputs)[:32]
@@ -205,5 +229,5 @@ def build(traces: Sequence[Trace]) -> str:
         builder.survey(traces)
         for trace in traces:
             builder.add(trace)
-        write_atomically(path, builder.packed())
+        write_atomically(path, builder.packed(lengths, carries, apart))
     return str(path)

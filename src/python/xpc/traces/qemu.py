@@ -13,7 +13,7 @@ from xpc.isas import ISAS
 from xpc.traces.decoding import WORD, Decoded
 from xpc.traces.emulator import Guest
 from xpc.traces.format import Record
-from xpc.traces.gdb import Stub
+from xpc.traces.gdb import NoCodeError, Stub
 from xpc.traces.sampling import Sampler, Selection
 from xpc.traces.symbols import Symbols
 
@@ -37,7 +37,9 @@ def _command(guest: Guest, address: Path) -> list[str]:
         # The dynamic linker does its work at the start, and not inside the path.
         return [_program(guest), "-cpu", "max", "-E", "LD_BIND_NOW=1", "-g", str(address), *program]
     # By counting instructions, the guest's clock does not run on while it is being stepped.
-    stub = ["-icount", "shift=0,sleep=off", "-S", "-gdb", f"unix:{address},server=on,wait=off"]
+    # But a core that spins would then keep another from ever running.
+    clock = ["-icount", "shift=0,sleep=off"] if guest.cores == 1 else []
+    stub = [*clock, "-S", "-gdb", f"unix:{address},server=on,wait=off"]
     return [_program(guest), *guest.board(), "-m", "1024", *stub]
 
 
@@ -81,14 +83,30 @@ def _run_one(stub: Stub, guest: Guest, pc: int, decoded: Decoded) -> None:
 
 def _follow(stub: Stub, guest: Guest, selection: Selection) -> list[Record]:
     sampler = Sampler(selection, stub.code)
-    before = None
+    before, tracing = None, ISAS[selection.isa].tracing
+    for place in selection.after:
+        stub.run_to(place)
+        stub.step()
     while not sampler.result:
         registers = _Registers(stub, guest)
-        pc = registers[ISAS[selection.isa].tracing.pc]
+        pc = registers[tracing.pc]
         if sampler.inside and registers == before:  # a pending interrupt can void a step
             stub.step()
         elif sampler.inside or pc == selection.start:
-            before, decoded = registers, sampler.decode(pc)
+            if guest.cores > 1 and not sampler.inside:
+                stub.let_others_rest(tracing.pc, tracing.halt)
+            try:
+                before, decoded = registers, sampler.decode(pc)
+            except NoCodeError:
+                if not sampler.inside:
+                    raise
+                sampler.forget()  # the pass is about to fault
+                continue
+            if selection.fast_strings and decoded.lines:
+                for memory in decoded.lines(registers):
+                    sampler.add(pc, memory)
+                stub.finish_string(pc + decoded.shape.length)
+                continue
             sampler.measure(pc, registers)
             if not sampler.result:
                 _run_one(stub, guest, pc, decoded)

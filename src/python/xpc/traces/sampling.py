@@ -19,6 +19,11 @@ class Selection:
     avoid: frozenset[int] = frozenset()
     skip: int = 0
     phases: Mapping[int, str] = field(default_factory=dict)
+    returns: int | None = None
+    """In place of `stop`: how many times the path leaves the kernel."""
+    fast_strings: bool = False
+    after: tuple[int, ...] = ()
+    """Places that the guest must first reach in turn, at full speed."""
 
     def moved(self, move: Callable[[int], int]) -> "Selection":
         return replace(
@@ -27,6 +32,7 @@ class Selection:
             stop=None if self.stop is None else move(self.stop),
             via=frozenset(map(move, self.via)),
             avoid=frozenset(map(move, self.avoid)),
+            after=tuple(map(move, self.after)),
             phases={move(place): name for place, name in self.phases.items()},
         )
 
@@ -39,7 +45,7 @@ class Sampler:
         self._decoded: dict[int, Decoded] = {}
         self._to_skip = selection.skip
         self._records: list[Record] = []
-        self._depth = 0
+        self._depth = self._returns = 0
         self._interrupted = False
         self._unmeasured: UnmeasuredError | None = None
 
@@ -80,10 +86,13 @@ class Sampler:
                 f"the path is longer than the limit of {MAX_INSTRUCTIONS} instructions"
             )
         self._depth += kind.endswith("call") - (kind == "return")
+        self._returns += decoded.leaves_kernel
         if pc in self.selection.avoid:
             self._finish()
         elif self.selection.stop is None:
-            if decoded.leaves_kernel or self._depth < 0:
+            # A kernel that switches stacks returns from calls that the path has not made.
+            returned = self._depth < 0 and not self.selection.returns
+            if self._returns == (self.selection.returns or 1) or returned:
                 self._finish()
         elif pc == self.selection.stop:
             self._finish()
@@ -97,6 +106,10 @@ class Sampler:
             self._to_skip -= 1
             if self._to_skip < 0:
                 self.result = self._records
+        self.forget()
+
+    def forget(self) -> None:
+        """The pass that is under way."""
         self._records, self._depth, self._interrupted = [], 0, False
-        self._unmeasured = None
+        self._returns, self._unmeasured = 0, None
         self._decoded.clear()

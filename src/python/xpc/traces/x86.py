@@ -12,6 +12,7 @@ from xpc.traces.format import Access, Shape
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
 _CAPSTONE.detail = True
 
+_LINE = 64
 _FULL = ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", *(f"r{n}" for n in range(8, 16))]
 _NUMBERS = {
     name: number
@@ -154,6 +155,14 @@ def decode(code: bytes, pc: int) -> Decoded | None:
         made += [Access("store", registers["rsp"] - 8 & WORD, 8)] * pushes
         return tuple(sorted(made, key=lambda access: access.kind))
 
+    def lines(registers: Registers) -> list[tuple[Access, ...]]:
+        first = accesses(registers)
+        total = first[0].size * registers["rcx"] if first else 0
+        return [
+            tuple(Access(kind, start + done, min(_LINE, total - done)) for kind, start, _ in first)
+            for done in range(0, total, _LINE)
+        ] or [()]
+
     def slots(registers: list[int]) -> tuple[str, ...]:
         return distinct(_slot(insn.reg_name(register)) for register in registers)
 
@@ -176,4 +185,6 @@ def decode(code: bytes, pc: int) -> Decoded | None:
     constants = (0 if own_micro_op else immediates) + (relative or kind == "indirect-call")
     event = event_of(insn, _EVENTS)
     shape = Shape(insn.size, kind, reads[:8], writes[:8], address, steps, min(constants, 3), event)
-    return Decoded(shape, accesses, mnemonic.startswith(("sysret", "iret", "sysexit")))
+    leaves = mnemonic.startswith(("sysret", "iret", "sysexit"))
+    fast = repeats and mnemonic.startswith(("movs", "stos"))
+    return Decoded(shape, accesses, leaves, lines if fast else None)
