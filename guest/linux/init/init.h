@@ -32,13 +32,15 @@ void host_exit(int code);
 
 /* payload.c: the format is that of src/python/xpc/linux/payload.py. */
 
-#define PAYLOAD_VERSION 3
+#define PAYLOAD_VERSION 4
 
 struct process
 {
     const char *path;
     const char *input;
     const char *output;
+    /* Whether it is to be loaded into the global address space. */
+    int global;
     char **arguments;
     char **environment;
     pid_t pid;

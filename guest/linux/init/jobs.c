@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/reboot.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -66,6 +67,8 @@ become(const struct process *process, pid_t group)
     close(STDOUT_FILENO);
     open(process->output, O_RDWR);
     dup2(STDOUT_FILENO, STDERR_FILENO);
+    if (process->global)
+        personality(personality(-1) | XPC_PERSONALITY_GLOBAL);
     execvpe(process->path, process->arguments, process->environment);
     const int error = errno;
     dprintf(STDERR_FILENO, "%s: %s\n", process->arguments[0], strerror(error));

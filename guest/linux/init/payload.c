@@ -72,6 +72,7 @@ payload_process(void)
     process.path = text();
     process.input = text();
     process.output = text();
+    process.global = (int)payload_number();
     process.arguments = list();
     process.environment = list();
     return process;

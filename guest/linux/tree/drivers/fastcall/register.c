@@ -5,6 +5,7 @@
 #include <linux/mutex.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
+#include <linux/xpc.h>
 
 #include "register.h"
 #include "space.h"
@@ -169,6 +170,9 @@ fastcall_register(const struct fastcall_request *request,
 {
     int error;
 
+    /* The table goes with the address space, and others would have it too. */
+    if (xpc_shares_space())
+        return -EPERM;
     if (request->shared_size > FASTCALL_SHARED_MAX ||
         request->private_size > FASTCALL_PRIVATE_MAX)
         return -E2BIG;

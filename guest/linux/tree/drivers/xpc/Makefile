@@ -6,7 +6,7 @@ asflags-y += -I$(srctree)/$(src)
 objects-in = $(patsubst $(srctree)/$(src)/%,%.o,$(basename \
 	$(sort $(wildcard $(srctree)/$(src)/$1/*.[cS]))))
 
-obj-y += $(call objects-in,core) isa/$(SRCARCH).o
+obj-y += $(call objects-in,core) $(call objects-in,devices) isa/$(SRCARCH).o
 obj-y += $(call objects-in,units/xpc) $(call objects-in,units/codoms)
 obj-$(CONFIG_X86) += $(call objects-in,units/skybridge)
 

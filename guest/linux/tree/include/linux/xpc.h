@@ -9,6 +9,7 @@
 
 struct kernel_siginfo;
 struct ksignal;
+struct linux_binprm;
 struct pt_regs;
 struct vm_area_struct;
 
@@ -73,6 +74,46 @@ enum xpc_signals
 };
 
 enum xpc_signals xpc_get_signal(struct ksignal *ksig);
+
+void __xpc_handling(void);
+
+/* The thread's registers have been set for a signal's handler. */
+static __always_inline void
+xpc_handling(void)
+{
+    if (xpc_thread_in_use())
+        __xpc_handling();
+}
+
+/* Where a program is to be loaded. Both are 0 for Linux's usual places. */
+struct xpc_places
+{
+    unsigned long image, stack_top;
+};
+
+/* These two give an errno. The second follows if a unit has chosen places. */
+int xpc_loading(struct linux_binprm *program, struct xpc_places *places);
+int xpc_loaded(void);
+
+bool __xpc_shares_space(void);
+
+/* Whether other processes may have the current one's mm_struct. */
+static __always_inline bool
+xpc_shares_space(void)
+{
+    return xpc_thread_in_use() && __xpc_shares_space();
+}
+
+bool __xpc_is_foreign(const struct vm_area_struct *area);
+
+static __always_inline bool
+xpc_is_foreign(const struct vm_area_struct *area)
+{
+    return xpc_shares_space() && __xpc_is_foreign(area);
+}
+
+/* That of the process which the thread is in. */
+void *xpc_vdso(void);
 
 void __xpc_cloned(struct task_struct *child);
 

@@ -181,5 +181,8 @@ xpc_kernel_call(struct pt_regs *regs, unsigned int nr)
     xpc_lock();
     answer = run_locked(call, args);
     xpc_unlock();
-    return answer;
+    if (answer != XPC_ANSWERED)
+        return answer;
+    xpc_arch_restore_registers(regs, regs);
+    return syscall_get_return_value(current, regs);
 }

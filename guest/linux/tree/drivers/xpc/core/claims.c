@@ -10,7 +10,7 @@ struct claim
 static bool
 fetch(struct xpc_process *process, u64 address, void *to, int size)
 {
-    return address &&
+    return address && xpc_owns(process, address, size) &&
            access_remote_vm(process->mm, address, to, size, 0) == size;
 }
 

@@ -21,6 +21,8 @@ struct deadline
     struct xpc_level level;
     u64 route;
     ktime_t expires;
+    /* The time has passed while no call could be cut short. */
+    bool missed;
     /* The time has passed once, and the callees are in their grace. */
     bool overdue;
 };
@@ -125,7 +127,21 @@ static bool
 can_strike(const struct xpc_thread *thread, const struct deadline *deadline)
 {
     return deadline->level.depth < xpc_level_of(thread).depth &&
-           !xpc_ask_all(passing, thread);
+           !xpc_ask_all(passing, thread) &&
+           !xpc_ask_all(entangled, thread, deadline->level.depth);
+}
+
+bool
+xpc_deadline_missed(const struct xpc_thread *thread)
+{
+    const struct deadline *deadline;
+
+    list_for_each_entry(deadline, &thread->deadlines, link)
+    {
+        if (deadline->level.depth == xpc_level_of(thread).depth)
+            return deadline->missed;
+    }
+    return false;
 }
 
 /* Once for each deadline. */
@@ -168,6 +184,7 @@ xpc_deadlines_check(struct xpc_thread *thread)
         } else if (deadline->expires > now) {
             continue;
         } else if (!can_strike(thread, deadline)) {
+            deadline->missed = true;
             deadline->expires = now + POLL_NS;
         } else if (xpc_ask_own(route, thread, deadline->level.depth) !=
                    deadline->route) {

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The end of a process, and of the calls into it and out of it. */
 
+#include <linux/wait_bit.h>
+
 #include "core/death.h"
 #include "core/job.h"
 #include "core/lock.h"
 #include "core/process.h"
 #include "core/units.h"
+
 static int
 cut_out(void *data)
 {
@@ -19,12 +22,27 @@ cut_out(void *data)
         xpc_tell_all(cut_out, thread, dead);
         if (thread->in == dead) {
             thread->stranded = true;
+            dead->stranded++;
             dead->refs++;
         }
         if (thread->in == dead || thread->home == dead)
             set_notify_signal(thread->task);
     }
     return XPC_OK;
+}
+
+/*
+ * Whoever has waited for a process must find its files closed, and so its
+ * sockets' names free. A stranded thread would keep them until it next ran.
+ */
+void
+xpc_await_stranded(struct xpc_process *dead)
+{
+    while (dead->stranded) {
+        xpc_unlock();
+        wait_var_event(&dead->stranded, !READ_ONCE(dead->stranded));
+        xpc_lock();
+    }
 }
 
 /* None of its own threads will run its code again. */
@@ -40,7 +58,7 @@ xpc_process_end(struct xpc_process *process, int status)
     if (process->root)
         xpc_stopped(cut_out, process);
     xpc_tell_all(ended, process);
-    WRITE_ONCE(process->mm->xpc, NULL);
+    xpc_process_forget(process);
     xpc_process_put(process);
 }
 

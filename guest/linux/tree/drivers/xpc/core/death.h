@@ -5,6 +5,8 @@
 
 #include "core/objects.h"
 
+/* It may give up the lock for a while. */
+void xpc_await_stranded(struct xpc_process *dead);
 void xpc_process_kill(struct xpc_process *process, int status);
 /* For its own threads. */
 void xpc_process_end(struct xpc_process *process, int status);

@@ -56,7 +56,7 @@ xpc_engine_fault(struct pt_regs *regs)
     local_irq_enable();
     xpc_lock();
     absorbed =
-        (thread && thread->in->dead) || xpc_ask_all(absorb, thread, &fault);
+        (thread && thread->stranded) || xpc_ask_all(absorb, thread, &fault);
     xpc_unlock();
     if (!absorbed)
         signal_fault(&fault);

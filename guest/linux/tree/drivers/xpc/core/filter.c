@@ -84,23 +84,6 @@ end_callee(struct xpc_thread *thread, int code)
     return 0;
 }
 
-/* The frame is the callee's to change, and these two are not. */
-static long
-return_from_handler(struct pt_regs *regs)
-{
-    unsigned long stack = current->sas_ss_sp;
-    unsigned int flags = current->sas_ss_flags;
-    size_t size = current->sas_ss_size;
-    sigset_t blocked = current->blocked;
-    long answer = xpc_arch_sigreturn(regs);
-
-    current->sas_ss_sp = stack;
-    current->sas_ss_size = size;
-    current->sas_ss_flags = flags;
-    set_current_blocked(&blocked);
-    return answer;
-}
-
 static long
 emulate(struct xpc_thread *thread, struct pt_regs *regs, unsigned int nr)
 {
@@ -120,7 +103,7 @@ emulate(struct xpc_thread *thread, struct pt_regs *regs, unsigned int nr)
         if (args[2] && clear_user((void __user *)args[2], sizeof(sigset_t)))
             return -EFAULT;
         return 0;
-    case __NR_rt_sigreturn: return return_from_handler(regs);
+    case __NR_rt_sigreturn: return xpc_return_from_handler(thread, regs);
     default: return -EPERM;
     }
 }
@@ -152,13 +135,16 @@ __xpc_filter_syscall(struct pt_regs *regs, unsigned int nr)
     struct xpc_thread *thread = current->xpc;
     long answer;
 
-    if (thread && xpc_in_call(thread) && nr < NR_syscalls &&
-        !runs_unchanged[nr])
-        answer = emulate(thread, regs, nr);
-    else if (bars_io_uring(thread, nr))
+    if (bars_io_uring(thread, nr)) {
         answer = -EPERM;
-    else if (!xpc_ask_all(filter, thread, regs, nr, &answer))
+    } else if (thread && xpc_ask_all(screen, thread, regs, nr, &answer)) {
+        /* It has its answer. */
+    } else if (thread && xpc_in_call(thread) && nr < NR_syscalls &&
+               !runs_unchanged[nr]) {
+        answer = emulate(thread, regs, nr);
+    } else if (!xpc_ask_all(filter, thread, regs, nr, &answer)) {
         return false;
+    }
     syscall_set_return_value(current, regs, 0, answer);
     return true;
 }

@@ -60,6 +60,14 @@ xpc_host_note(u64 tag, u64 value)
 }
 
 void
+xpc_host_order(u64 tag, void *order)
+{
+    finish_accesses();
+    xpc_host_note(tag, __pa(order));
+    finish_accesses();
+}
+
+void
 xpc_host_request(u64 request)
 {
     M5OP(XPC_M5_FAIL, 0, request, 0, 0, 0, 0);

@@ -64,6 +64,13 @@ xpc_job_place(struct xpc_process *process)
     return process->place;
 }
 
+void
+xpc_job_report(struct xpc_process *process, struct xpc_fault fault)
+{
+    fault.process = xpc_job_place(process);
+    kfifo_put(&crashes, fault);
+}
+
 static void
 report_end(struct xpc_process *process, int status)
 {
@@ -84,8 +91,7 @@ report_end(struct xpc_process *process, int status)
     } else {
         return;
     }
-    report.process = xpc_job_place(process);
-    kfifo_put(&crashes, report);
+    xpc_job_report(process, report);
 }
 
 void

@@ -1,7 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tells the units of changes to a process's mappings. */
+/* Gives the units a say in a process's mappings, and tells them of changes. */
 
+#include "core/main.h"
 #include "core/units.h"
+
+int
+xpc_loading(struct linux_binprm *program, struct xpc_places *places)
+{
+    *places = (struct xpc_places){};
+    return xpc_present && xpc_ask_all(loading, program, places) ? -ENOMEM : 0;
+}
+
+int
+xpc_loaded(void)
+{
+    return xpc_ask_all(loaded) ? -ENOMEM : 0;
+}
+
+bool
+__xpc_shares_space(void)
+{
+    return current->xpc->home->start;
+}
+
+bool
+__xpc_is_foreign(const struct vm_area_struct *area)
+{
+    return !xpc_owns(current->xpc->home, area->vm_start, 1);
+}
+
+void *
+xpc_vdso(void)
+{
+    return (current->xpc ? current->xpc->in->vdso : NULL)
+               ?: (void __force *)current->mm->context.vdso;
+}
+
 void
 __xpc_unmapped(struct mm_struct *mm, unsigned long start, unsigned long end)
 {

@@ -41,11 +41,16 @@ struct xpc_process
 {
     struct list_head link;
     unsigned int refs;
+    /* How many of those are of threads that its death found inside. */
+    unsigned int stranded;
     bool dead;
     /* Its number in the job, or negative while nobody has asked. */
     long place;
     struct task_struct *leader;
     struct mm_struct *mm;
+    /* Its own addresses. If those are not all, its own vDSO among them. */
+    u64 start, end;
+    void *vdso;
 
     /* Set once one of its threads has used the engine. */
     u64 root;
@@ -116,5 +121,14 @@ struct xpc_thread
 
 /* An answer that means "ask again when something has been announced". */
 #define XPC_WAIT LONG_MIN
+/* And one that means that the call has set all of the thread's registers. */
+#define XPC_ANSWERED (LONG_MIN + 1)
+
+static inline bool
+xpc_owns(const struct xpc_process *process, u64 address, u64 size)
+{
+    return address >= process->start && address < process->end &&
+           size <= process->end - address;
+}
 
 #endif /* XPC_DRIVER_CORE_OBJECTS_H */

@@ -14,6 +14,31 @@
 LIST_HEAD(xpc_processes);
 LIST_HEAD(xpc_threads);
 static LIST_HEAD(unreferenced);
+/* By their pids. */
+static DEFINE_XARRAY(sharers);
+
+struct xpc_process *
+xpc_process_of(const struct task_struct *task)
+{
+    return (task->mm ? READ_ONCE(task->mm->xpc) : NULL)
+               ?: xa_load(&sharers, task->tgid);
+}
+
+long
+xpc_process_share(struct xpc_process *process)
+{
+    if (xa_insert(&sharers, process->leader->tgid, process, GFP_KERNEL))
+        return XPC_ENOSPACE;
+    WRITE_ONCE(process->mm->xpc, NULL);
+    return XPC_OK;
+}
+
+void
+xpc_process_forget(struct xpc_process *process)
+{
+    WRITE_ONCE(process->mm->xpc, NULL);
+    xa_erase(&sharers, process->leader->tgid);
+}
 
 struct xpc_process *
 xpc_own_process(void)
@@ -22,7 +47,7 @@ xpc_own_process(void)
 
     if (current->xpc)
         return current->xpc->home;
-    process = current->mm->xpc;
+    process = xpc_process_of(current);
     /* A child of vfork() has the address space, but is another process. */
     if (current->vfork_done ||
         (process && !same_thread_group(process->leader, current)))
@@ -38,6 +63,7 @@ xpc_own_process(void)
     process->leader = get_task_struct(current->group_leader);
     process->mm = current->mm;
     mmgrab(process->mm);
+    process->end = TASK_SIZE_MAX;
     process->grace = XPC_GRACE;
     xpc_tell_all(created, process);
     list_add_tail(&process->link, &xpc_processes);

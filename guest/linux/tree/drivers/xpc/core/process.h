@@ -7,6 +7,12 @@
 
 extern struct list_head xpc_processes, xpc_threads;
 
+/* NULL if it has made no kernel call. Under the lock, or under RCU's. */
+struct xpc_process *xpc_process_of(const struct task_struct *task);
+/* Its address space is about to be others' too, and so no longer names it. */
+long xpc_process_share(struct xpc_process *process);
+/* It has ended, and no task leads to it any more. */
+void xpc_process_forget(struct xpc_process *process);
 /* The current task's, made if need be. An ERR_PTR holds an XPC_E code. */
 struct xpc_process *xpc_own_process(void);
 long xpc_process_lend(struct xpc_process *process);

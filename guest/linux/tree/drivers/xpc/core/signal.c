@@ -11,6 +11,7 @@
 #include "core/death.h"
 #include "core/job.h"
 #include "core/lock.h"
+#include "core/process.h"
 #include "core/thread.h"
 #include "core/units.h"
 
@@ -65,20 +66,22 @@ bool
 xpc_divert_fault(const struct kernel_siginfo *info, bool fatal)
 {
     struct xpc_thread *thread = current->xpc;
+    const struct xpc_fault fault = describe(info);
     struct xpc_process *process;
 
-    if (thread && (xpc_in_call(thread) || xpc_catcher_ready(thread))) {
+    if (thread && (xpc_in_call(thread) || xpc_catcher_ready(thread) ||
+                   xpc_ask_all(may_settle, thread, &fault))) {
         thread->raised.info = *info;
-        thread->raised.fault = describe(info);
+        thread->raised.fault = fault;
         thread->raised.pending = thread->raised.forced = true;
         thread->raised.fatal = fatal;
         set_notify_signal(current);
         return true;
     }
     rcu_read_lock();
-    process = current->mm ? READ_ONCE(current->mm->xpc) : NULL;
+    process = xpc_process_of(current);
     if (process)
-        remember(process, info->si_signo, describe(info));
+        remember(process, info->si_signo, fault);
     rcu_read_unlock();
     return false;
 }
@@ -170,7 +173,7 @@ take_default_action(struct xpc_thread *thread, int sig,
         return;
     if (blames_caller(thread, fault)) {
         xpc_unwind(thread, XPC_EFAULT, U64_MAX);
-    } else {
+    } else if (!xpc_ask_all(contain, thread, fault)) {
         remember(thread->in, sig, *fault);
         xpc_process_kill(thread->in, sig);
     }
@@ -181,16 +184,18 @@ static void
 resolve_raised(struct xpc_thread *thread, struct ksignal *ksig)
 {
     struct xpc_fault *fault = &thread->raised.fault;
-    int sig = thread->raised.info.si_signo;
+    int sig;
 
     thread->raised.pending = false;
-    if (thread->in->dead)
+    if (xpc_ask_all(settle, thread) || thread->in->dead)
         return;
-    if (thread->raised.forced && xpc_catcher_ready(thread)) {
+    if (thread->raised.forced && !thread->raised.fatal &&
+        xpc_catcher_ready(thread)) {
         fault->process = xpc_job_place(thread->in);
         xpc_catcher_resume(thread, fault);
         return;
     }
+    sig = thread->raised.info.si_signo;
     ksig->ka = take_action(thread);
     if (ksig->ka.sa.sa_handler == SIG_DFL) {
         take_default_action(thread, sig, fault);
@@ -231,7 +236,7 @@ static bool
 conform(void)
 {
     struct xpc_process *home =
-        current->xpc ? current->xpc->home : current->mm->xpc;
+        current->xpc ? current->xpc->home : xpc_process_of(current);
 
     if (home && home->unit && same_thread_group(home->leader, current) &&
         xpc_thread_conform())
@@ -248,6 +253,32 @@ release_own_signals(struct xpc_thread *thread)
     spin_unlock_irq(&current->sighand->siglock);
 }
 
+void
+__xpc_handling(void)
+{
+    xpc_tell_all(handling, current->xpc);
+}
+
+/* The frame is a callee's to change, and its mask and stack are not. */
+long
+xpc_return_from_handler(struct xpc_thread *thread, struct pt_regs *regs)
+{
+    unsigned long stack = current->sas_ss_sp;
+    unsigned int flags = current->sas_ss_flags;
+    size_t size = current->sas_ss_size;
+    sigset_t blocked = current->blocked;
+    bool in_call = xpc_in_call(thread);
+    long answer = xpc_arch_sigreturn(regs);
+
+    if (in_call) {
+        current->sas_ss_sp = stack;
+        current->sas_ss_size = size;
+        current->sas_ss_flags = flags;
+        set_current_blocked(&blocked);
+    }
+    return answer;
+}
+
 /* Also where a thread does whatever others have asked of it. */
 enum xpc_signals
 xpc_get_signal(struct ksignal *ksig)
@@ -255,7 +286,7 @@ xpc_get_signal(struct ksignal *ksig)
     struct xpc_thread *thread = current->xpc;
     bool handler;
 
-    if (!thread && !(current->mm && READ_ONCE(current->mm->xpc)))
+    if (!thread && !xpc_process_of(current))
         return XPC_SIGNALS_OWN;
     if (thread)
         xpc_tell_all(returning, thread);

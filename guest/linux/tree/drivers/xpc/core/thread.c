@@ -125,7 +125,8 @@ __xpc_cloned(struct task_struct *child)
     struct xpc_process *process;
 
     rcu_read_lock();
-    process = child->mm ? READ_ONCE(child->mm->xpc) : NULL;
+    xpc_tell_all(cloned, child);
+    process = xpc_process_of(child);
     if (process && READ_ONCE(process->unit))
         set_tsk_thread_flag(child, TIF_NOTIFY_SIGNAL);
     rcu_read_unlock();
@@ -151,14 +152,18 @@ leave(bool with_process, int status)
     struct xpc_thread *thread = current->xpc;
     struct xpc_process *home;
 
-    if (!thread && !(current->mm && READ_ONCE(current->mm->xpc)))
+    if (!thread && !xpc_process_of(current))
         return;
     xpc_lock();
     if (thread && xpc_in_call(thread))
         xpc_unwind(thread, XPC_EDEAD, 0);
-    home = thread ? thread->home : current->mm->xpc;
-    if (with_process && home && same_thread_group(home->leader, current))
+    home = thread ? thread->home : xpc_process_of(current);
+    if (with_process && home && same_thread_group(home->leader, current)) {
+        home->refs++;
         xpc_process_end(home, status);
+        xpc_await_stranded(home);
+        xpc_process_put(home);
+    }
     if (thread)
         retire(thread);
     xpc_unlock();

@@ -22,6 +22,13 @@ struct xpc_unit
     /* Its lines of /proc/xpc. */
     void (*show)(struct seq_file *file);
 
+    /* exec is about to lay out a program, and then has done so. No lock. */
+    long (*loading)(struct linux_binprm *program, struct xpc_places *places);
+    long (*loaded)(void);
+    /* The current task's child is about to run. No lock, and it cannot sleep.
+     */
+    void (*cloned)(struct task_struct *child);
+
     void (*created)(struct xpc_process *process);
     /* Others' threads are about to be let in. */
     long (*lend)(struct xpc_process *process);
@@ -51,8 +58,14 @@ struct xpc_unit
     void (*interrupted)(struct xpc_thread *thread);
     /* True if the program is not to hear of the fault. @thread may be NULL. */
     bool (*absorb)(struct xpc_thread *thread, const struct xpc_fault *fault);
-    /* True if a fault that nothing handles has only failed the instruction. */
+    /* The same for thread->raised, which it may also change. */
+    bool (*settle)(struct xpc_thread *thread);
+    /* True if a fault that nothing handles has only failed the instruction, */
     bool (*excuse)(const struct xpc_fault *fault);
+    /* or only the call, though its caller is not to blame. */
+    bool (*contain)(struct xpc_thread *thread, const struct xpc_fault *fault);
+    /* True if the call after the first @depth cannot time out just now. */
+    bool (*entangled)(const struct xpc_thread *thread, u64 depth);
 
     /* And of these, without the lock. */
 
@@ -63,18 +76,25 @@ struct xpc_unit
     /* Clears the registers that @coming, which may be NULL, will not load. */
     void (*vacate)(const struct xpc_thread *leaving,
                    const struct xpc_thread *coming);
-    /* True if it has answered a system call of Linux's. @thread may be NULL.
-     */
+    /* True if it has answered a system call, before the core's own rules. */
+    bool (*screen)(struct xpc_thread *thread, struct pt_regs *regs,
+                   unsigned int nr, long *answer);
+    /* The same after those. @thread may be NULL. */
     bool (*filter)(struct xpc_thread *thread, struct pt_regs *regs,
                    unsigned int nr, long *answer);
     /* That call is over, and the kernel is about to deal with signals. */
     void (*returning)(struct xpc_thread *thread);
+    /* Its registers have been set for a signal's handler. */
+    void (*handling)(struct xpc_thread *thread);
     /* Whether the engine checks the kernel's accesses for the thread. */
     bool (*checks_accesses)(const struct xpc_thread *thread);
     void (*unmapped)(struct mm_struct *mm, u64 start, u64 end);
     void (*protected)(struct vm_area_struct *area);
     /* True if the fault only asked for what the unit has now supplied. */
     bool (*refill)(const struct xpc_fault *fault);
+    /* Whether `settle` is to see a fault that comes outside any call. */
+    bool (*may_settle)(const struct xpc_thread *thread,
+                       const struct xpc_fault *fault);
     /* Whether a cause of its own is a SIGSEGV, and not a SIGILL. */
     bool (*denies_access)(u64 cause);
     /* Whether a call is half made, and cannot be unwound just now. */

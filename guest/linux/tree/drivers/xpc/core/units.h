@@ -28,7 +28,7 @@ static const struct xpc_unit *const xpc_units[] = {XPC_UNITS(XPC_TABLE)};
         XPC_UNITS(XPC_TELL, hook, ##__VA_ARGS__) \
     } while (0)
 /* The first answer that is not 0. */
-#define xpc_ask_all(hook, ...) (XPC_UNITS(XPC_ASK, hook, __VA_ARGS__) 0)
+#define xpc_ask_all(hook, ...) (XPC_UNITS(XPC_ASK, hook, ##__VA_ARGS__) 0)
 #define xpc_ask_own(hook, thread, ...)                                   \
     (XPC_UNITS(XPC_ASK_IF_OWN, hook, thread, ##__VA_ARGS__) xpc_units[0] \
          ->hook(thread, ##__VA_ARGS__))

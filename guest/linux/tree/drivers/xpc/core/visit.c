@@ -12,6 +12,7 @@
 #include <linux/mmu_context.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
+#include <linux/wait_bit.h>
 
 #include "core/catcher.h"
 #include "core/main.h"
@@ -19,8 +20,8 @@
 #include "core/units.h"
 #include "core/visit.h"
 
-static void
-use(struct mm_struct *mm, struct files_struct *files, struct fs_struct *fs)
+void
+xpc_use(struct mm_struct *mm, struct files_struct *files, struct fs_struct *fs)
 {
     struct mm_struct *old = current->mm;
 
@@ -61,9 +62,9 @@ xpc_visit(struct xpc_thread *thread, struct xpc_process *process)
         thread->fs = current->fs;
     }
     if (process == thread->home) {
-        use(thread->mm, thread->files, thread->fs);
+        xpc_use(thread->mm, thread->files, thread->fs);
     } else {
-        use(process->mm, process->files, process->fs);
+        xpc_use(process->mm, process->files, process->fs);
         xpc_count(XPC_VISITS, 1);
     }
     act_as(thread, process);
@@ -78,8 +79,12 @@ xpc_arrive(struct xpc_thread *thread, struct xpc_process *process)
     local_irq_disable();
     xpc_visit(thread, process);
     local_irq_enable();
-    if (thread->stranded)
+    if (thread->stranded) {
+        WRITE_ONCE(left->stranded, left->stranded - 1);
+        smp_mb();
+        wake_up_var(&left->stranded);
         xpc_process_put(left);
+    }
     thread->stranded = false;
     xpc_catchers_drop(thread, xpc_level_of(thread).depth + 1);
 

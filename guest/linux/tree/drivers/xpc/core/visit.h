@@ -5,7 +5,9 @@
 
 #include "core/objects.h"
 
-/* For the current thread, with interrupts off. */
+/* Both for the current thread, with interrupts off. */
+void xpc_use(struct mm_struct *mm, struct files_struct *files,
+             struct fs_struct *fs);
 void xpc_visit(struct xpc_thread *thread, struct xpc_process *process);
 /* The kernel has itself moved the current thread, and set its registers. */
 void xpc_arrive(struct xpc_thread *thread, struct xpc_process *process);

@@ -76,6 +76,24 @@ xpc_arch_restore_registers(struct pt_regs *regs, const struct pt_regs *saved)
     forget_syscall(regs);
 }
 
+/* Linux has already gone back to a system call that was interrupted. */
+void
+xpc_arch_capture(struct xpc_context *context)
+{
+    fpsimd_preserve_current_state();
+    context->regs = *current_pt_regs();
+    context->vectors = current->thread.uw.fpsimd_state;
+    context->thread_pointer = xpc_thread_pointer();
+}
+
+void
+xpc_arch_resume(const struct xpc_context *context)
+{
+    xpc_arch_restore_registers(current_pt_regs(), &context->regs);
+    fpsimd_update_current_state(&context->vectors);
+    xpc_arch_set_thread_pointer(context->thread_pointer);
+}
+
 void
 xpc_arch_set_call_status(struct pt_regs *regs, long status)
 {

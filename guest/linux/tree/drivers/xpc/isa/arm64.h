@@ -3,11 +3,23 @@
 #ifndef XPC_DRIVER_ISA_ARM64_H
 #define XPC_DRIVER_ISA_ARM64_H
 
+#include <asm/ptrace.h>
+
 /* The text of an instruction of the engine's, and its three operands. */
 #define XPC_ASM(opcode) ".inst " __stringify(XPC_ARM_WORD(opcode, 3)) "\n"
 #define XPC_OPERAND "x3"
 #define XPC_AUX "x17"
 #define XPC_THIRD "x16"
+#define XPC_AUX_OF(saved) ((saved)->regs[17])
+#define XPC_THIRD_OF(saved) ((saved)->regs[16])
+#define XPC_ARGUMENT_REGISTERS 8
+
+struct xpc_context
+{
+    struct pt_regs regs;
+    struct user_fpsimd_state vectors;
+    u64 thread_pointer;
+};
 
 #define XPC_M5_ASM(function) ".inst " __stringify(XPC_M5_ARM_WORD(function))
 #define XPC_M5_RESULT "x0"
@@ -20,5 +32,7 @@
 
 /* The older system calls that a callee may make, beside filter.c's list. */
 #define XPC_ISA_SYSCALLS(A)
+/* And those that start a process, as labels of a switch. */
+#define XPC_ISA_FORKS case __NR_clone
 
 #endif /* XPC_DRIVER_ISA_ARM64_H */

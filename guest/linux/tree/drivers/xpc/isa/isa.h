@@ -32,6 +32,9 @@ void xpc_arch_clear_vectors(void);
 bool xpc_arch_stepping(const struct pt_regs *regs);
 void xpc_arch_restore_registers(struct pt_regs *regs,
                                 const struct pt_regs *saved);
+/* All of a thread's user state, for another to go on from. */
+void xpc_arch_capture(struct xpc_context *context);
+void xpc_arch_resume(const struct xpc_context *context);
 void xpc_arch_set_call_status(struct pt_regs *regs, long status);
 /* The XPC_FAULT_ behind the SIGSEGV or SIGBUS that is being raised. */
 unsigned int xpc_arch_access_cause(void);

@@ -4,6 +4,7 @@
 #include <linux/smp.h>
 
 #include <asm/extable.h>
+#include <asm/fpu/api.h>
 #include <asm/fpu/signal.h>
 #include <asm/fsgsbase.h>
 #include <asm/tlbflush.h>
@@ -102,6 +103,42 @@ xpc_arch_restore_registers(struct pt_regs *regs, const struct pt_regs *saved)
 {
     *regs = *saved;
     regs->orig_ax = -1;
+}
+
+static void
+lock_own_vectors(void)
+{
+    fpregs_lock();
+    if (test_thread_flag(TIF_NEED_FPU_LOAD))
+        switch_fpu_return();
+}
+
+void
+xpc_arch_capture(struct xpc_context *context)
+{
+    struct pt_regs *regs = &context->regs;
+
+    *regs = *current_pt_regs();
+    switch ((long)regs->orig_ax < 0 ? 0 : (long)regs->ax) {
+    case -ERESTARTSYS:
+    case -ERESTARTNOINTR:
+    case -ERESTARTNOHAND:
+    case -ERESTART_RESTARTBLOCK: regs->ax = regs->orig_ax; regs->ip -= 2;
+    }
+    lock_own_vectors();
+    asm volatile("fxsaveq %0" : "=m"(context->vectors));
+    fpregs_unlock();
+    context->thread_pointer = xpc_thread_pointer();
+}
+
+void
+xpc_arch_resume(const struct xpc_context *context)
+{
+    xpc_arch_restore_registers(current_pt_regs(), &context->regs);
+    lock_own_vectors();
+    asm volatile("fxrstorq %0" : : "m"(context->vectors));
+    fpregs_unlock();
+    xpc_arch_set_thread_pointer(context->thread_pointer);
 }
 
 void

@@ -3,11 +3,25 @@
 #ifndef XPC_DRIVER_ISA_X86_H
 #define XPC_DRIVER_ISA_X86_H
 
+#include <asm/processor.h>
+#include <asm/ptrace.h>
+
 /* The text of an instruction of the engine's, and its three operands. */
 #define XPC_ASM(opcode) ".long " __stringify(XPC_X86_WORD(opcode, 1)) "\n"
 #define XPC_OPERAND "rcx"
 #define XPC_AUX "r11"
 #define XPC_THIRD "r10"
+#define XPC_AUX_OF(saved) ((saved)->r11)
+#define XPC_THIRD_OF(saved) ((saved)->r10)
+#define XPC_ARGUMENT_REGISTERS 6
+
+/* A core that has the engine has no state beyond FXSAVE's. */
+struct xpc_context
+{
+    struct pt_regs regs;
+    struct fxregs_state vectors;
+    u64 thread_pointer;
+};
 
 #define XPC_M5_ASM(function) ".long " __stringify(XPC_M5_X86_WORD(function))
 #define XPC_M5_RESULT "rax"
@@ -25,5 +39,10 @@
         A(chmod), A(chown), A(lchown), A(getdents), A(pipe), A(dup2),       \
         A(poll), A(select), A(epoll_create), A(epoll_wait), A(eventfd),     \
         A(time)
+/* And those that start a process, as labels of a switch. */
+#define XPC_ISA_FORKS \
+    case __NR_fork:   \
+    case __NR_vfork:  \
+    case __NR_clone
 
 #endif /* XPC_DRIVER_ISA_X86_H */

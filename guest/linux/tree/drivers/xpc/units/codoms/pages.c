@@ -13,7 +13,6 @@
 #include "units/codoms/hooks.h"
 
 #define TAG (CODOMS_TAGS - 1)
-#define PROTECTION (CODOMS_PAGE_READ | CODOMS_PAGE_WRITE | CODOMS_PAGE_EXECUTE)
 
 /* Both instructions act on the space that the core is in. */
 static u64
@@ -37,8 +36,30 @@ write_pages(u64 start, u64 end, u64 attributes)
     XPC_INSTRUCTION3(XPC_OP_PAGE_WRITE, start, end - start, attributes);
 }
 
-static void
-set(const struct codoms_space *space, u64 start, u64 end, u64 attributes)
+u32
+codoms_tag_at(const struct codoms_space *space, u64 address)
+{
+    u64 before = enter(space);
+    u32 tag = codoms_own_tag_at(address);
+
+    xpc_set(XPC_REG_SPACE, before);
+    return tag;
+}
+
+bool
+codoms_pages_are(const struct codoms_space *space, u32 tag, u64 start, u64 end)
+{
+    u64 before = enter(space);
+
+    while (start < end && codoms_own_tag_at(start) == tag)
+        start += PAGE_SIZE;
+    xpc_set(XPC_REG_SPACE, before);
+    return start >= end;
+}
+
+void
+codoms_pages_set(const struct codoms_space *space, u64 start, u64 end,
+                 u64 attributes)
 {
     u64 before = enter(space);
 
@@ -72,44 +93,68 @@ protection_of(unsigned long vm_flags)
 }
 
 void
-codoms_pages_init(const struct codoms_space *space)
+codoms_pages_init(const struct xpc_process *process)
 {
-    VMA_ITERATOR(areas, current->mm, 0);
+    const struct codoms_space *space = process->codoms.space;
+    VMA_ITERATOR(areas, process->mm, process->start);
+    const u32 tag = process->codoms.tag;
     struct vm_area_struct *area;
 
-    set(space, 0, TASK_SIZE_MAX, space->tag | PROTECTION);
-    for_each_vma(areas, area) set(space, area->vm_start, area->vm_end,
-                                  space->tag | protection_of(area->vm_flags));
+    codoms_pages_set(space, process->start, process->end,
+                     tag | CODOMS_PROTECTION);
+    for_each_vma_range(areas, area, process->end)
+        codoms_pages_set(space, area->vm_start, area->vm_end,
+                         tag | protection_of(area->vm_flags));
+}
+
+void
+codoms_pages_stop_execution(const struct xpc_process *process)
+{
+    VMA_ITERATOR(areas, process->mm, process->start);
+    struct vm_area_struct *area;
+
+    for_each_vma_range(areas, area, process->end)
+    {
+        if (area->vm_flags & VM_EXEC)
+            change(process->codoms.space, area->vm_start, area->vm_end,
+                   CODOMS_PAGE_EXECUTE, 0);
+    }
 }
 
 void
 codoms_pages_drop(const struct codoms_space *space)
 {
-    set(space, 0, 0, 0);
+    codoms_pages_set(space, 0, 0, 0);
 }
 
+/* NULL unless it is the thread's process that has made the change. */
 static const struct codoms_space *
-space_of(const struct mm_struct *mm)
+space_of(const struct mm_struct *mm, u64 address)
 {
-    return mm == current->mm ? current->xpc->in->codoms.space : NULL;
+    const struct xpc_process *process = current->xpc->in;
+
+    return mm == current->mm && xpc_owns(process, address, 1)
+               ? process->codoms.space
+               : NULL;
 }
 
 void
 codoms_unmapped(struct mm_struct *mm, u64 start, u64 end)
 {
-    const struct codoms_space *space = space_of(mm);
+    const struct codoms_space *space = space_of(mm, start);
 
     if (space)
-        set(space, start, end, space->tag | PROTECTION);
+        codoms_pages_set(space, start, end,
+                         current->xpc->in->codoms.tag | CODOMS_PROTECTION);
 }
 
 void
 codoms_protected(struct vm_area_struct *area)
 {
-    const struct codoms_space *space = space_of(area->vm_mm);
+    const struct codoms_space *space = space_of(area->vm_mm, area->vm_start);
 
     if (space)
-        change(space, area->vm_start, area->vm_end, PROTECTION,
+        change(space, area->vm_start, area->vm_end, CODOMS_PROTECTION,
                protection_of(area->vm_flags));
 }
 
@@ -118,7 +163,7 @@ check_move(const struct codoms_space *space, u32 from, u64 start, u64 end,
            bool storage)
 {
     struct vm_area_struct *area;
-    u64 at, before;
+    u64 at;
 
     /* A second mapping of the same memory could forge a capability. */
     for (at = start; at < end; at = area->vm_end) {
@@ -127,11 +172,7 @@ check_move(const struct codoms_space *space, u32 from, u64 start, u64 end,
                                   !(area->vm_flags & VM_WRITE))))
             return XPC_EINVAL;
     }
-    before = enter(space);
-    for (at = start; at < end && (read_page(at) & TAG) == from;)
-        at += PAGE_SIZE;
-    xpc_set(XPC_REG_SPACE, before);
-    return at < end ? XPC_EPERM : XPC_OK;
+    return codoms_pages_are(space, from, start, end) ? XPC_OK : XPC_EPERM;
 }
 
 static void
@@ -142,7 +183,7 @@ retag(const struct codoms_space *space, u64 start, u64 end, u64 bits)
 
     for_each_vma_range(areas, area, end)
         change(space, max_t(u64, start, area->vm_start),
-               min_t(u64, end, area->vm_end), TAG | PROTECTION,
+               min_t(u64, end, area->vm_end), TAG | CODOMS_PROTECTION,
                bits | protection_of(area->vm_flags));
 }
 
@@ -159,7 +200,7 @@ codoms_pages_move(const struct codoms_space *space, u32 to, u32 from,
     refusal = check_move(space, from, start, end, storage);
     if (!refusal && storage) {
         /* Nobody may touch the pages until they hold only zeroes. */
-        change(space, start, end, PROTECTION, 0);
+        change(space, start, end, CODOMS_PROTECTION, 0);
         mmap_read_unlock(current->mm);
         kick_all_cpus_sync();
         codoms_act_for(current->xpc, 0);

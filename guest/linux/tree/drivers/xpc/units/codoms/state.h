@@ -3,7 +3,7 @@
 #ifndef XPC_DRIVER_CODOMS_STATE_H
 #define XPC_DRIVER_CODOMS_STATE_H
 
-#include <linux/types.h>
+#include <linux/xarray.h>
 
 #define CODOMS_MAX_SLOTS 256
 
@@ -17,6 +17,29 @@ struct codoms_cache
 struct codoms_process_state
 {
     struct codoms_space *space;
+    /* Its default domain's. */
+    u32 tag;
+    struct xarray handles;
+    /* What proxies call it, or 0 outside the global address space. */
+    u32 id;
+    /* From a thread pointer to the C library's holder of locks, or 0. */
+    u64 holder_offset;
+};
+
+/* What Linux has counted for a thread. */
+struct dipc_usage
+{
+    u64 user, system, minor_faults, major_faults;
+};
+
+/* A thread's wait for a guest in another process. */
+struct dipc_wish
+{
+    u32 process;
+    /* The guest is only to take over a call that times out. */
+    bool spare;
+    /* The manager is making it, or could not. */
+    bool promised, refused;
 };
 
 struct codoms_thread_state
@@ -26,6 +49,21 @@ struct codoms_thread_state
     /* The instruction for which the kernel is working, or 0. */
     u64 caller;
     struct codoms_cache apl;
+
+    /* The rest is for the global address space. */
+    struct dipc_block *block;
+    void *dcs;
+    struct list_head visits;
+    long error;
+    struct dipc_wish wish;
+    /* It is a manager, and has been asked for a guest. */
+    bool owes_guest;
+    /* Set while it lends its identity, or runs a call that has timed out. */
+    struct dipc_guest *guest;
+    /* It ends that call on returning from this depth. */
+    u64 floor;
+    struct dipc_usage counted;
+    u64 time_given;
 };
 
 #endif /* XPC_DRIVER_CODOMS_STATE_H */

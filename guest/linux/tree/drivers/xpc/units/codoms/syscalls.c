@@ -6,7 +6,10 @@
  */
 
 #include <linux/futex.h>
+#include <linux/mman.h>
+#include <linux/prctl.h>
 #include <linux/socket.h>
+#include <linux/syscalls.h>
 
 #include <asm/futex.h>
 #include <asm/syscall.h>
@@ -72,19 +75,113 @@ refusal(unsigned int nr, const unsigned long *args)
     }
 }
 
+/* Whether it acts on the mappings that its first two arguments give. */
+static bool
+names_mappings(unsigned int nr, const unsigned long *args)
+{
+    switch (nr) {
+    case __NR_mmap: return args[3] & MAP_FIXED;
+    case __NR_munmap:
+    case __NR_mprotect:
+    case __NR_pkey_mprotect:
+    case __NR_madvise:
+    case __NR_msync:
+    case __NR_mincore:
+    case __NR_mlock:
+    case __NR_mlock2:
+    case __NR_munlock:
+    case __NR_remap_file_pages: return true;
+    default: return false;
+    }
+}
+
+/* In the global address space, a process has a say only over its own block. */
+static long
+refusal_to_member(const struct xpc_process *process, unsigned int nr,
+                  const unsigned long *args)
+{
+    if (names_mappings(nr, args))
+        return xpc_owns(process, args[0], args[1]) ? 0 : -EINVAL;
+    switch (nr) {
+    case __NR_shmdt: return xpc_owns(process, args[0], 1) ? 0 : -EINVAL;
+    case __NR_mlockall:
+    case __NR_munlockall:
+    case __NR_process_madvise: return -EPERM;
+    case __NR_prctl: return args[0] == PR_SET_DUMPABLE ? -EPERM : 0;
+    default: return 0;
+    }
+}
+
+/* And a domain other than its default one, only over its own pages. */
+static long
+refusal_to_domain(const struct xpc_process *process, u32 tag, unsigned int nr,
+                  const unsigned long *args)
+{
+    if (codoms_is_for_default_domain(nr))
+        return XPC_EPERM;
+    if (names_mappings(nr, args))
+        return xpc_owns(process, args[0], args[1]) &&
+                       codoms_pages_are(process->codoms.space, tag, args[0],
+                                        args[0] + args[1])
+                   ? 0
+                   : -EPERM;
+    switch (nr) {
+    XPC_ISA_FORKS:
+    case __NR_execve:
+    case __NR_execveat:
+    case __NR_rt_sigaction:
+    case __NR_sigaltstack:
+    case __NR_brk:
+    case __NR_shmat:
+    case __NR_shmdt:
+    case __NR_process_madvise: return -EPERM;
+    default: return 0;
+    }
+}
+
+static long
+map_for(const struct xpc_process *process, u32 tag, const unsigned long *args)
+{
+    unsigned long start;
+
+    if (offset_in_page(args[5]))
+        return -EINVAL;
+    start = ksys_mmap_pgoff(args[0], args[1], args[2], args[3], args[4],
+                            PFN_DOWN(args[5]));
+    if (!IS_ERR_VALUE(start))
+        codoms_pages_set(process->codoms.space, start, start + args[1],
+                         tag | CODOMS_PROTECTION);
+    return start;
+}
+
 bool
 codoms_begin_call(struct xpc_thread *thread, struct pt_regs *regs,
                   unsigned int nr, long *answer)
 {
+    /* No system call ends at the edge of its domain. */
+    const u64 pc = instruction_pointer(regs);
+    const struct xpc_process *process = thread->in;
+    const u32 tag = codoms_own_tag_at(pc);
+    const bool confined = tag != process->codoms.tag;
     unsigned long args[6];
 
-    /* No system call ends at the edge of its domain. */
-    codoms_act_for(thread, instruction_pointer(regs));
-    if (nr == __NR_rt_sigreturn) {
-        *answer = codoms_resume_transfer(thread, regs);
-        return true;
-    }
+    codoms_act_for(thread, pc);
     syscall_get_arguments(current, regs, args);
-    *answer = refusal(nr, args);
-    return *answer;
+    *answer = dipc_lost(thread) && !dipc_passing(thread) ? -EPERM
+                                                         : refusal(nr, args);
+    if (!*answer && process->codoms.id)
+        *answer = refusal_to_member(process, nr, args);
+    if (!*answer && confined)
+        *answer = refusal_to_domain(process, tag, nr, args);
+    if (*answer)
+        return true;
+    if (nr == __NR_rt_sigreturn)
+        *answer = codoms_return_from_handler(thread, regs, tag);
+    else if (nr == __NR_mmap && confined)
+        *answer = map_for(process, tag, args);
+    else if (nr == __NR_gettid)
+        *answer = dipc_tid(thread);
+    else
+        return false;
+    return true;
 }

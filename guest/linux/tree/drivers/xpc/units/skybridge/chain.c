@@ -118,6 +118,8 @@ select_ept(struct xpc_thread *thread, struct sky_member *host)
 {
     thread->regs[XPC_REG_EPT_HOST] = host->root;
     thread->regs[XPC_REG_EPT_IDENTITY] = __pa(host);
+    thread->regs[XPC_REG_EPT_TABLES] =
+        sky_ept_tables(thread->home->skybridge.member, host);
 }
 
 long

@@ -33,7 +33,7 @@ sky_save(struct xpc_thread *thread)
 {
     if (sky_used_by(thread))
         xpc_save_registers(thread->regs, XPC_REG_EPTP_LIST,
-                           XPC_REG_EPT_IDENTITY + 1);
+                           XPC_REG_EPT_TABLES + 1);
 }
 
 static inline void
@@ -41,14 +41,14 @@ sky_load(const struct xpc_thread *thread)
 {
     if (sky_used_by(thread))
         xpc_load_registers(thread->regs, XPC_REG_EPTP_LIST,
-                           XPC_REG_EPT_IDENTITY + 1);
+                           XPC_REG_EPT_TABLES + 1);
 }
 
 static inline void
 sky_vacate(const struct xpc_thread *leaving, const struct xpc_thread *coming)
 {
     if (sky_used_by(leaving) && !sky_used_by(coming))
-        xpc_clear_registers(XPC_REG_EPTP_LIST, XPC_REG_EPT_IDENTITY + 1);
+        xpc_clear_registers(XPC_REG_EPTP_LIST, XPC_REG_EPT_TABLES + 1);
 }
 
 /* Whoever shares a member's memory, as a child of vfork() does, is guarded. */

@@ -2,6 +2,10 @@
 /* The Rootkernel's part: each member's EPTP list, and the EPTs that it names.
  */
 
+#include <linux/types.h>
+
+#include <mem/xpc_engine/units/skybridge/ept.h>
+
 #include "core/host.h"
 #include "core/memory.h"
 #include "units/skybridge/sky.h"
@@ -18,14 +22,20 @@ static u64 *
 ept_of(struct sky_member *owner, struct sky_member *host)
 {
     u64 *ept = xa_load(&owner->epts, host->id);
+    xpc_word *tables;
 
     if (ept)
         return ept;
     ept = xpc_alloc(SKY_EPT_BYTES);
-    if (!ept || xa_is_err(xa_store(&owner->epts, host->id, ept, GFP_KERNEL))) {
+    tables = xpc_alloc_pages(SKY_EPT_TABLES_BYTES);
+    if (!ept || !tables ||
+        xa_is_err(xa_store(&owner->epts, host->id, ept, GFP_KERNEL))) {
         xpc_free(ept);
+        xpc_free_pages(tables, SKY_EPT_TABLES_BYTES);
         return NULL;
     }
+    sky_ept_fill(tables, __pa(tables), owner->root, host->root);
+    SKY_WORD(ept, SKY_EPT_TABLES) = __pa(tables);
     SKY_WORD(ept, SKY_EPT_GUEST) = owner->root;
     SKY_WORD(ept, SKY_EPT_HOST) = host->root;
     SKY_WORD(ept, SKY_EPT_IDENTITY) = __pa(host);
@@ -62,10 +72,24 @@ sky_list_free(struct sky_member *member)
     unsigned long id;
     u64 *ept;
 
-    xa_for_each(&member->epts, id, ept) xpc_free(ept);
+    xa_for_each(&member->epts, id, ept)
+    {
+        xpc_free_pages(__va(SKY_WORD(ept, SKY_EPT_TABLES)),
+                       SKY_EPT_TABLES_BYTES);
+        xpc_free(ept);
+    }
     xa_destroy(&member->epts);
     xpc_free(member->slots);
     xpc_free_pages(member->list, LIST_BYTES);
+}
+
+/* Only a forged chain leads to a host that was never in the list. */
+u64
+sky_ept_tables(struct sky_member *owner, const struct sky_member *host)
+{
+    u64 *ept = xa_load(&owner->epts, host->id) ?: __va(owner->list[0]);
+
+    return SKY_WORD(ept, SKY_EPT_TABLES);
 }
 
 static xpc_word

@@ -109,6 +109,7 @@ void sky_seal_code(void);
 /* lists.c */
 
 long sky_list_init(struct sky_member *member);
+u64 sky_ept_tables(struct sky_member *owner, const struct sky_member *host);
 void sky_list_free(struct sky_member *member);
 /* Puts a connection's server in @owner's list, and returns its slot. */
 long sky_list_load(struct sky_member *owner, struct sky_connection *c);

@@ -7,6 +7,7 @@
 #include "core/deadline.h"
 #include "core/job.h"
 #include "core/names.h"
+#include "units/xpc/ashmem.h"
 #include "units/xpc/chain.h"
 #include "units/xpc/entry.h"
 #include "units/xpc/hooks.h"
@@ -110,6 +111,21 @@ XPC_CALL(relay_slot, THREAD)
     return xpc_segment_slot(thread->in, args[0]);
 }
 
+XPC_CALL(relay_share, THREAD)
+{
+    return xpc_ashmem_create(thread, args[0]);
+}
+
+XPC_CALL(relay_give, THREAD)
+{
+    return xpc_segment_give(thread, xpc_ashmem_address(args[0]));
+}
+
+XPC_CALL(relay_take, THREAD)
+{
+    return xpc_segment_take(thread, xpc_ashmem_address(args[0]));
+}
+
 XPC_CALL(timeout, OWN_STATE)
 {
     return thread->unit == XPC_UNIT_xpc ? xpc_deadline_set(thread, args[0], 0)
@@ -122,4 +138,5 @@ XPC_CALL(missed_segment, THREAD)
     return XPC_OK;
 }
 
-const struct xpc_call xpc_calls[XPC_SYS_CALLS] = {XPC_CALLS(XPC_CALL_ROW)};
+const struct xpc_call xpc_calls[XPC_SYS_CALLS] = {
+    XPC_CALLS(XPC_CALL_ROW) XPC_LINUX_CALLS(XPC_CALL_ROW)};

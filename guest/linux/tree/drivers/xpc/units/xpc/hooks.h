@@ -19,6 +19,9 @@ void xpc_converted(struct xpc_thread *thread);
 void xpc_retiring(struct xpc_thread *thread);
 void xpc_retired(struct xpc_thread *thread);
 bool xpc_absorb(struct xpc_thread *thread, const struct xpc_fault *fault);
+bool xpc_ashmem_missed(const struct xpc_thread *thread,
+                       const struct xpc_fault *fault);
+bool xpc_ashmem_switch(struct xpc_thread *thread);
 bool xpc_excuse(const struct xpc_fault *fault);
 bool xpc_blames_caller(const struct xpc_thread *thread,
                        const struct xpc_fault *fault);
@@ -99,7 +102,9 @@ static const struct xpc_unit xpc_hooks = {
     .unlocking = xpc_finish_evictions,
     .calling = xpc_calling,
     .absorb = xpc_absorb,
+    .settle = xpc_ashmem_switch,
     .excuse = xpc_excuse,
+    .may_settle = xpc_ashmem_missed,
     .trapped = xpc_trapped,
     .save = xpc_save,
     .load = xpc_load,

@@ -18,6 +18,9 @@ struct segment
     long home_slot;
     /* A thread has lost it, and it may be nowhere. */
     bool dropped;
+    /* It has a file descriptor, and is waiting for a holder of that to take
+     * it. */
+    bool shared, given;
 };
 
 struct request
@@ -276,6 +279,107 @@ xpc_segment_slot(struct xpc_process *process, u64 address)
     struct segment *segment = find(address);
 
     return segment ? slot_of(process, segment) : XPC_ENOENT;
+}
+
+long
+xpc_segment_share(struct xpc_thread *thread, u64 address)
+{
+    struct segment *segment = find(address);
+    long refusal =
+        xpc_may_act_as_owner(segment && segment->whole.virt == address,
+                             segment && segment->owner == thread->in);
+
+    if (!refusal)
+        segment->shared = thread->in->xpc.has_ashmem = true;
+    return refusal;
+}
+
+/* As swapseg, with the slot that has the segment. */
+static int
+swap_in(void *data)
+{
+    const struct request *request = data;
+    struct xpc_process *process = request->thread->in;
+    long slot = slot_of(process, request->segment);
+    struct xpc_relay displaced = xpc_active_relay(request->thread);
+
+    if (slot < 0)
+        return XPC_EPERM;
+    xpc_install_relay(request->thread, process->xpc.slots[slot].relay);
+    process->xpc.slots[slot].relay = displaced;
+    return XPC_OK;
+}
+
+long
+xpc_segment_activate(struct xpc_thread *thread, u64 inside)
+{
+    struct segment *segment = find(inside);
+
+    if (!segment || !segment->shared)
+        return XPC_ENOENT;
+    return xpc_stopped(swap_in, &(struct request){thread, segment});
+}
+
+static int
+empty_its_slot(void *data)
+{
+    const struct request *request = data;
+    struct xpc_process *process = request->thread->in;
+    long slot = slot_of(process, request->segment);
+
+    if (slot < 0 || in_call(request->segment))
+        return slot < 0 ? XPC_EPERM : XPC_EBUSY;
+    process->xpc.slots[slot].relay = (struct xpc_relay){};
+    return XPC_OK;
+}
+
+/* With only the active segment at stake, no other core need stop for either.
+ */
+long
+xpc_segment_give(struct xpc_thread *thread, u64 address)
+{
+    struct segment *segment = find(address);
+    struct xpc_relay held = xpc_active_relay(thread);
+    long refusal = XPC_OK;
+
+    if (!segment || xpc_linked(thread))
+        return segment ? XPC_EBUSY : XPC_ENOENT;
+    if (!memcmp(&segment->whole, &held, sizeof(held)))
+        xpc_install_relay(thread, (struct xpc_relay){});
+    else
+        refusal =
+            xpc_stopped(empty_its_slot, &(struct request){thread, segment});
+    segment->given |= !refusal;
+    return refusal;
+}
+
+static int
+fill_a_slot(void *data)
+{
+    const struct request *request = data;
+    struct xpc_slot *slots = request->thread->in->xpc.slots;
+    long slot = xpc_empty_slot(XPC_SLOT_ANY, is_filled, slots);
+
+    if (slot >= 0)
+        slots[slot].relay = request->segment->whole;
+    return min(0L, slot);
+}
+
+long
+xpc_segment_take(struct xpc_thread *thread, u64 address)
+{
+    struct segment *segment = find(address);
+    long refusal = XPC_OK;
+
+    if (!segment || !segment->given || xpc_linked(thread))
+        return segment ? XPC_EBUSY : XPC_ENOENT;
+    if (xpc_active_relay(thread).virt)
+        refusal = xpc_stopped(fill_a_slot, &(struct request){thread, segment});
+    else
+        xpc_install_relay(thread, segment->whole);
+    segment->given = refusal;
+    thread->in->xpc.has_ashmem = true;
+    return refusal ?: address;
 }
 
 void

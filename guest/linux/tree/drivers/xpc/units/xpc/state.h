@@ -13,6 +13,7 @@ struct xpc_process_state
     struct list_head runtimes, lock_words;
     /* The word that is set once it has looked for a segment and found none. */
     u64 missed_segment;
+    bool has_ashmem;
 };
 
 struct xpc_thread_state
