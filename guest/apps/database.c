@@ -68,6 +68,15 @@ database_start(void)
         xpc_fail("SQLite does not start");
 }
 
+/* With no counts of memory, connections have nothing in common that changes.
+ */
+void
+database_start_for_threads(void)
+{
+    if (sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) || sqlite3_initialize())
+        xpc_fail("SQLite does not start");
+}
+
 __attribute__((noreturn)) static void
 fail(sqlite3 *db, const char *doing)
 {

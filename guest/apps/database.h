@@ -8,8 +8,13 @@
 /* Gives SQLite its memory, so that it never makes a system call. */
 void database_start(void);
 
+/* The same with the C library's heap, so that connections may run at once. */
+void database_start_for_threads(void);
+
 /* Puts files on the service "files". Without it, only ":memory:" opens. */
 void database_use_file_server(void);
+/* Each thread must then, before it opens one. */
+void database_connect_to_files(void);
 
 sqlite3 *database_open(const char *name);
 sqlite3_stmt *database_prepare(sqlite3 *db, const char *sql);

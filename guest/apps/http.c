@@ -5,12 +5,23 @@
 #include "cipher.h"
 #include "servers/web.h"
 
-static struct ipc_port *port;
+static struct ipc_port *port, *network;
 static br_aes_big_ctr_keys keys;
 static char *message;
 static size_t page_bytes;
 static int encrypted;
 static uint64_t requests, seed, digest;
+
+/* The web server has no thread to wait on a socket, so a call wakes it. */
+static long
+over_tcp(long op, size_t sent, size_t expected)
+{
+    network_send(network, 0, message, sent);
+    if (ipc_request(port, op, message, 0, WEB_REQUEST_BYTES + page_bytes))
+        return -1;
+    network_receive(network, NETWORK_BACK, message, expected);
+    return (long)expected;
+}
 
 /* Checks the response's header. Its body is then in the message. */
 static void
@@ -26,8 +37,10 @@ fetch(const char *method, uint64_t page, long status, size_t body_bytes)
         cipher_apply(&keys, op, message, length);
 
     XPC_PHASE("http");
-    const long got =
-        ipc_request(port, op, message, length, WEB_REQUEST_BYTES + page_bytes);
+    const long got = network
+                         ? over_tcp(op, length, WEB_HEADER_BYTES + body_bytes)
+                         : ipc_request(port, op, message, length,
+                                       WEB_REQUEST_BYTES + page_bytes);
     XPC_PHASE("");
 
     if (got != (long)(WEB_HEADER_BYTES + body_bytes))
@@ -63,6 +76,13 @@ main(void)
     page_bytes = web_page_bytes();
     encrypted = (int)xpc_param("http.encrypt", 0);
     message = ipc_buffer(WEB_REQUEST_BYTES + page_bytes);
+    if (xpc_param("http.tcp", 0)) {
+        if (page_bytes > WEB_TCP_PAGE_MAX)
+            xpc_fail("http: with http.tcp a page has at most 32 KiB");
+        network = ipc_connect("network", 0);
+        if (ipc_call(network, NETWORK_CONNECT, NULL, 0) != 0)
+            xpc_fail("http: cannot connect");
+    }
     cipher_start(&keys);
     fetch("GET", WEB_PAGES, 404, 0);
     fetch("PUT", 0, 400, 0);

@@ -1,166 +1,74 @@
-/*
- * A DVD shop's web front end, and a customer who is not timed. An iteration is
- * one visit: log in, browse three times, and buy. The customer keeps a model
- * of the shop, and so knows what every page must say.
- */
-
-#include <stdarg.h>
+/* A DVD shop's web front end, with its customers in the same threads. */
 
 #include "servers/tiers.h"
 
-#define LISTED 8
-#define BOUGHT 3
-
-struct text
+struct front_end
 {
-    size_t length;
-    char bytes[TIERS_MESSAGE_BYTES + 128];
+    unsigned shop;
+    struct ipc_port *script;
+    char *message;
+    struct text request, response;
 };
 
-__attribute__((format(printf, 2, 3))) static void
-append(struct text *text, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    const size_t room = sizeof(text->bytes) - text->length;
-    text->length += least(
-        vsnprintf(text->bytes + text->length, room, format, args), room - 1);
-    va_end(args);
-}
+static int alone;
 
-static struct ipc_port *script;
-static char *message;
-
-/* The front end. The script tier is given the request's URL. */
+/* The script tier is given the request's URL. */
 static void
-respond(const char *request, struct text *response)
+respond(struct front_end *end)
 {
-    const char *const url = request + 4;
-    const char *const end = strstr(url, " HTTP/1.1\r\n");
-    if (strncmp(request, "GET ", 4) != 0 || !end)
+    const char *const url = end->request.bytes + 4;
+    const char *const rest = strstr(url, " HTTP/1.1\r\n");
+    if (strncmp(end->request.bytes, "GET ", 4) != 0 || !rest)
         xpc_fail("oltp: a bad request");
-    const size_t sent = end - url;
-    memcpy(message, url, sent);
-    const long got =
-        ipc_request(script, (long)sent, message, sent, TIERS_MESSAGE_BYTES);
+    const size_t sent = rest - url;
+    memcpy(end->message, url, sent);
+    const long got = ipc_request(end->script, tiers_op(end->shop, 0, sent),
+                                 end->message, sent, SHOP_PAGE_BYTES);
+    struct text *const response = &end->response;
     response->length = 0;
-    append(response,
-           "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
-           "Content-Length: %ld\r\n\r\n",
-           got);
-    memcpy(response->bytes + response->length, message, got);
+    text_append(response,
+                "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
+                "Content-Length: %ld\r\n\r\n",
+                got);
+    memcpy(response->bytes + response->length, end->message, got);
     response->length += got;
     response->bytes[response->length] = '\0';
 }
 
-static struct text url, expected;
-static struct
+static void *
+connect_to_script(unsigned shop)
 {
-    long sold, orders, spent;
-} *model; /* by product, and by customer */
-static long records, orders;
-static uint64_t seed, digest;
-
-static void
-begin_page(void)
-{
-    url.length = expected.length = 0;
-    append(&url, "GET ");
-    append(&expected, "<html><body>");
+    struct front_end *const end = reserve_resident(sizeof(*end));
+    end->shop = shop;
+    end->script = ipc_connect("script", 0);
+    end->message = ipc_buffer(SHOP_PAGE_BYTES);
+    return end;
 }
 
-static void
-visit_page(void)
+/* Only a customer who is alone can be left out of the time. */
+static const char *
+get(void *given, const char *url)
 {
-    static struct text response;
-    append(&url, " HTTP/1.1\r\nHost: xpc\r\n\r\n");
-    append(&expected, "</body></html>");
-    XPC_PHASE("oltp");
-    respond(url.bytes, &response);
-    XPC_PHASE("");
-    const char *const page = strstr(response.bytes, "\r\n\r\n") + 4;
-    if (strcmp(page, expected.bytes) != 0)
-        xpc_fail("oltp: got %s in place of %s", page, expected.bytes);
-    digest = hash_bytes(digest, response.bytes, response.length);
-}
-
-static long
-any_below(long bound)
-{
-    return (long)random_below(&seed, bound);
-}
-
-static void
-log_in(long customer)
-{
-    begin_page();
-    append(&url, "/login?name=user%ld&password=secret%ld", customer, customer);
-    append(&expected, "<p>Welcome, user%ld: %ld orders for %ld</p>", customer,
-           model[customer].orders, model[customer].spent);
-    visit_page();
-}
-
-static void
-browse(int by_actor)
-{
-    const long films = SHOP_FILMS_OF_AN_ACTOR;
-    const long which = any_below(by_actor ? records / films : SHOP_CATEGORIES);
-    begin_page();
-    append(&url, "/browse?%s%ld&limit=%d",
-           by_actor ? "actor=actor" : "category=", which, LISTED);
-    append(&expected, "<ul>");
-    for (long n = 0; n < (by_actor ? films : LISTED); ++n) {
-        const long id =
-            by_actor ? which * films + n : which + n * SHOP_CATEGORIES;
-        if (id < records)
-            append(&expected, "<li>Film %ld: %ld, %ld left</li>", id,
-                   SHOP_PRICE(id), SHOP_STOCK - model[id].sold);
+    struct front_end *const end = given;
+    end->request.length = 0;
+    text_append(&end->request, "GET %s HTTP/1.1\r\nHost: xpc\r\n\r\n", url);
+    if (alone) {
+        XPC_PHASE("oltp");
+        respond(end);
+        XPC_PHASE("");
+    } else {
+        respond(end);
     }
-    append(&expected, "</ul>");
-    visit_page();
-}
-
-static void
-buy(long customer)
-{
-    begin_page();
-    append(&url, "/purchase?customer=%ld&items=", customer);
-    long total = 0;
-    for (int item = 0; item < BOUGHT; ++item) {
-        const long id = any_below(records), quantity = 1 + any_below(3);
-        append(&url, "%ldx%ld,", id, quantity);
-        model[id].sold += quantity;
-        total += SHOP_PRICE(id) * quantity;
-    }
-    ++model[customer].orders;
-    model[customer].spent += total;
-    append(&expected, "<p>Order %ld: %ld</p>", ++orders, total);
-    visit_page();
-}
-
-static long
-visit(void)
-{
-    const long customer = any_below(records);
-    log_in(customer);
-    browse(0);
-    browse(1);
-    browse(0);
-    buy(customer);
-    return customer;
+    return strstr(end->response.bytes, "\r\n\r\n") + 4;
 }
 
 int
 main(void)
 {
     ipc_start();
-    script = ipc_connect("script", 0);
-    message = ipc_buffer(TIERS_MESSAGE_BYTES);
-    records = (long)xpc_param("app.records", 1000);
-    model = reserve_resident(records * sizeof(*model));
-    long last = 0;
-    REPEAT(xpc_param("iterations", 1), last = visit());
-    log_in(last);
-    print_digest("oltp", digest);
+    alone = xpc_param("app.clients", 1) == 1;
+    const struct shop_client client = {connect_to_script, get,
+                                       warmup_for(xpc_param("iterations", 1))};
+    shop_run("oltp", alone ? NULL : "oltp", &client);
     return 0;
 }

@@ -1,9 +1,11 @@
 /*
- * YCSB's core workloads on SQLite, each statement a transaction. The client
- * knows how often each field has been written, and so what it must hold.
+ * YCSB's core workloads on SQLite, or four statements apart, each a
+ * transaction. A client has a database of its own. It knows how often each
+ * field has been written, and so what it must hold.
  */
 
 #include <math.h>
+#include <pthread.h>
 
 #include "app.h"
 #include "database.h"
@@ -13,6 +15,7 @@
 #define KEY_BYTES 12
 #define LONGEST_SCAN 100
 #define ZIPF_EXPONENT 0.99
+#define MAX_CLIENTS 16
 #define MAX_RECORDS 40000 /* which fill most of the largest file */
 
 enum operation
@@ -22,38 +25,61 @@ enum operation
     UPDATE,
     INSERT,
     READ_MODIFY_WRITE,
+    DELETE,
 };
 
 static const struct workload
 {
-    const char *name;
+    /* The value of sqlite.workload that asks for it, and its region. */
+    const char *name, *region;
     enum operation usual, other;
     /* One operation in so many is the other. */
     unsigned period;
     int prefers_latest;
 } workloads[] = {
-    {"a", READ, UPDATE, 2},  {"b", READ, UPDATE, 20},
-    {"c", READ, READ, 1},    {"d", READ, INSERT, 20, 1},
-    {"e", SCAN, INSERT, 20}, {"f", READ, READ_MODIFY_WRITE, 2},
+    {"a", "ycsb-a", READ, UPDATE, 2},
+    {"b", "ycsb-b", READ, UPDATE, 20},
+    {"c", "ycsb-c", READ, READ, 1},
+    {"d", "ycsb-d", READ, INSERT, 20, 1},
+    {"e", "ycsb-e", SCAN, INSERT, 20},
+    {"f", "ycsb-f", READ, READ_MODIFY_WRITE, 2},
+    {"statements", "insert", INSERT, INSERT, 1},
+    {"statements", "update", UPDATE, UPDATE, 1},
+    {"statements", "query", READ, READ, 1},
+    {"statements", "delete", DELETE, DELETE, 1},
 };
 
-static const struct workload *workload;
-static sqlite3 *db;
-static sqlite3_stmt *reading, *scanning, *inserting, *updating[FIELDS];
-static uint32_t (*versions)[FIELDS];
-static uint64_t *popularity; /* by rank, summed */
-static uint64_t loaded, records, steps, seed, digest;
+#define WORKLOADS (sizeof(workloads) / sizeof(workloads[0]))
+#define YCSB_WORKLOADS 6
 
+static unsigned clients;
+static pthread_barrier_t together;
+static uint64_t *popularity; /* by rank, summed */
+static uint64_t loaded, digests[MAX_CLIENTS];
+
+static _Thread_local const struct workload *workload = workloads;
+static _Thread_local sqlite3 *db;
+static _Thread_local sqlite3_stmt *reading, *scanning, *inserting, *deleting,
+    *updating[FIELDS];
+static _Thread_local uint32_t (*versions)[FIELDS];
+static _Thread_local uint64_t records, steps, seed, digest;
+
+/* Several clients are timed as a whole, with their checks. */
 static inline __attribute__((always_inline)) void
 start_timing(void)
 {
-    switch (workload ? workload->name[0] : 0) {
-    case 'a': XPC_PHASE("ycsb-a"); break;
-    case 'b': XPC_PHASE("ycsb-b"); break;
-    case 'c': XPC_PHASE("ycsb-c"); break;
-    case 'd': XPC_PHASE("ycsb-d"); break;
-    case 'e': XPC_PHASE("ycsb-e"); break;
-    default: XPC_PHASE("ycsb-f");
+    switch (clients == 1 ? workload - workloads : -1) {
+    case 0: XPC_PHASE("ycsb-a"); break;
+    case 1: XPC_PHASE("ycsb-b"); break;
+    case 2: XPC_PHASE("ycsb-c"); break;
+    case 3: XPC_PHASE("ycsb-d"); break;
+    case 4: XPC_PHASE("ycsb-e"); break;
+    case 5: XPC_PHASE("ycsb-f"); break;
+    case 6: XPC_PHASE("insert"); break;
+    case 7: XPC_PHASE("update"); break;
+    case 8: XPC_PHASE("query"); break;
+    case 9: XPC_PHASE("delete"); break;
+    default: break;
     }
 }
 
@@ -165,6 +191,8 @@ step(void)
     const uint64_t record = choose_record();
     if (operation == INSERT)
         insert_record();
+    if (operation == DELETE) /* of those that "insert" has added */
+        write_fields(deleting, --records, 0, 0);
     if (operation == SCAN)
         expect_records(scanning, record,
                        1 + random_below(&seed, LONGEST_SCAN));
@@ -177,9 +205,11 @@ step(void)
 }
 
 static void
-load(void)
+load(unsigned client)
 {
-    db = database_open("ycsb.db");
+    char name[] = "ycsb-a.db";
+    name[5] = (char)('a' + client);
+    db = database_open(name);
     database_run(db, "CREATE TABLE usertable (key TEXT PRIMARY KEY, field0, "
                      "field1, field2, field3, field4, field5, field6, field7, "
                      "field8, field9)");
@@ -188,6 +218,7 @@ load(void)
         db, "SELECT * FROM usertable WHERE key >= ? ORDER BY key LIMIT ?");
     inserting = database_prepare(
         db, "INSERT INTO usertable VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    deleting = database_prepare(db, "DELETE FROM usertable WHERE key = ?");
     for (int field = 0; field < FIELDS; ++field) {
         char sql[] = "UPDATE usertable SET field# = ?2 WHERE key = ?1";
         *strchr(sql, '#') = (char)('0' + field);
@@ -211,28 +242,73 @@ verify(void)
         xpc_fail("sqlite: the database is damaged");
 }
 
-int
-main(void)
+static void
+run_together(unsigned client, uint64_t count)
 {
-    ipc_start();
-    database_start();
-    database_use_file_server();
-    loaded = xpc_param("app.records", 1000);
+    for (uint64_t warm = warmup_for(count); warm; --warm)
+        step();
+    pthread_barrier_wait(&together);
+    if (client == 0)
+        xpc_region_begin(workload->region, count * clients);
+    pthread_barrier_wait(&together);
+    while (count--)
+        step();
+    pthread_barrier_wait(&together);
+    if (client == 0)
+        xpc_region_end();
+    pthread_barrier_wait(&together);
+}
+
+static void *
+run_client(void *result)
+{
+    const unsigned client = (uint64_t *)result - digests;
+    database_connect_to_files();
     versions = reserve(MAX_RECORDS * sizeof(*versions));
-    rank_records();
-    load();
-    for (size_t i = 0; i < sizeof(workloads) / sizeof(workloads[0]); ++i) {
+    load(client);
+    for (size_t i = 0; i < WORKLOADS; ++i) {
         workload = &workloads[i];
+        if (!xpc_param_is("sqlite.workload", workload->name) &&
+            !(xpc_param_is("sqlite.workload", "all") && i < YCSB_WORKLOADS))
+            continue;
         /* Whole periods, so that the mix is exact. */
         const uint64_t periods =
             (xpc_param("iterations", 1) - 1) / workload->period + 1;
         steps = 0;
-        seed = i << 32;
-        if (xpc_param_is("sqlite.workload", "all") ||
-            xpc_param_is("sqlite.workload", workload->name))
+        seed = (i << 32) + client;
+        if (clients == 1)
             REPEAT(periods * workload->period, step());
+        else
+            run_together(client, periods * workload->period);
     }
     verify();
+    *(uint64_t *)result = digest;
+    return NULL;
+}
+
+int
+main(void)
+{
+    ipc_start();
+    clients = xpc_param("app.clients", 1);
+    loaded = xpc_param("app.records", 1000);
+    if (clients == 1)
+        database_start();
+    else
+        database_start_for_threads();
+    database_use_file_server();
+    rank_records();
+    pthread_barrier_init(&together, NULL, clients);
+    pthread_t threads[MAX_CLIENTS];
+    for (unsigned n = 1; n < clients; ++n) {
+        if (pthread_create(&threads[n], NULL, run_client, &digests[n]))
+            xpc_fail("sqlite: cannot start client %u", n);
+    }
+    run_client(digests);
+    for (unsigned n = 1; n < clients; ++n) {
+        pthread_join(threads[n], NULL);
+        digest = hash_bytes(digest, &digests[n], sizeof(digest));
+    }
     print_digest("sqlite", digest);
     return 0;
 }

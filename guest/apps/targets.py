@@ -7,9 +7,12 @@ from typing import Any
 from xpc.base.paths import ROOT
 from xpc.building import products, toolchain
 from xpc.building.packages.pins import PACKAGES
+from xpc.isas import ISAS
 from xpc.spec import benchmarks
 
 HERE = ROOT / "guest/apps"
+GLIBC = "2.36"
+"""Debian 12's."""
 
 
 @dataclass(frozen=True)
@@ -77,14 +80,34 @@ def declare(env: Any, build: Any, isa: str, libxpc: Any, manifests: list[str]) -
             made[package] = env.Library(build.File(f"{isa}/packages/lib{package}.a"), parts)
         return made[package]
 
+    def dynamic(app: str, name: str, sources: tuple[str, ...]) -> Any:
+        own = env.Clone(CPPDEFINES=["_GNU_SOURCE"], LINKCOM="$LINK -o $TARGET $LINKFLAGS $SOURCES")
+        usual = [
+            f"{ISAS[isa].gnu}-linux-gnu.{GLIBC}" if "musl" in f else f for f in toolchain.flags(isa)
+        ]
+        own.Replace(CFLAGS=[*usual, "-fPIC", "-Wall"], LINKFLAGS=[*usual, "-s"])
+        own.Append(LINKFLAGS=["-shared"] if name.endswith(".so") else ["-pie", "-rdynamic"])
+        parts = [
+            own.Object(
+                build.File(f"objects/{isa}/apps/{app}.{name}/{Path(s).name}.o"), str(HERE / s)
+            )
+            for s in sources
+        ]
+        return own.Program(
+            build.File(f"objects/{isa}/apps/{app}.dynamic/{name}"), parts, PROGSUFFIX=""
+        )
+
     for manifest in manifests:
         app = benchmarks.all_benchmarks()[Path(manifest).stem]
         assert app.application
         packages = app.application.packages
         own = [flag for package in packages for flag in flags(package)]
+        embedded = [dynamic(app.name, *each) for each in app.application.dynamic]
+        own += [f"--embed-dir={each[0].dir.abspath}" for each in embedded[:1]]
         sources = [f"{app.program}.c", *app.application.sources]
         parts = [compiled(f"{app.name}.own/{name}", HERE / name, *own) for name in sources]
-        env.Depends(parts, [str(p) for p in HERE.rglob("*") if p.suffix in (".h", ".lua")])
+        env.Depends(parts, [str(p) for p in HERE.rglob("*") if p.suffix in (".h", ".lua", ".php")])
+        env.Depends(parts, embedded)
         inputs = [parts, *map(archive, packages), libxpc]
         program = env.Program(build.File(f"{isa}/apps/{app.name}/{app.program}"), inputs)
         env.Depends(program, [f"#{toolchain.LINKER_SCRIPT}", f"#{products.LINK_PARTS}"])

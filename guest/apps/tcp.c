@@ -17,18 +17,11 @@ move_burst(void)
     XPC_PHASE("tcp");
     for (size_t done = 0, part; done < BURST_BYTES; done += part) {
         part = least(size, BURST_BYTES - done);
-        const long error =
-            ipc_request(port, NETWORK_SEND, sent + done, part, part);
-        if (error)
-            xpc_fail("tcp: sending gave lwIP's error %ld", error);
+        network_send(port, 0, sent + done, part);
     }
-    for (size_t done = 0; done < BURST_BYTES;) {
-        const long got = ipc_request(port, NETWORK_RECEIVE, received + done, 0,
-                                     least(size, BURST_BYTES - done));
-        if (got <= 0)
-            xpc_fail("tcp: the connection has stalled");
-        done += got;
-    }
+    for (size_t done = 0; done < BURST_BYTES; done += size)
+        network_receive(port, 0, received + done,
+                        least(size, BURST_BYTES - done));
     XPC_PHASE("");
     if (!is_filled(received, BURST_BYTES, bursts))
         xpc_fail("tcp: wrong data in burst %lu", (unsigned long)bursts);

@@ -1,4 +1,4 @@
-/* SQLite's files, on the service "files". There is one user, so no locks. */
+/* SQLite's files, on the service "files". Each has one user, so no locks. */
 
 #include <errno.h>
 
@@ -13,7 +13,7 @@ struct file
     long number;
 };
 
-static struct ipc_port *port;
+static _Thread_local struct ipc_port *port;
 
 static long
 number_of(sqlite3_file *file)
@@ -143,10 +143,15 @@ file_exists(sqlite3_vfs *vfs, const char *name, int how, int *exists)
 }
 
 void
+database_connect_to_files(void)
+{
+    port = ipc_connect("files", 0);
+}
+
+void
 database_use_file_server(void)
 {
     static sqlite3_vfs vfs;
-    port = ipc_connect("files", 0);
     vfs = *sqlite3_vfs_find("bare");
     vfs.zName = "files";
     vfs.szOsFile = sizeof(struct file);

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "state.h"
 #include "xpc/dipc.h"
@@ -20,24 +19,53 @@ __asm__(".pushsection .header, \"aR\"\n"
         ".quad dipc_state - .\n"
         ".popsection");
 
-/* The loader sets it. */
-dipc_handle dipc_own_handle;
+/* The kernel goes by the domain that traps, so the shared C library's will not
+ * do: its pages would be its own, and it could not unmap ours. */
+static long
+own_call(long call, const void *pages, size_t size, long c, long d, long e,
+         long f)
+{
+    register long number __asm__(XPC_TRAP_NUMBER) = call;
+    register long a0 __asm__(XPC_TRAP_ARG0) = (long)pages;
+    register long a1 __asm__(XPC_TRAP_ARG1) = (long)size;
+    register long a2 __asm__(XPC_TRAP_ARG2) = c;
+    register long a3 __asm__(XPC_TRAP_ARG3) = d;
+    register long a4 __asm__(XPC_TRAP_ARG4) = e;
+    register long a5 __asm__(XPC_TRAP_ARG5) = f;
+    __asm__ volatile(XPC_TRAP_ASM
+                     : "+r"(number), "+r"(a0)
+                     : "r"(a1), "r"(a2), "r"(a3), "r"(a4), "r"(a5)
+                     : XPC_TRAP_CLOBBERS);
+    const long answer = XPC_TRAP_ANSWER(number, a0);
+    if (answer >= 0)
+        return answer;
+    errno = (int)-answer;
+    return -1;
+}
 
-/* New pages are the program's, until they are moved here. */
 __attribute__((weak)) void *
 mmap(void *hint, size_t size, int protection, int flags, int file, off_t from)
 {
-    const long pages =
-        syscall(SYS_mmap, hint, size, protection, flags, file, from);
-    const long program =
-        xpc_isa_kernel_call(XPC_SYS_DOM_DEFAULT, 0, 0, 0, 0, 0);
-    if (pages == -1 ||
-        xpc_isa_kernel_call(XPC_SYS_DOM_REMAP, dipc_own_handle, program, pages,
-                            (long)size, 0) == XPC_OK)
-        return (void *)pages;
-    munmap((void *)pages, size);
-    errno = ENOMEM;
-    return MAP_FAILED;
+    return (void *)own_call(SYS_mmap, hint, size, protection, flags, file,
+                            from);
+}
+
+__attribute__((weak)) int
+munmap(void *pages, size_t size)
+{
+    return (int)own_call(SYS_munmap, pages, size, 0, 0, 0, 0);
+}
+
+__attribute__((weak)) int
+mprotect(void *pages, size_t size, int protection)
+{
+    return (int)own_call(SYS_mprotect, pages, size, protection, 0, 0, 0);
+}
+
+__attribute__((weak)) int
+madvise(void *pages, size_t size, int advice)
+{
+    return (int)own_call(SYS_madvise, pages, size, advice, 0, 0, 0);
 }
 
 void *

@@ -3,6 +3,8 @@
 #include "files.h"
 
 #include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 #include "disk.h"
 #include "journal.h"
@@ -253,12 +255,25 @@ perform(long op, void *message, size_t length)
     }
 }
 
+/* Longer than a call holds the lock, unless it is waiting for this core. */
+#define SPINS_TO_YIELD (1 << 17)
+
+/* One lock for all, as in the SkyBridge paper's. */
 static long
 files_handle(void *state, long op, void *message, size_t length)
 {
+    static atomic_int busy;
+    while (atomic_exchange_explicit(&busy, 1, memory_order_acquire)) {
+        for (unsigned spins = 1;
+             atomic_load_explicit(&busy, memory_order_relaxed); ++spins) {
+            if (spins % SPINS_TO_YIELD == 0)
+                sched_yield();
+        }
+    }
     journal_enter();
     const long result = perform(op, message, length);
     journal_leave();
+    atomic_store_explicit(&busy, 0, memory_order_release);
     return result;
 }
 

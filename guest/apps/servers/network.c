@@ -11,8 +11,11 @@
 
 static struct ipc_port *device;
 static struct netif interface;
-static struct tcp_pcb *sender, *receiver;
-static struct pbuf *received;
+static struct end
+{
+    struct tcp_pcb *pcb;
+    struct pbuf *received;
+} connecting, accepting;
 
 static err_t
 transmit(struct netif *netif, struct pbuf *packet, const ip4_addr_t *to)
@@ -44,22 +47,30 @@ poll_device(void)
 }
 
 static err_t
-on_data(void *unused, struct tcp_pcb *pcb, struct pbuf *data, err_t error)
+on_data(void *argument, struct tcp_pcb *pcb, struct pbuf *data, err_t error)
 {
+    struct end *const end = argument;
     if (!data)
         xpc_fail("tcp: the connection was closed");
-    if (received)
-        pbuf_cat(received, data);
+    if (end->received)
+        pbuf_cat(end->received, data);
     else
-        received = data;
+        end->received = data;
     return ERR_OK;
+}
+
+static void
+adopt(struct end *end, struct tcp_pcb *pcb)
+{
+    end->pcb = pcb;
+    tcp_arg(pcb, end);
+    tcp_recv(pcb, on_data);
 }
 
 static err_t
 on_accept(void *unused, struct tcp_pcb *pcb, err_t error)
 {
-    receiver = pcb;
-    tcp_recv(pcb, on_data);
+    adopt(&accepting, pcb);
     return error;
 }
 
@@ -67,18 +78,19 @@ static long
 open_connection(void)
 {
     struct tcp_pcb *const listener = tcp_new();
-    sender = tcp_new();
-    if (!listener || !sender || tcp_bind(listener, IP_ADDR_ANY, PORT))
+    struct tcp_pcb *const own = tcp_new();
+    if (!listener || !own || tcp_bind(listener, IP_ADDR_ANY, PORT))
         return ERR_MEM;
     tcp_accept(tcp_listen(listener), on_accept);
-    const err_t error = tcp_connect(sender, &interface.ip_addr, PORT, NULL);
+    adopt(&connecting, own);
+    const err_t error = tcp_connect(own, &interface.ip_addr, PORT, NULL);
     poll_device();
-    return error ? error : receiver ? ERR_OK : ERR_CONN;
+    return error ? error : accepting.pcb ? ERR_OK : ERR_CONN;
 }
 
 /* Nagle's algorithm gathers small buffers into whole segments. */
 static long
-send_data(const void *data, size_t length)
+send_data(struct tcp_pcb *sender, const void *data, size_t length)
 {
     if (length > tcp_sndbuf(sender))
         return ERR_MEM;
@@ -87,26 +99,26 @@ send_data(const void *data, size_t length)
 }
 
 static size_t
-waiting(void)
+waiting(const struct end *end)
 {
-    return received ? received->tot_len : 0;
+    return end->received ? end->received->tot_len : 0;
 }
 
 /* With nothing else to do, the timer for delayed acknowledgements is due. */
 static long
-receive_data(void *data, size_t room)
+receive_data(struct end *end, void *data, size_t room)
 {
-    if (waiting() < room)
+    if (waiting(end) < room)
         poll_device();
-    if (waiting() < room) {
+    if (waiting(end) < room) {
         tcp_fasttmr();
         poll_device();
     }
-    const u16_t length = least(waiting(), room);
+    const u16_t length = least(waiting(end), room);
     if (length) {
-        pbuf_copy_partial(received, data, length, 0);
-        received = pbuf_free_header(received, length);
-        tcp_recved(receiver, length);
+        pbuf_copy_partial(end->received, data, length, 0);
+        end->received = pbuf_free_header(end->received, length);
+        tcp_recved(end->pcb, length);
     }
     return length;
 }
@@ -138,11 +150,14 @@ static long
 network_handle(void *state, long op, void *message, size_t length)
 {
     if (op == NETWORK_CONNECT)
-        return sender ? ERR_ISCONN : open_connection();
-    if (!receiver)
+        return connecting.pcb ? ERR_ISCONN : open_connection();
+    if (!accepting.pcb)
         return ERR_CONN;
-    return op == NETWORK_SEND ? send_data(message, length)
-                              : receive_data(message, length);
+    const int back = (op & NETWORK_BACK) != 0;
+    return op & NETWORK_SEND ? send_data((back ? accepting : connecting).pcb,
+                                         message, length)
+                             : receive_data(back ? &connecting : &accepting,
+                                            message, length);
 }
 
 IPC_SERVICE(network, network_setup, network_handle);

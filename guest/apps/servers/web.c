@@ -67,7 +67,7 @@ IPC_SERVICE(pages, pages_setup, pages_handle);
 
 struct web
 {
-    struct ipc_port *pages, *aes;
+    struct ipc_port *pages, *aes, *network;
 };
 
 static void *
@@ -77,6 +77,8 @@ web_setup(unsigned instance)
     self.pages = ipc_connect("pages", 0);
     if (xpc_param("http.encrypt", 0))
         self.aes = ipc_connect("aes", 0);
+    if (xpc_param("http.tcp", 0))
+        self.network = ipc_connect("network", 0);
     return &self;
 }
 
@@ -121,6 +123,8 @@ web_handle(void *state, long op, void *message, size_t room)
     const size_t length = op & 0xff;
     if (length > WEB_REQUEST_BYTES || room < WEB_HEADER_BYTES + PATH_BYTES)
         return -1;
+    if (self->network)
+        network_receive(self->network, 0, message, length);
     if (self->aes)
         ipc_request(self->aes, op, message, length, length);
 
@@ -142,7 +146,10 @@ web_handle(void *state, long op, void *message, size_t room)
     const size_t total = WEB_HEADER_BYTES + (found > 0 ? found : 0);
     if (self->aes)
         ipc_request(self->aes, ~op, message, total, total);
-    return (long)total;
+    if (!self->network)
+        return (long)total;
+    network_send(self->network, NETWORK_BACK, message, total);
+    return 0;
 }
 
 IPC_SERVICE(web, web_setup, web_handle);

@@ -1,16 +1,20 @@
 /*
  * The service "web" answers HTTP requests for /0.html and on, from the service
  * "pages". With http.encrypt, both directions pass through the service "aes".
- * One message is handed along the whole chain.
+ * One message is handed along the whole chain. With http.tcp it is only room:
+ * the request and the response go through the service "network".
  */
 
 #ifndef XPC_APPS_WEB_H
 #define XPC_APPS_WEB_H
 
 #include "../app.h"
+#include "network.h"
 
 #define WEB_PAGES 16
 #define WEB_REQUEST_BYTES 128
+/* A whole response must fit in the connection. */
+#define WEB_TCP_PAGE_MAX 32768
 /* Fixed, so that a page can be put in its place before its length is known. */
 #define WEB_HEADER_BYTES 96
 

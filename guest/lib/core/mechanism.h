@@ -62,7 +62,7 @@ void ipc_release(void *memory);
 void *ipc_private_buffer(size_t size);
 
 /* Its cycles count as message transfer. */
-void ipc_copy(char *restrict to, const char *restrict from, size_t length);
+void ipc_copy(char *__restrict to, const char *__restrict from, size_t length);
 
 /*
  * Ends the program. But a server whose own caller may be the cause, by leaving

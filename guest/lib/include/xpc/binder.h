@@ -1,7 +1,8 @@
 /*
- * Binder's transact and onTransact, under Linux. The mechanism `binder` sends
- * transactions through the kernel's driver, and `binder-xpc` makes an xcall
- * with the parcels in a relay segment. Any failure ends the program.
+ * Android's libbinder for C programs, under Linux. The mechanism `binder`
+ * sends transactions through the kernel's driver, and `binder-xpc` makes an
+ * xcall with the parcels in a relay segment. `ashmem-xpc` uses the driver, and
+ * a relay segment for shared memory. Any failure ends the program.
  */
 
 #ifndef XPC_BINDER_H
@@ -27,6 +28,8 @@ struct parcel
      */
     void *shared;
     size_t shared_size;
+    /* The android::Parcel that holds the items. */
+    void *own;
 };
 
 /* Returns a status for the caller. Callers on other cores overlap. */
@@ -63,40 +66,12 @@ void parcel_recycle(struct parcel *parcel);
 int binder_transact(struct binder *binder, uint32_t code, struct parcel *data,
                     struct parcel *reply);
 
-__attribute__((noreturn, cold)) void parcel_overrun(const char *doing);
-
 /* These two give the place of the next item, for the caller to fill or use. */
-static inline void *
-parcel_write_in_place(struct parcel *parcel, size_t length)
-{
-    const size_t at = parcel->size;
-    if (at > parcel->capacity || length > parcel->capacity - at)
-        parcel_overrun("write");
-    parcel->size += (length + 7) & ~(size_t)7;
-    return parcel->data + at;
-}
+void *parcel_write_in_place(struct parcel *parcel, size_t length);
+const void *parcel_read_in_place(struct parcel *parcel, size_t length);
 
-static inline const void *
-parcel_read_in_place(struct parcel *parcel, size_t length)
-{
-    const size_t at = parcel->position;
-    if (at > parcel->size || length > parcel->size - at)
-        parcel_overrun("read");
-    parcel->position += (length + 7) & ~(size_t)7;
-    return parcel->data + at;
-}
-
-static inline void
-parcel_write_int64(struct parcel *parcel, int64_t value)
-{
-    *(int64_t *)parcel_write_in_place(parcel, sizeof(value)) = value;
-}
-
-static inline int64_t
-parcel_read_int64(struct parcel *parcel)
-{
-    return *(const int64_t *)parcel_read_in_place(parcel, sizeof(int64_t));
-}
+void parcel_write_int64(struct parcel *parcel, int64_t value);
+int64_t parcel_read_int64(struct parcel *parcel);
 
 #ifdef __cplusplus
 }

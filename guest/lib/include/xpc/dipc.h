@@ -73,7 +73,10 @@ dipc_handle entry_request(dipc_handle entries, size_t count,
 
 /* Names */
 
-/* Let a process, by its number, or DIPC_ANYONE, take a copy of a handle. */
+/*
+ * Let a process, by its number, or DIPC_ANYONE, take a copy of a handle. Under
+ * Linux the name is a Unix socket's: a path if it begins with a slash.
+ */
 int dipc_publish(const char *name, dipc_handle handle, int process);
 
 /* Wait for a name. */
@@ -85,6 +88,19 @@ dipc_handle dipc_resolve(const char *name);
  */
 dipc_handle dipc_import(const char *name, dipc_handle caller, size_t count,
                         struct dipc_entry *wanted);
+
+/* Only under Linux */
+
+/* A file descriptor, from which that process can take a copy of the handle. */
+int dipc_to_file(dipc_handle handle, int process);
+dipc_handle dipc_from_file(int file);
+
+/*
+ * The program that this thread next runs by exec joins the global address
+ * space, if it is position-independent. One that includes this header does so
+ * anyway.
+ */
+void dipc_enable_next_exec(void);
 
 /* Failures */
 

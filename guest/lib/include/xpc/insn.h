@@ -30,6 +30,7 @@
     })
 
 /* It tells the kernel a null pointer that a caller caused from any other. */
+/* NOLINTNEXTLINE(misc-definitions-in-headers): it is weak */
 __attribute__((weak)) volatile long xpc_missed_segment;
 
 /*

@@ -149,7 +149,6 @@ dipc_restore_capabilities(unsigned lent, unsigned policy)
 struct dipc_library
 {
     struct dipc_domain domain;
-    dipc_handle *own_handle;
 };
 
 #define DIPC_BOUNDS(name)                                          \
@@ -173,19 +172,18 @@ void dipc_bind_library(struct dipc_library *library, size_t count,
     {stub, {__VA_ARGS__}, DIPC_OF_PROXY(policy)}
 
 /* A file's proxies share one domain, and so one slot of the APL cache. */
-#define DIPC_BIND_LIBRARY(name, ...)                                         \
-    static struct dipc_entry dipc_entries_##name[] = {__VA_ARGS__};          \
-    DIPC_BOUNDS(name);                                                       \
-    extern dipc_handle dipc_handle_##name __asm__(#name ".dipc_own_handle"); \
-    __attribute__((weak)) struct dipc_library dipc_library_##name = {        \
-        DIPC_BOUNDED(name), &dipc_handle_##name};                            \
-    __attribute__((constructor(101))) static void dipc_bind_##name(void)     \
-    {                                                                        \
-        dipc_bind_library(&dipc_library_##name,                              \
-                          sizeof(dipc_entries_##name) /                      \
-                              sizeof(struct dipc_entry),                     \
-                          dipc_entries_##name);                              \
-    }                                                                        \
+#define DIPC_BIND_LIBRARY(name, ...)                                     \
+    static struct dipc_entry dipc_entries_##name[] = {__VA_ARGS__};      \
+    DIPC_BOUNDS(name);                                                   \
+    __attribute__((weak)) struct dipc_library dipc_library_##name = {    \
+        DIPC_BOUNDED(name)};                                             \
+    __attribute__((constructor(101))) static void dipc_bind_##name(void) \
+    {                                                                    \
+        dipc_bind_library(&dipc_library_##name,                          \
+                          sizeof(dipc_entries_##name) /                  \
+                              sizeof(struct dipc_entry),                 \
+                          dipc_entries_##name);                          \
+    }                                                                    \
     struct dipc_library
 
 #ifdef __cplusplus

@@ -155,6 +155,17 @@ int xpc_relay_protect(uint64_t rights);
 int xpc_free_relay_mem(void *segment);
 
 /*
+ * Under Linux, a segment can also travel by a file descriptor, which its owner
+ * gets here. While a process has it, touching it makes it the thread's active
+ * segment, at the cost of a fault. None of this works inside a call.
+ */
+int xpc_relay_share(void *segment);
+/* Give it up, for whoever has the descriptor to take. */
+int xpc_relay_give(int file);
+/* Its address. XPC_EBUSY unless it has been given up. */
+long xpc_relay_take(int file);
+
+/*
  * Size negotiation: the bytes that a chain appends, which is `own` plus the
  * most that any of `callees` needs. Each is asked with a0 = XPC_NEGOTIATE,
  * and answers by calling this for its own callees.

@@ -2,10 +2,12 @@
 #include "xpc/dipc.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 #include "core/internal.h"
 #include "libc/locks.h"
+#include "units/codoms/helpers.h"
 
 dipc_handle
 dom_default(void)
@@ -85,50 +87,53 @@ entry_request(dipc_handle entries, size_t count, struct dipc_entry *wanted)
                       (long)wanted, 0, 0);
 }
 
+/* Under Linux it sleeps for as long as its visitor lives. Elsewhere it never
+ * runs. */
+static void *
+lend_identity(void *unused)
+{
+    xpc_kernel(XPC_SYS_DIPC_GUEST, 0, 0, 0, 0, 0);
+    pthread_detach(pthread_self());
+    return NULL;
+}
+
 /*
  * The paper's management thread. A thread that enters this process for the
  * first time needs an id and thread-local storage here. So this makes a
- * thread, which the kernel never runs, and whose identity the visitor takes.
+ * thread, a guest, whose identity the visitor takes.
  */
 static void *
 manage(void *unused)
 {
     for (int failed = 0;;) {
         pthread_t guest;
-        xpc_kernel(XPC_SYS_DIPC_MANAGE, failed, 0, 0, 0, 0);
-        failed = pthread_create(&guest, NULL, manage, NULL);
+        if (xpc_ask(XPC_SYS_DIPC_MANAGE, failed, 0, 0) != XPC_OK)
+            return NULL;
+        failed = pthread_create(&guest, NULL, lend_identity, NULL);
     }
 }
 
 int
-dipc_publish(const char *name, dipc_handle handle, int process)
+dipc_start_helper(void *(*body)(void *), void *argument)
+{
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int failed = pthread_create(&thread, NULL, body, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return failed ? XPC_ENOSPACE : XPC_OK;
+}
+
+int
+dipc_start_manager(void)
 {
     static int managed;
-    pthread_t manager;
-    if (dom_default() > 0 &&
-        !__atomic_exchange_n(&managed, 1, __ATOMIC_RELAXED) &&
-        pthread_create(&manager, NULL, manage, NULL) != 0) {
-        managed = 0;
-        return XPC_ENOSPACE;
-    }
-    return (int)xpc_kernel(XPC_SYS_HANDLE_PUBLISH, (long)name, handle, process,
-                           0, 0);
-}
-
-dipc_handle
-dipc_resolve(const char *name)
-{
-    return xpc_kernel(XPC_SYS_HANDLE_RESOLVE, (long)name, 0, 0, 0, 0);
-}
-
-dipc_handle
-dipc_import(const char *name, dipc_handle caller, size_t count,
-            struct dipc_entry *wanted)
-{
-    dipc_handle handle = dipc_resolve(name);
-    if (handle > 0)
-        handle = entry_request(handle, count, wanted);
-    return handle > 0 ? grant_create(caller, handle) : handle;
+    if (__atomic_exchange_n(&managed, 1, __ATOMIC_RELAXED) ||
+        dipc_start_helper(manage, NULL) == XPC_OK)
+        return XPC_OK;
+    managed = 0;
+    return XPC_ENOSPACE;
 }
 
 int
@@ -158,10 +163,9 @@ struct xpc_reply
 dipc_invoke_within(uint64_t cycles, dipc_function *proxy, long a0, long a1,
                    long a2)
 {
-    const long refusal = cycles
-                             ? xpc_kernel(XPC_SYS_DIPC_TIMEOUT, (long)cycles,
-                                          (long)proxy, 0, 0, 0)
-                             : XPC_EINVAL;
+    long refusal = cycles ? dipc_start_manager() : XPC_EINVAL;
+    if (!refusal)
+        refusal = xpc_ask(XPC_SYS_DIPC_TIMEOUT, (long)cycles, (long)proxy, 0);
     if (refusal)
         return (struct xpc_reply){0, refusal};
     const struct xpc_reply reply = dipc_invoke(proxy, a0, a1, a2);

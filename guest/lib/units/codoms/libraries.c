@@ -58,7 +58,6 @@ dipc_bind_library(struct dipc_library *library, size_t count,
     if (!domain->handle) {
         load(domain, CODOMS_WRITE);
         permit(domain->handle, &shared, CODOMS_READ);
-        *library->own_handle = domain->handle;
     }
     for (size_t some; count; count -= some, entries += some) {
         some = count < DIPC_ENTRIES_MAX ? count : DIPC_ENTRIES_MAX;

@@ -8,6 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "core/descriptors.h"
 #include "core/placement.h"
 
 #define FIRST_PAUSE_MICROSECONDS 200
@@ -34,48 +35,24 @@ room_grow(struct room *room, size_t size, size_t kept)
     *room = (struct room){larger, size};
 }
 
-union one_file
-{
-    struct cmsghdr header;
-    char space[CMSG_SPACE(sizeof(int))];
-};
-
 void
 channel_send(int socket, long number, int file)
 {
-    union one_file control = {{.cmsg_len = CMSG_LEN(sizeof(file)),
-                               .cmsg_level = SOL_SOCKET,
-                               .cmsg_type = SCM_RIGHTS}};
-    memcpy(CMSG_DATA(&control.header), &file, sizeof(file));
-    const struct msghdr message = {
-        .msg_iov = &(struct iovec){&number, sizeof(number)},
-        .msg_iovlen = 1,
-        .msg_control = &control,
-        .msg_controllen = file < 0 ? 0 : sizeof(control)};
-    channel_checked(sendmsg(socket, &message, MSG_NOSIGNAL),
-                    "set up a channel");
+    channel_checked(xpc_send_file(socket, number, file), "set up a channel");
 }
 
 long
 channel_receive(int socket, int *file)
 {
     long number;
-    union one_file control = {0};
-    struct msghdr message = {.msg_iov =
-                                 &(struct iovec){&number, sizeof(number)},
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof(control)};
-    const long got = channel_checked(
-        recvmsg(socket, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC),
-        "set up a channel");
-    if (got != sizeof(number))
+    int came;
+    if (channel_checked(xpc_receive_file(socket, &number, &came),
+                        "set up a channel") != sizeof(number))
         xpc_fail("ipc: the other end of a channel has gone");
-    if (file) {
-        if (control.header.cmsg_type != SCM_RIGHTS)
-            xpc_fail("ipc: no descriptor came; are too many files open?");
-        memcpy(file, CMSG_DATA(&control.header), sizeof(*file));
-    }
+    if (file && came < 0)
+        xpc_fail("ipc: no descriptor came; are too many files open?");
+    if (file)
+        *file = came;
     return number;
 }
 
@@ -164,7 +141,7 @@ channel_open(const struct channel_port *port)
     const int socket = await_server(port->name);
     channel_send(socket, placement_core(), -1);
     channel_receive(socket, NULL);
-    return own->ends[port->number] = port->open(socket);
+    return own->ends[port->number] = port->open(socket, port->name);
 }
 
 struct ipc_port *

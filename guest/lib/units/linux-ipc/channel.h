@@ -10,7 +10,7 @@
 #include "core/mechanism.h"
 
 /* Returns the caller's end. */
-typedef void *channel_opener(int socket);
+typedef void *channel_opener(int socket, const char *name);
 
 /* Answers calls until the caller has gone. */
 typedef void channel_answerer(int socket, const struct ipc_server *server);
@@ -24,7 +24,7 @@ struct channel_port
 };
 
 /* This thread's ends, by the number of their port. */
-extern _Thread_local struct channel_ends
+extern __thread struct channel_ends
 {
     void **ends;
     size_t count;

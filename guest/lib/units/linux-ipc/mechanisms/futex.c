@@ -3,22 +3,13 @@
  * of it. Neither side spins.
  */
 
-#include <linux/futex.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/copies.h"
 #include "units/linux-ipc/channel.h"
 #include "units/linux-ipc/shared.h"
-
-enum turn
-{
-    CALLER,
-    SERVER
-};
+#include "units/linux-ipc/turns.h"
 
 struct control
 {
@@ -36,35 +27,6 @@ struct end
     int cross_core;
     struct shared carrier;
 };
-
-/* Returns whether the other side was asleep. */
-static inline __attribute__((always_inline)) long
-give_turn(struct control *control, enum turn to)
-{
-    atomic_store_explicit(&control->turn, to, memory_order_release);
-    return syscall(SYS_futex, &control->turn, FUTEX_WAKE, 1);
-}
-
-static inline __attribute__((always_inline)) void
-await_turn(struct control *control, enum turn own)
-{
-    while (atomic_load_explicit(&control->turn, memory_order_acquire) !=
-           (int)own)
-        syscall(SYS_futex, &control->turn, FUTEX_WAIT, !own, NULL);
-}
-
-/*
- * On two cores, once both sides are awake, each finds its turn as it returns
- * from waking the other, and neither sleeps again. That is polling. Moving the
- * sleepers to where they already are counts them.
- */
-static void
-let_server_fall_asleep(struct control *control)
-{
-    while (!syscall(SYS_futex, &control->turn, FUTEX_CMP_REQUEUE, 0, 1L,
-                    &control->turn, CALLER))
-        sched_yield();
-}
 
 static void
 replace_carrier(struct end *end, size_t room)
@@ -86,10 +48,7 @@ exchange(struct ipc_port *port, long op, void *message,
     ipc_copy_in(end->carrier.base, message, extent);
     control->extent = extent;
     control->word = op;
-    const long slept = give_turn(control, SERVER);
-    await_turn(control, CALLER);
-    if (!slept && end->cross_core)
-        let_server_fall_asleep(control);
+    turn_call(&control->turn, 0, end->cross_core);
     const long result = control->word;
     ipc_copy_out(message, end->carrier.base, extent, result);
     return result;
@@ -122,7 +81,7 @@ answer(int socket, const struct ipc_server *server)
     struct control *const control = (struct control *)accept_area(socket).base;
     const int twice = ipc_copies_twice();
     for (struct shared carrier = {0};;) {
-        await_turn(control, SERVER);
+        turn_await(&control->turn, 0, SERVER);
         if (control->fresh) {
             control->fresh = 0;
             shared_release(&carrier);
@@ -135,12 +94,12 @@ answer(int socket, const struct ipc_server *server)
                                   extent.sent, extent.room, extent.whole)
                 : server->service->handle(server->state, control->word,
                                           carrier.base, extent.room);
-        give_turn(control, CALLER);
+        turn_give(&control->turn, 0, CALLER);
     }
 }
 
 static void *
-open_control(int socket)
+open_control(int socket, const char *name)
 {
     const struct shared control = shared_create(sizeof(struct control));
     channel_send(socket, (long)control.size, control.file);

@@ -19,7 +19,7 @@ share_pipe(int socket, int kept)
 }
 
 static void *
-open_pipes(int socket)
+open_pipes(int socket, const char *name)
 {
     struct stream *const stream = ipc_allocate(sizeof(*stream));
     stream->out = share_pipe(socket, 1);

@@ -3,7 +3,7 @@
 #include "units/linux-ipc/stream.h"
 
 static void *
-open_socket(int socket)
+open_socket(int socket, const char *name)
 {
     struct stream *const stream = ipc_allocate(sizeof(*stream));
     *stream = (struct stream){socket, socket};

@@ -88,8 +88,8 @@ serve(const char *name, const struct ipc_server *server)
         SKY_CONNECTIONS_MAX, ipc_copies_twice() ? dispatch_copy : dispatch);
     if (id == XPC_EPERM)
         xpc_fail("skybridge: this program has code that can be written, or "
-                 "holds the bytes of VMFUNC; remove those with "
-                 "`xpc scan --rewrite`");
+                 "holds bytes of VMFUNC that cannot be rewritten; "
+                 "`xpc scan` says why");
     ipc_checked(sky_publish(name, (int)ipc_checked(id, "register")),
                 "publish");
     xpc_serve();
