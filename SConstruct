@@ -3,9 +3,10 @@
     .venv/bin/scons [BUILD=build] [GEM5=PATH] [EXTENSION=FILE.cc ...] TARGET...
 
 Targets: embedded, add-on, libxpc-arm, libxpc-x86, bench-arm, bench-x86, init-arm, init-x86,
-unit-tests, and commands, which writes compile_commands.json. With SEL4_SOURCE=DIR and
-SEL4_BUILD=DIR, which name an seL4 that is already built, root-tasks makes what docs/traces.md
-records from. APP=guest/apps/NAME.toml adds app-NAME-arm and app-NAME-x86.
+root-task, unit-tests, lockstep, and commands, which writes compile_commands.json. Given a
+microkernel that is already built, root-tasks makes the programs to record it with.
+APP=guest/apps/NAME.toml adds app-NAME-arm and app-NAME-x86, and
+LIBRARY=ISA:FOLDER, for a back end that needs others' code, adds library-NAME-ISA.
 
 `xpc` copies an outside unit to BUILD/units/NAME. UNIT=NAME builds it into both simulators.
 GUEST_UNIT=NAME links its guest code into the guests, and adds unit-arm and unit-x86.
@@ -18,13 +19,22 @@ import sys
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
-from SCons.Script import ARGLIST, ARGUMENTS, Action, CScanner, Dir, Environment
+from SCons.Script import (
+    ARGLIST,
+    ARGUMENTS,
+    COMMAND_LINE_TARGETS,
+    Action,
+    CScanner,
+    Dir,
+    Environment,
+)
 
 sys.path.insert(0, Dir("#src/python").abspath)
 
-from xpc.building import link_parts, products, toolchain
+from xpc.base import headers
+from xpc.building import libraries, link_parts, products, toolchain
 from xpc.isas import ISAS
-from xpc.spec import gem5
+from xpc.spec import gem5, sel4
 
 BUILD = Dir(ARGUMENTS.get("BUILD", "build"))
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-initializers"]
@@ -262,6 +272,11 @@ def guest(isa):
     env.Alias(f"libxpc-{isa}", library)
     if "GUEST_UNIT" in ARGUMENTS:
         library = [library, guest_unit(env, isa, ARGUMENTS["GUEST_UNIT"])]
+    for given in (value.partition(":") for key, value in ARGLIST if key == "LIBRARY"):
+        if given[0] == isa:
+            trial = objects(env, isa, ["guest/tools/region.c"])
+            declare = runpy.run_path("guest/lib/targets.py")["declare"]
+            declare(env, BUILD, libraries.Library(Path(given[2]), isa), [trial, library])
     linux_init(env, isa)
     tool = [objects(env, isa, ["guest/tools/region.c"]), library]
     env.Alias(f"region-{isa}", env.Program(BUILD.File(f"{isa}/xpc-region"), tool))
@@ -292,20 +307,52 @@ def linux_init(env, isa):
     env.Alias(f"init-{isa}", files)
 
 
+def root_task():
+    """It runs with the FPU off, and its loader with the MMU off."""
+    flags = [*toolchain.flags(sel4.ISA), "-mgeneral-regs-only", "-mstrict-align", "-fno-builtin"]
+    flags += ["-fno-pic", "-fno-stack-protector"]
+    place = f"-Wl,--image-base={headers.constant('XPC_SEL4_ROOT_TASK'):#x}"
+    env = base.Clone(
+        CC=[base.Literal(toolchain.zig()), "cc"],
+        LINK="$CC",
+        CFLAGS=[*flags, *WARNINGS],
+        LINKFLAGS=[*flags, "-static", "-nostdlib", "-s", "-Wl,-z,max-page-size=4096", place],
+        CPPPATH=[f"#{folder}" for folder in toolchain.INCLUDES],
+    )
+    parts = objects(env, sel4.ISA, sources("guest/sel4", pattern="*.c"))
+    env.Alias("root-task", env.Program(BUILD.File("sel4/root-task"), parts))
+
+
 def unit_tests():
     inputs = [units(host, "tests", sources("tests/xpc/unit", "src/embedded/timing")), core]
-    libraries = ["gtest_main", "gtest", "pthread"]
-    host.Alias("unit-tests", host.Program(BUILD.File("unit-tests"), inputs, LIBS=libraries))
+    linked = ["gtest_main", "gtest", "pthread"]
+    host.Alias("unit-tests", host.Program(BUILD.File("unit-tests"), inputs, LIBS=linked))
+
+
+def lockstep():
+    """The RTL beside the C++ definitions, by Verilator."""
+    designs = [*sources("src/rtl", pattern="**/*.sv"), Path("tests/xpc/rtl/benches.sv")]
+    benches = units(host, "tests", sources("tests/xpc/rtl"))
+    command = (
+        "verilator --binary --top-module benches -Isrc/rtl/xpc --Mdir ${TARGET}.made "
+        "-MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0 CXX=$CXX LINK=$CXX' -o $TARGET.abspath "
+        "${SOURCES.abspath} >/dev/null"
+    )
+    inputs = [list(map(str, designs)), benches, core]
+    made = host.Command(BUILD.File("lockstep"), inputs, Action(command, "[RTL] lockstep"))
+    host.Depends(made, list(map(str, sources("src/rtl", pattern="**/*.svh"))))
+    host.Alias("lockstep", made)
 
 
 embedded()
+lockstep()
+root_task()
 unit_tests()
 for isa in ISAS:
     guest(isa)
 if "GEM5" in ARGUMENTS:
     add_on(gem5.inspect(Path(ARGUMENTS["GEM5"])))
-if "SEL4_BUILD" in ARGUMENTS:
-    declare = runpy.run_path("guest/sel4/images.py")["declare"]
-    trees = (Path(ARGUMENTS[name]).resolve() for name in ("SEL4_SOURCE", "SEL4_BUILD"))
-    base.Alias("root-tasks", declare(base, BUILD.Dir("sel4"), *trees))
+if "root-tasks" in COMMAND_LINE_TARGETS:
+    declare = runpy.run_path("guest/kernels/images.py")["declare"]
+    base.Alias("root-tasks", declare(base, BUILD, ARGUMENTS))
 base.Default("embedded")

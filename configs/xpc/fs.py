@@ -35,13 +35,6 @@ from xpc.spec.params import Values
 from xpc_watch import PoweredOffError, StoppedError, Watch
 
 
-def _size_tlbs(board: Any, mmu: Any, values: Values) -> None:
-    """With a second level, gem5's TLBs stand for that, and the add-on for the first."""
-    data, second = int(values["tlb.entries"]), int(values["tlb.l2_entries"])
-    code = int(values["tlb.instruction_entries"]) or data
-    board.size_tlbs(mmu, max(code, second), max(data, second))
-
-
 def _add_parts(system: Any, board: Any, told: Launch, values: Values) -> list[Any]:
     """Returns the cores that programs run on."""
     if told.board:
@@ -77,8 +70,8 @@ def make_system(told: Launch, scratch: Path) -> tuple[Any, list[Any]]:
     for first, core in zip(system.boot_cpu, cores):
         core.switched_out = True
         core.max_insts_any_thread = told.max_instructions
-        _size_tlbs(board, first.mmu, booted.boot_values)  # as in the checkpoint
-        _size_tlbs(board, core.mmu, values)
+        xpc_system.size_tlbs(board, first.mmu, booted.boot_values)  # as in the checkpoint
+        xpc_system.size_tlbs(board, core.mmu, values)
     if told.study["timing"] != "all":
         system.untimed_cpu = xpc_switching.make_stand_ins(booted.isa, cores, values)
         for stand_in, core in zip(system.untimed_cpu, cores):

@@ -95,7 +95,10 @@ def isa_of(cpu: Any) -> str:
 
 
 def _walker_ports(cpu: Any) -> Any:
-    """Of the crossbar or sequencer that the CPU's own data page walker reaches, past any cache."""
+    """Of the crossbar or sequencer that the CPU's own data page walker reaches, past any cache.
+
+    None if it reaches neither.
+    """
     # The second port, or the only one where a single walker serves both TLBs.
     part, _, port = cpu.ArchMMU.walkerPorts()[:2][-1].rpartition(".")
     owner = cpu
@@ -105,10 +108,7 @@ def _walker_ports(cpu: Any) -> Any:
     while peer and isinstance(peer.simobj, BaseCache):
         peer = peer.simobj.mem_side.peer
     if not peer or peer.name not in ("cpu_side_ports", "in_ports"):
-        raise InputError(
-            f"tlb.model needs the page walkers of {cpu.path()} on a crossbar or a sequencer; "
-            "connect them, or set tlb.model to false"
-        )
+        return None
     return getattr(peer.simobj, peer.name)
 
 
@@ -158,7 +158,7 @@ class XpcAddOn(SimObject):
 
     _ccObject: Any
 
-    walker = VectorRequestPort("For each core, the page walks of the TLB model")
+    walker = VectorRequestPort("For each core, the TLB model's page walks, and any second level's")
 
     def unproxyParams(self) -> None:
         super().unproxyParams()
@@ -188,6 +188,9 @@ class XpcAddOn(SimObject):
                 "servers are for syscall emulation; under Linux, the guest starts them"
             )
         self._members: list[Member] = []
+        if all(_walker_ports(cpu) is not None for cpu in self._cores):
+            for cpu in self._cores:
+                self.walker = _walker_ports(cpu)
         rules_of(self._isa).join_full_system(system, self._cpus, self._module, self._settings)
 
     def _join_emulation(self, system: Any) -> None:
@@ -205,6 +208,11 @@ class XpcAddOn(SimObject):
                 _override(member.process, "initState", lambda: None)
         if self._settings["tlb.model"]:
             for cpu in self._cores:
+                if _walker_ports(cpu) is None:
+                    raise InputError(
+                        f"tlb.model needs the page walkers of {cpu.path()} on a crossbar or a "
+                        "sequencer; connect them, or set tlb.model to false"
+                    )
                 self.walker = _walker_ports(cpu)
 
     def _check(self) -> None:

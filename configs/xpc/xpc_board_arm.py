@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from m5 import objects
 from m5.util import fdthelper as fdt
@@ -30,13 +30,23 @@ _GIC_HANDLE, _CLOCK_HANDLE = 1, 2
 _COUNTER_HZ = 25_000_000
 
 
-def new_system() -> Any:
+class Devices(NamedTuple):
+    distributor: int
+    cpu_interface: int
+    uart: int
+    counter_hz: int
+
+
+_FOR_LINUX = Devices(_DISTRIBUTOR, _CPU_INTERFACE, _UART, _COUNTER_HZ)
+
+
+def new_system(devices: Devices = _FOR_LINUX) -> Any:
     """Armv8.0 with neither EL2 nor EL3, so that cores start where Linux runs."""
     extensions = ["LPAE", "FEAT_AES", "FEAT_PMULL", "FEAT_SHA1", "FEAT_SHA256", "FEAT_CRC32"]
     return objects.ArmSystem(
         release=objects.ArmRelease(extensions=extensions),
         have_large_asid_64=True,
-        gic_cpu_addr=_CPU_INTERFACE,
+        gic_cpu_addr=devices.cpu_interface,
     )
 
 
@@ -110,9 +120,11 @@ def _device_tree(cores: int, memory: int) -> Any:
     return tree
 
 
-def _add_gic(system: Any) -> Any:
+def _add_gic(system: Any, devices: Devices) -> Any:
     if len(system.boot_cpu) <= _MOST_FOR_GICV2:
-        system.board.gic = objects.Gic400(dist_addr=_DISTRIBUTOR, cpu_addr=_CPU_INTERFACE)
+        system.board.gic = objects.Gic400(
+            dist_addr=devices.distributor, cpu_addr=devices.cpu_interface
+        )
         return system.board.gic
     # It counts the cores as it starts, and parts start in the order of their names.
     system.gic = objects.Gicv3(
@@ -125,8 +137,10 @@ def _add_gic(system: Any) -> Any:
     return system.gic
 
 
-def add_devices(system: Any, membus: Any) -> None:
-    """With no `membus`, Ruby is to connect system.iobus."""
+def add_devices(
+    system: Any, membus: Any, devices: Devices = _FOR_LINUX, to_gic: Any = None
+) -> None:
+    """With no `membus`, Ruby is to connect system.iobus. `to_gic` is a port in place of a bus's."""
     if membus is None:
         system.iobus = objects.IOXBar()
     timers = {
@@ -134,14 +148,15 @@ def add_devices(system: Any, membus: Any) -> None:
         for name, number in {**_TIMERS, **_UNUSED_TIMERS}.items()
     }
     board = system.board = objects.RealView()
-    gic = _add_gic(system)
-    board.counter = objects.SystemCounter(freqs=[_COUNTER_HZ])
-    board.timer = objects.GenericTimer(cntfrq=_COUNTER_HZ, **timers)
+    gic = _add_gic(system, devices)
+    board.counter = objects.SystemCounter(freqs=[devices.counter_hz])
+    board.timer = objects.GenericTimer(cntfrq=devices.counter_hz, **timers)
     board.uart = objects.Pl011(
-        pio_addr=_UART, interrupt=objects.ArmSPI(num=_UART_INTERRUPT), device=system.terminal
+        pio_addr=devices.uart, interrupt=objects.ArmSPI(num=_UART_INTERRUPT), device=system.terminal
     )
-    for device in (gic, board.uart):
-        device.pio = (system.iobus if membus is None else membus).mem_side_ports
+    bus = system.iobus if membus is None else membus
+    gic.pio = bus.mem_side_ports if to_gic is None else to_gic
+    board.uart.pio = bus.mem_side_ports
 
 
 def load_kernel(system: Any, boot: Boot, initramfs: Path, scratch: Path) -> None:

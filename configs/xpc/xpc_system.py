@@ -127,6 +127,13 @@ def add_caches(
         part.static_frontend_latency = part.static_backend_latency = each_way
 
 
+def size_tlbs(board: Any, mmu: Any, values: Values) -> None:
+    """With a second level, gem5's TLBs stand for that, and the add-on for the first."""
+    data, second = int(values["tlb.entries"]), int(values["tlb.l2_entries"])
+    code = int(values["tlb.instruction_entries"]) or data
+    board.size_tlbs(mmu, max(code, second), max(data, second))
+
+
 def without_add_on(values: Values) -> Values:
     """Only the add-on can lead a walk to the L1."""
     return {**values, "tlb.walk_from": "l2"}

@@ -38,7 +38,7 @@ class LoadStoreQueue
     {
         const bool store = op.work == Work::Store;
         if (access && access->paged)
-            time = port.translate(access->virt,
+            time = port.translate(access->virt, access->phys,
                                   store ? Access::Store : Access::Load,
                                   time + access->delay);
         time = after(time, transfers[0].commit);

@@ -22,16 +22,18 @@ class MemoryPort
     Word lineBytes() const { return memory.lineBytes(); }
     Cycle fetchHitCycles() const { return memory.fetchHitCycles(); }
 
-    Cycle translate(VirtAddr address, Access access, Cycle start)
+    Cycle translate(VirtAddr address, PhysAddr physical, Access access,
+                    Cycle start)
     {
         return tlb.hits(ProcessId{root}, address, access)
                    ? start
-                   : walk(address, access, start);
+                   : walk(address, physical, access, start);
     }
     Cycle fetch(VirtAddr address, PhysAddr physical, Cycle start)
     {
-        return memory.fetch(core, physical,
-                            translate(address, Access::Fetch, start));
+        return memory.fetch(
+            core, physical,
+            translate(address, physical, Access::Fetch, start));
     }
     Cycle access(PhysAddr address, bool store, Cycle start)
     {
@@ -42,13 +44,14 @@ class MemoryPort
     Word pc = 0;
 
   private:
-    [[gnu::noinline]] Cycle walk(VirtAddr address, Access access, Cycle start)
+    [[gnu::noinline]] Cycle walk(VirtAddr address, PhysAddr physical,
+                                 Access access, Cycle start)
     {
         Cycle time = start + tlb.l2Latency;
         if (tlb.hitsL2(ProcessId{root}, address, access))
             return time;
         const TlbModel::Walk walk =
-            tlb.beginWalk(ProcessId{root}, address, access);
+            tlb.beginWalk(ProcessId{root}, address, physical, access);
         for (const PhysAddr read : walk.reads)
             time = memory.walk(core, read, time);
         tlb.finishWalk(walk, time - start);

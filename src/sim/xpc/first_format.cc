@@ -140,6 +140,7 @@ FirstFormat::readKernel()
             replay.replayer, replay.endpoints, codoms.domains, codoms.objects,
             kernel.units.get<skybridge::SkyBridge>(), kernel.booted,
             kernel.jobs);
+    kernel.units.get<skybridge::SkyBridge>().lists.addTables();
 }
 
 void

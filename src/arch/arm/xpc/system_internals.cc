@@ -34,6 +34,14 @@ isEmpty(gem5::System &system, Word table)
     return true;
 }
 
+/** Linux has the ASID in TTBR1, and other kernels in TTBR0. */
+gem5::RegIndex
+asidHolder(gem5::ThreadContext *tc)
+{
+    const stock::TCR control = tc->readMiscRegNoEffect(stock::MISCREG_TCR_EL1);
+    return control.a1 ? stock::MISCREG_TTBR1_EL1 : stock::MISCREG_TTBR0_EL1;
+}
+
 stock::MMU &
 mmuOf(gem5::ThreadContext *tc)
 {
@@ -93,15 +101,14 @@ class System : public SystemPort
     Word root(gem5::ThreadContext *tc) const override
     {
         return (tc->readMiscRegNoEffect(stock::MISCREG_TTBR0_EL1) & ~Asid) |
-               (tc->readMiscRegNoEffect(stock::MISCREG_TTBR1_EL1) & Asid);
+               (tc->readMiscRegNoEffect(asidHolder(tc)) & Asid);
     }
 
     void switchRoot(gem5::ThreadContext *tc, Word root) override
     {
-        const Word kernel = tc->readMiscRegNoEffect(stock::MISCREG_TTBR1_EL1);
         tc->setMiscRegNoEffect(stock::MISCREG_TTBR0_EL1, root & ~Asid);
-        tc->setMiscRegNoEffect(stock::MISCREG_TTBR1_EL1,
-                               (kernel & ~Asid) | (root & Asid));
+        const Word table = tc->readMiscRegNoEffect(asidHolder(tc)) & ~Asid;
+        tc->setMiscRegNoEffect(asidHolder(tc), table | (root & Asid));
         mmuOf(tc).invalidateMiscReg();
     }
 

@@ -66,7 +66,7 @@ gem5::Port &
 AddOn::getPort(const std::string &name, gem5::PortID index)
 {
     if (name == "walker")
-        return cores.at(index).walker;
+        return cores.at(index).walker.port;
     return SimObject::getPort(name, index);
 }
 
@@ -74,7 +74,7 @@ void
 AddOn::init()
 {
     // A requestor adds a column to gem5's stats, so take one only if needed.
-    if (cores.front().walker.isConnected())
+    if (cores.front().walker.port.isConnected())
         _requestor = _system->getRequestorId(this, "walker");
 }
 

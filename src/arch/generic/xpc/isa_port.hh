@@ -50,6 +50,10 @@ class IsaPort
     /** As a return from the kernel does, so that an exclusive store fails. */
     virtual void clearMonitor(gem5::ThreadContext *) const {}
 
+    /** Whether an access with these flags is microcode's way to a register or
+     * a port, whose address is none in memory. */
+    virtual bool bypassesMemory(Word request_flags) const { return false; }
+
     /** Make the stock MMU follow the context's new Process. */
     virtual void followProcess(gem5::ThreadContext *tc) const = 0;
 

@@ -296,7 +296,9 @@ class Mmu : public Stock
                 ruling.denial = invalid;
         } else if (core.paging && core.paging->unmappable(VirtAddr{address})) {
             ruling.denial = invalid;
-        } else if (core.hart.has(Hook::Translates | Hook::ChecksData)) {
+        } else if (core.hart.has(Hook::Translates | Hook::ChecksData) &&
+                   !(core.paging &&
+                     addOn.port.bypassesMemory(request->getFlags()))) {
             ruling =
                 core.checks.rule({request->hasPC() ? request->getPC() : 0,
                                   address, request->getSize(), access, by},

@@ -47,7 +47,8 @@ class Decoder : public gem5::X86ISA::Decoder
         else if (gem5::FullSystem && isOneByte(Sti))
             inst = substitutes.holdingInterrupts(mended(inst, tc, length));
         else if (gem5::FullSystem && isOneByte(Hlt))
-            inst = substitutes.wakeful(inst);
+            inst = isa.inUserMode() ? substitutes.illegal()
+                                    : substitutes.wakeful(inst);
         else if (substitutes.claims(word(length)))
             inst = substitutes.of(inst, tc, pc, length, word(length), {});
         else if (const auto &ours = corrections.of(inst, tc, length))

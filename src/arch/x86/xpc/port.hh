@@ -2,11 +2,13 @@
 #define XPC_ARCH_X86_XPC_PORT_HH
 
 #include "arch/generic/xpc/isa_port.hh"
+#include "arch/x86/ldstflags.hh"
 #include "arch/x86/pcstate.hh"
 #include "arch/x86/regs/ccr.hh"
 #include "arch/x86/regs/float.hh"
 #include "arch/x86/regs/int.hh"
 #include "arch/x86/regs/misc.hh"
+#include "arch/x86/regs/segment.hh"
 #include "mem/page_table.hh"
 #include "sim/process.hh"
 
@@ -74,6 +76,12 @@ class Port : public IsaPort
     {
         tc->setMiscRegNoEffect(stock::misc_reg::FsBase, value);
         tc->setMiscRegNoEffect(stock::misc_reg::FsEffBase, value);
+    }
+
+    bool bypassesMemory(Word request_flags) const override
+    {
+        return (request_flags & stock::SegmentFlagMask) ==
+               stock::segment_idx::Ms;
     }
 
     /** In syscall emulation, the stock TLB tags its entries with CR3. */

@@ -105,5 +105,12 @@
 #define XPC_GLOBAL_WINDOW 0x200000000000
 #define XPC_GLOBAL_BYTES 0x200000000000
 #define XPC_BLOCK_BYTES 0x400000000
+/* In a block: the image, then the mappings, and then the stack. */
+#define XPC_BLOCK_MAPPINGS 0x140000000
+#define XPC_BLOCK_MAPPINGS_END 0x3c0000000
+#define XPC_BLOCK_STACK_TOP 0x3ffff0000
+#define XPC_BLOCK_STACK_BYTES 0x4000000
+/* Under Linux, this bit of personality(2) has the next exec load it there. */
+#define XPC_PERSONALITY_GLOBAL 0x10000
 
 #endif /* XPC_CORE_ABI_H */

@@ -25,7 +25,7 @@ class Archive
 {
   public:
     /** The first is what sim/xpc/first_format.cc reads. */
-    static constexpr unsigned FirstVersion = 2, Version = 6;
+    static constexpr unsigned FirstVersion = 2, Version = 7;
     using Names = std::vector<std::string>;
     using Bytes = std::vector<std::uint8_t>;
 

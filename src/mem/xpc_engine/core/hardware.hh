@@ -86,6 +86,19 @@ struct Verdict
     std::uint16_t delay = 0;
 };
 
+/** What a page walk reads, each once the one before has come. */
+struct WalkReads
+{
+    Word read(PhysAddr address)
+    {
+        addresses.push_back(address);
+        return memory(address);
+    }
+
+    std::function<Word(PhysAddr)> memory;
+    std::vector<PhysAddr> addresses{};
+};
+
 /** Groups of Hardware's hooks. */
 namespace Hook
 {
@@ -138,6 +151,13 @@ class Hardware
     /** NestsWalks: a page walk begins. Returns the cycles that it takes more.
      */
     virtual Cycle walk(Hart &) { return 0; }
+    /** NestsWalks: where a descriptor lies, or at last the page, by a second
+     * level of tables. `top` is set for the root's. It decides only timing. */
+    virtual PhysAddr locate(const Hart &, WalkReads &, PhysAddr address,
+                            bool top) const
+    {
+        return address;
+    }
 
     /** Send a fault to code of the guest's own, in syscall emulation. */
     virtual bool takeFault(Hart &, const Exception &, Word &pc,

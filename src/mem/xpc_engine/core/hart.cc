@@ -120,6 +120,16 @@ Hart::beginWalk()
     return more;
 }
 
+PhysAddr
+Hart::locate(WalkReads &reads, PhysAddr address, bool top) const
+{
+    hooks.any(Hook::NestsWalks, [&](const Hardware &unit) {
+        address = unit.locate(*this, reads, address, top);
+        return false;
+    });
+    return address;
+}
+
 bool
 Hart::isPrivileged(Word pc) const
 {

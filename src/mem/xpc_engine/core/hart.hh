@@ -103,6 +103,7 @@ class Hart
     std::optional<Exception> arrive(Word pc);
 
     Cycle beginWalk();
+    PhysAddr locate(WalkReads &reads, PhysAddr address, bool top) const;
     bool isPrivileged(Word pc) const;
     /** Returns whether a unit has sent it to a handler of the guest's. */
     bool takeFault(const Exception &exception, Word &pc, Word &stack_pointer);

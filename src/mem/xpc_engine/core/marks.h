@@ -24,8 +24,9 @@
 
 /*
  * Under Linux, the first argument of these work items is: nothing, with marks
- * as for a region; a job's number; a process's name, with a struct xpc_fault
- * in the last four; and an exit status, with a failure's text in the third.
+ * as for a region, and in the third the root of another process whose they
+ * are; a job's number; a process's name, with a struct xpc_fault in the last
+ * four; and an exit status, with a failure's text in the third.
  */
 #define XPC_MARKS_TAG 0x5851
 #define XPC_JOB_BEGIN_TAG 0x5852

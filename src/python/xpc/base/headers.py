@@ -10,6 +10,7 @@ from xpc.base.paths import ROOT
 _PATTERNS = (
     "src/mem/xpc_engine/**/*.h",
     "guest/linux/init/*.h",
+    "guest/sel4/job.h",
     "guest/lib/include/xpc/ipc.h",
 )
 _DEFINITION = re.compile(r"^#define (\w+) +(0x[0-9a-f]+|[1-9]\d*|0) *(?:/\*|$)", re.MULTILINE)

@@ -24,7 +24,7 @@ def _last_edit(products: Sequence[Product]) -> int:
     own = ("src/arch", "src/embedded", "src/mem", "src/sim", "guest")
     files = [file for folder in own for file in (ROOT / folder).rglob("*.[chS]*")]
     named = (variable.partition("=") for product in products for variable in product.variables)
-    files += [Path(value) for name, _, value in named if not name.endswith("UNIT")]
+    files += [Path(value) for name, _, value in named if not name.endswith(("UNIT", "LIBRARY"))]
     return max(file.stat().st_mtime_ns for file in files)
 
 

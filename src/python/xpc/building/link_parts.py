@@ -108,9 +108,12 @@ def read(program: Path) -> dict[str, bytes]:
     return files if linked == digests.of_bytes(trailer.without(program)) else {}
 
 
-def link_again(parts: Mapping[str, bytes], more: Sequence[str | Path], out: Path) -> None:
+def link_again(
+    parts: Mapping[str, bytes], more: Sequence[str | Path], out: Path, record: Path | None = None
+) -> None:
     """The parts are unpacked beside `out`."""
     for name, contents in parts.items():
         out.with_name(name).write_bytes(contents)
     arguments = [*json.loads(parts[_OPTIONS])["options"], _OBJECT, *more, "-o", out]
-    run_linker(arguments, out.parent, "link a program in another layout")
+    arguments += [f"--reproduce={record}"] if record else []
+    run_linker(arguments, out.parent, "link a program again")

@@ -14,11 +14,13 @@ from typing import TYPE_CHECKING
 from xpc.base import digests, memo
 from xpc.base.errors import InputError
 from xpc.base.paths import ROOT, cache_dir
+from xpc.building.packages.pins import PACKAGES
 from xpc.isas import ISAS
 from xpc.spec.extensions import Extension
 from xpc.spec.gem5 import Gem5
 
 if TYPE_CHECKING:  # gem5's interpreter could not import it
+    from xpc.building.libraries import Library
     from xpc.spec.benchmarks import Application
 
 MAPPED_CODE = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("guest/lib/units/*/*/*.inc"))
@@ -29,6 +31,7 @@ _RULES = ("SConstruct", "src/python/xpc/building/toolchain.py")
 _CORE = ("src/mem/xpc_engine", "src/sim/xpc", *MAPPED_CODE)
 ADD_ON = (*_CORE, "src/arch")
 LINK_PARTS = "src/python/xpc/building/link_parts.py"
+_LIBRARIES = "src/python/xpc/building/libraries.py"
 _GUEST = ("guest/lib", LINK_PARTS)
 _DECLARATIONS = ("src/python/xpc/units", "src/python/xpc/building/add_on.py")
 
@@ -169,6 +172,16 @@ def application(app: Application, isa: str) -> Product:
     return Product(f"{name} for {isa}", target, output, digest, variables, app.packages)
 
 
+@memo.reads_files
+def back_end(library: Library) -> Product:
+    name, isa = library.folder.name, library.isa
+    pins = [PACKAGES[package].sha256 for package in library.packages]
+    digest = _digest([*_GUEST, _LIBRARIES], name, isa, pins, _package("ziglang"))
+    variables, output = (f"LIBRARY={isa}:{library.folder}",), f"{isa}/libraries/{name}"
+    title, target = f"{name} for {isa}", f"library-{name}-{isa}"
+    return Product(title, target, output, digest, variables, library.packages)
+
+
 def linked_with(product: Product, unit: Extension) -> Product:
     """The same guests, with a unit's guest code after libxpc's own."""
     return replace(
@@ -191,6 +204,12 @@ def init(isa: str) -> Product:
     stub = ISAS[isa].linux.stub
     digest = _digest(["guest/linux/init", *([stub[0]] if stub else [])], isa, _package("ziglang"))
     return Product(f"Linux's init for {isa}", f"init-{isa}", f"{isa}/linux", digest)
+
+
+@memo.reads_files
+def root_task() -> Product:
+    digest = _digest(["guest/sel4"], _package("ziglang"))
+    return Product("seL4's root task", "root-task", "sel4/root-task", digest)
 
 
 @memo.reads_files

@@ -11,6 +11,7 @@ from xpc import __version__
 from xpc.base import progress
 from xpc.base.errors import BuildError, InputError, SimulationError, choose
 from xpc.cli import (
+    area,
     boot,
     calibrate,
     cc,
@@ -43,6 +44,7 @@ app.add_typer(trace.app, name="trace")
 app.command("scan")(scan.scan)
 app.command("reproduce")(reproduce.reproduce)
 app.command("calibrate")(calibrate.calibrate)
+app.command("area")(area.area)
 app.command("list")(listing.list_all)
 app.command("params")(listing.list_params)
 app.command("doctor")(doctor.doctor)

@@ -75,7 +75,8 @@ Added = Annotated[
     typer.Option("--add", metavar="FILE", help="Copy a file or a folder to Linux's /root."),
 ]
 Kernel = Annotated[
-    str | None, typer.Option(metavar="VMLINUX", help="Your own kernel, not stripped.")
+    str | None,
+    typer.Option(metavar="ELF", help="Your own vmlinux, or seL4's kernel.elf. Not stripped."),
 ]
 Initramfs = Annotated[
     str | None, typer.Option(metavar="FILE", help="Your own root: cpio, plain or in gzip.")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,7 @@ def _earlier_exports(folder: Path, parameters: Iterable[str]) -> list[Path]:
     """The files in it whose names only a report gives."""
     axis = f"(?:{'|'.join(map(_slug, parameters))}|message-size)"
     ending = f"where-the-cycles-go|cost-against-{axis}|{axis}-and-{axis}"
-    ending += "|tail-latency-against-throughput|latencies|flame-graph"
+    ending += "|tail-latency-against-throughput|latencies|flame-graph|cost-against-area"
     figure = rf"\d{{2,}}-(?:[\w-]*(?:{ending})|[\w-]{{{_SLUG_LENGTH - 2},{_SLUG_LENGTH}}})"
     ours = rf"{figure}\.(?:{'|'.join(_FIGURES)})|rows\.(?:{'|'.join(_TABLES)})"
     return [path for path in folder.glob("*") if re.fullmatch(ours, path.name) and path.is_file()]
@@ -52,11 +53,15 @@ def report(
         list[str] | None,
         typer.Option(metavar="svg,pdf,csv,parquet,md,tex|all", help="Also write these."),
     ] = None,
+    area: Annotated[
+        bool, typer.Option("--area", help="Also synthesise, and draw cycles against LUTs.")
+    ] = False,
     extensions: shared.Extensions = None,
     as_json: shared.Json = False,
 ) -> None:
     """Write one self-contained HTML page. Exports go in a folder beside it."""
     from xpc.analysis.reports import charts, drawing, exports, page
+    from xpc.area import designs
 
     formats = _formats(shared.split(export))
     catalog = with_extensions(extensions)
@@ -71,7 +76,11 @@ def report(
     )
     formats += [path.suffix[1:] for path in earlier]
     files: dict[Path, bytes] = {}
-    chosen, notes = charts.choose_charts(result.rows, catalog, setting.of_run(result.provenance))
+    areas = charts.Areas(designs.SHAPING, partial(designs.luts_of, catalog=catalog))
+    of_run = setting.of_run(result.provenance)
+    chosen, notes = charts.choose_charts(result.rows, catalog, of_run, areas if area else None)
+    if area and not any(chart.kind == "area" for chart in chosen):
+        raise InputError("--area: no row's mechanism has the XPC engine or the APL cache")
     figures = []
     with progress.counter("figures", len(chosen)) as advance:
         for number, chart in enumerate(chosen, 1):

@@ -113,12 +113,12 @@ def reproduce(
 
     asked = [] if paper is None else [choose("paper", paper, PAPERS)]
     papers = [PAPERS[name] for name in asked or PAPERS]
-    skipped = [choose("experiment", name, experiments.shipped()) for name in shared.split(skip)]
+    skipped = [choose("experiment", name, experiments.names()) for name in shared.split(skip)]
     engine, application_engine = _simulators(engine, application_engine, gem5)
     layouts = layouts or (1 if quick else _LAYOUTS)
     settings = experiments.Settings(engine, gem5, application_engine, quick, skipped, jobs, layouts)
     _take(out)
-    names = [name for name in experiments.shipped() if not asked or name.startswith(asked[0])]
+    names = [name for name in experiments.names() if not asked or name.startswith(asked[0])]
     outcomes = {name: experiments.run(name, settings, out) for name in names}
 
     judged = [verdicts.judge(p, figure, outcomes) for p in papers for figure in p.figures]

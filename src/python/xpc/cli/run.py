@@ -69,7 +69,9 @@ def run(
     ] = None,
     isa: shared.Isa = None,
     engine: shared.Engine = None,
-    mode: Annotated[str, typer.Option(metavar="se|fs", help="Syscall emulation, or Linux.")] = "se",
+    mode: Annotated[
+        str, typer.Option(metavar="se|fs|sel4", help="Syscall emulation, Linux, or your seL4.")
+    ] = "se",
     cpu: shared.Cpu = None,
     mechanism: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="[default: every one that fits]")

@@ -44,14 +44,24 @@ def record(
         str | None,
         typer.Option("--to", metavar="PLACE", help="The last. [default: the path's own return]"),
     ] = None,
+    returns: Annotated[
+        int | None, typer.Option(min=1, help="Or end on leaving the kernel for the Nth time.")
+    ] = None,
     via: Annotated[Places, typer.Option(metavar="PLACE", help="A pass must go here.")] = None,
     avoid: Annotated[Places, typer.Option(metavar="PLACE", help="A pass must not.")] = None,
+    after: Annotated[Places, typer.Option(metavar="PLACE", help="First run to each.")] = None,
     skip: Annotated[int, typer.Option(min=0, help="Let this many such passes go by.")] = 0,
     phase: Annotated[Places, typer.Option(metavar="NAME=PLACE", help="A phase begins.")] = None,
+    fast_strings: Annotated[
+        bool, typer.Option("--fast-strings", help="Take rep movs and rep stos a line at a time.")
+    ] = False,
     symbols: Annotated[
         Path | None, typer.Option(metavar="ELF", help="The recorded code. [default: the image]")
     ] = None,
     initrd: Annotated[Path | None, typer.Option(metavar="FILE", help="Or a boot module.")] = None,
+    board: Annotated[str, typer.Option(metavar="KEY=VALUE,...", help="For QEMU's -machine.")] = "",
+    cpu: Annotated[str, typer.Option(metavar="MODEL", help="For QEMU's -cpu.")] = "",
+    cores: Annotated[int, typer.Option(min=1, max=8, help="Of the board. A pass is one's.")] = 1,
     user: Annotated[bool, typer.Option("--user", help="Run a static Linux program.")] = False,
     isa: shared.Isa = None,
     recorder: Annotated[str, typer.Option(metavar="qemu|panda")] = "qemu",
@@ -74,6 +84,10 @@ def record(
 
     if out.exists():
         raise InputError(f"{out} exists; name a new file with --out")
+    if stop and returns:
+        raise InputError("give --to or --returns, and not both")
+    if (fast_strings or after or cores > 1) and recorder != "qemu":
+        raise InputError("--after, --cores and --fast-strings need --recorder qemu")
     hashes = {path: digests.of_file(path) for path in (image, symbols, initrd) if path}
     known = Symbols(symbols or image)
     isa = choose("ISA", isa or known.isa or DEFAULT_ISA, ISAS)
@@ -88,8 +102,11 @@ def record(
         frozenset(map(known.resolve, avoid or ())),
         skip,
         {known.resolve(place): name for name, place in marks},
+        returns,
+        fast_strings,
+        tuple(map(known.resolve, after or ())),
     )
-    guest = Guest(isa, image, user, initrd, context.meta["guest"])
+    guest = Guest(isa, image, user, initrd, context.meta["guest"], board, cpu, cores)
     tool = panda if choose("recorder", recorder, ("qemu", "panda")) == "panda" else qemu
     made_by = tool.version(guest)
     with progress.task(f"recording with {made_by}"):
@@ -97,7 +114,10 @@ def record(
     if missed := {name for name, _ in marks} - {record.phase for record in records}:
         progress.say(f"the path never reached the phase {', '.join(sorted(missed))}")
     code = {"version": kernel, "configuration": configuration, "sha256": hashes[known.path]}
-    path = {"from": start, "to": stop, "via": via or [], "avoid": avoid or [], "skip": skip}
+    path: dict[str, object] = {"from": start, "to": stop}
+    path |= {"via": via or [], "avoid": avoid or [], "skip": skip}
+    path |= {"returns": returns, "after": after or [], "fast_strings": fast_strings}
+    path |= {"board": board, "cpu": cpu, "cores": cores}
     header = {
         "isa": isa,
         "kernel": code | {"compiler": compiler or known.compiler or "unknown"},

@@ -4,6 +4,9 @@ from xpc.isas.table import Isa, Linux, Tracing
 
 MEMORY_START = 0x8000_0000
 """Under Linux."""
+VIRT_MEMORY, VIRT_UART = 0x4000_0000, 0x900_0000
+VIRT_DISTRIBUTOR, VIRT_CPU_INTERFACE = 0x800_0000, 0x801_0000
+"""Of QEMU's virt board, which seL4 is built for."""
 
 TABLE = Isa(
     name="arm",
@@ -20,6 +23,7 @@ TABLE = Isa(
     linux=Linux(
         arch="arm64",
         debian="arm64",
+        tirpc_sha256="bec1ab917db9f30e08e209281ce5f073a2d4f7ac43aabb658780fccaa822341a",
         image="Image",
         headers={},
         stub=("guest/linux/arm_stub.S", MEMORY_START),
@@ -40,6 +44,7 @@ TABLE = Isa(
         pairs=True,
         split_multiply=False,
         pc="pc",
+        halt=bytes.fromhex("7f2003d5"),
         qemu=("-machine", "virt", "-cpu", "cortex-a53"),
     ),
 )

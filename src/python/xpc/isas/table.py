@@ -12,6 +12,8 @@ class Linux:
     """Kbuild's name."""
     debian: str
     """The architecture of Debian's packages."""
+    tirpc_sha256: str
+    """Of its libtirpc-dev."""
     image: str
     """The target that QEMU boots."""
     headers: Mapping[str, str]
@@ -45,6 +47,8 @@ class Tracing:
     """Whether an instruction with two accesses moves a pair of registers."""
     split_multiply: bool
     """Whether gem5 fetches a product's halves with two more micro-ops."""
+    halt: bytes
+    """The instruction with which an idle core waits."""
     pc: str
     """gdb's name for it."""
     qemu: tuple[str, ...]

@@ -40,6 +40,7 @@ TABLE = Isa(
     linux=Linux(
         arch="x86",
         debian="amd64",
+        tirpc_sha256="03326473eed54ffa27efae19aa5d6aeb402930968f869f318445513093691d55",
         image="bzImage",
         headers={"/usr/include/gelf.h": "libelf-dev"},
         stub=None,
@@ -60,6 +61,7 @@ TABLE = Isa(
         pairs=False,
         split_multiply=True,
         pc="rip",
+        halt=b"\xf4",
         # Not an Intel model, on which a kernel may insist on its Meltdown defence.
         qemu=("-machine", "pc", "-cpu", "max"),
     ),

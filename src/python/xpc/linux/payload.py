@@ -141,9 +141,11 @@ def _process(
     arguments: Sequence[str],
     environment: Sequence[str],
     shift: int = 0,
+    placed: bool = False,
 ) -> list[Field]:
     environment = padded(arguments, environment, path, shift)
-    return [path, stdin, output, len(arguments), *arguments, len(environment), *environment]
+    lists: list[Field] = [len(arguments), *arguments, len(environment), *environment]
+    return [path, stdin, output, int(placed), *lists]
 
 
 def _own_environment(place: int) -> list[str]:
@@ -211,6 +213,7 @@ def of_workload(workload: Workload, send_files: bool = False) -> bytes:
                 process.arguments,
                 environment,
                 workload.stack_shift(place),
+                process.placed,
             )
     fields += ["send files"] * send_files
     # Its size decides which pages Linux has free, so no name or argument may change that.

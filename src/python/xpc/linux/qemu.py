@@ -28,6 +28,7 @@ def run(
     arguments: Sequence[str] = (),
     *,
     cores: int = 1,
+    memory: int = 0,
     mitigations: bool = False,
     environment: Sequence[str] = (),
     bundles: Sequence[Path] = (),
@@ -40,6 +41,7 @@ def run(
     if not shutil.which(program_of(isa)):
         raise InputError(f"{program_of(isa)} is missing; install qemu-system-{isa}")
     values = SHIPPED.resolve({"cores": cores, "linux.mitigations": mitigations})
+    values["memory.size"] = memory or values["memory.size"]
     linux, init = kernel.ensure(isa, values), products.init(isa)
     build.ensure(init)
     inside = f"{HOME}/{program.name}"

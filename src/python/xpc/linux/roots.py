@@ -1,14 +1,19 @@
 """Gathers the files that init lays in Linux's root before a job or a command starts."""
 
+import io
 import json
 import os
 import posixpath
 import re
 import stat
 import tarfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from elftools.elf.dynamic import DynamicSegment
+from elftools.elf.elffile import ELFFile
+from elftools.elf.segments import InterpSegment
 
 from xpc.base import digests, memo, quantities
 from xpc.base.errors import InputError, UnfitError, suggestion
@@ -19,6 +24,7 @@ from xpc.building.packages.binaries import Deb
 from xpc.linux import payload, store
 from xpc.linux.payload import File, Files
 from xpc.spec import userland
+from xpc.spec.benchmarks import Application
 from xpc.spec.elf import Program
 from xpc.spec.params import Values
 from xpc.spec.userland import HOME, PATH, SPARE_COMMANDS, Command, Userland
@@ -104,7 +110,32 @@ def _file_of(member: tarfile.TarInfo, archive: tarfile.TarFile) -> File | None:
     return File(stat.S_IFDIR | member.mode) if member.isdir() else None
 
 
-def _unpack(debs: Iterable[Deb], values: Values) -> Files:
+def _names_needed(file: File) -> Iterator[str]:
+    if stat.S_ISLNK(file.mode) or file.mode == payload.HARD_LINK:
+        yield posixpath.basename(os.fsdecode(file.contents))
+    elif file.contents.startswith(b"\x7fELF"):
+        for segment in ELFFile(io.BytesIO(file.contents)).iter_segments():
+            if isinstance(segment, InterpSegment):
+                yield posixpath.basename(segment.get_interp_name())
+            elif isinstance(segment, DynamicSegment):
+                yield from (vars(tag)["needed"] for tag in segment.iter_tags("DT_NEEDED"))
+
+
+def _only(files: Files, names: Sequence[str]) -> Files:
+    """The files of those names, in whichever folder, with all the libraries that they load."""
+    wanted = set(names)
+    kept: dict[str, File] = {}
+    while more := {
+        path: file
+        for path, file in files.items()
+        if posixpath.basename(path) in wanted and path not in kept and not stat.S_ISDIR(file.mode)
+    }:
+        kept |= more
+        wanted.update(name for file in more.values() for name in _names_needed(file))
+    return {path: file for path, file in files.items() if path in kept}
+
+
+def _unpack(debs: Iterable[Deb], values: Values, only: Sequence[str]) -> Files:
     files: dict[str, File] = {}
     size = 0
     for deb in debs:
@@ -113,10 +144,12 @@ def _unpack(debs: Iterable[Deb], values: Values) -> Files:
                 name = posixpath.normpath("/" + member.name)
                 if name == "/" or _LEFT_OUT.match(name):
                     continue
-                if (size := size + member.size) > payload.room(values):
+                if not only and (size := size + member.size) > payload.room(values):
                     raise _too_large(f"the packages up to {deb.name} already take", size, values)
                 if file := _file_of(member, archive):
                     files[name] = file
+    if only:
+        return _only(files, only)
     # Init makes a file's folders. Naming one would replace a link in the user's initramfs.
     parents = {str(parent) for name in files for parent in Path(name).parents}
     usual = File(stat.S_IFDIR | 0o755)
@@ -154,22 +187,31 @@ def _beside_theirs(files: Files) -> Files:
     return {**others, **links, program: shell, "/bin/sh": others.get("/bin/sh", link)}
 
 
-def _packaged(debs: Sequence[Deb], isa: str, values: Values, own_root: bool) -> Bundle:
+def _packaged(
+    debs: Sequence[Deb], isa: str, values: Values, own_root: bool, only: Sequence[str]
+) -> Bundle:
+    hashes = [deb.sha256 for deb in debs]
+    if only:
+        return _bundle([hashes, only], lambda: _unpack(debs, values, only))
     tool = products.region_tool(isa)
     build.ensure(tool)
 
     def gather() -> Files:
-        files = {**_unpack(debs, values), _TOOL: File(stat.S_IFREG | 0o755, tool.path.read_bytes())}
+        files = {
+            **_unpack(debs, values, only),
+            _TOOL: File(stat.S_IFREG | 0o755, tool.path.read_bytes()),
+        }
         return _beside_theirs(files) if own_root else {**files, **_commands(files)}
 
-    return _bundle([[deb.sha256 for deb in debs], digests.of_file(tool.path), own_root], gather)
+    return _bundle([hashes, digests.of_file(tool.path), own_root], gather)
 
 
-def _debs(given: Userland, isa: str) -> list[Deb]:
+def _debs(given: Userland, isa: str, usual: Sequence[str]) -> list[Deb]:
     """A file stands in for the package of its name, and brings no other."""
     own = [binaries.inspect(Path(name), isa) for name in given.package if userland.is_file(name)]
     names = [name for name in given.package if not userland.is_file(name)]
     present = {*(deb.name for deb in own), *(name.partition("=")[0] for name in names)}
+    names += [name for name in usual if name not in present]
     if not present & {_SHELL, _STATIC_SHELL}:
         names.append(_STATIC_SHELL if given.initramfs else _SHELL)
     debs = {deb.name: deb for deb in (*(binaries.named(names, isa) if names else ()), *own)}
@@ -234,15 +276,17 @@ def prepare(
     values: Values,
     command: Command | None = None,
     programs: Iterable[Program] = (),
+    app: Application | None = None,
 ) -> Root:
     """It downloads and builds what it lacks.
 
     BusyBox comes with a command, with any package, and with a program that may start a command.
     """
     root = Root()
-    if given.package or command or any(program.starts_commands for program in programs):
-        debs = _debs(given, isa)
-        root = Root(_packaged(debs, isa, values, bool(given.initramfs)), debs=debs)
+    usual, only = (app.debian, app.files) if app else ((), ())
+    if given.package or usual or command or any(program.starts_commands for program in programs):
+        debs = _debs(given, isa, usual)
+        root = Root(_packaged(debs, isa, values, bool(given.initramfs), only), debs=debs)
     if given.add:
         runs = posixpath.normpath(posixpath.join(HOME, command.name)) if command else ""
         own, added = _added(given.add, values, runs)

@@ -8,9 +8,9 @@ from statistics import fmean
 from xpc.results import labels
 from xpc.results.rows import Row
 
-PLATFORM = ("engine", "isa", "cpu")
+PLATFORM = ("engine", "isa", "cpu", "mode")
 SIZE = ("size", "app.scale", "app.records")
-_OF_A_MECHANISM = ("xpc.", "sel4.", "skybridge.", "apl.", "dipc.")
+_OF_A_MECHANISM = ("xpc.", "sel4.", "fiasco.", "skybridge.", "apl.", "dipc.")
 """Options of one design, which are no part of the machine that designs are compared on."""
 
 
@@ -33,7 +33,7 @@ def require_one_machine(rows: Sequence[Row], across: Collection[str] = ()) -> No
     """`across` names the parameters that are the subject of the comparison."""
     names = dict.fromkeys(name for row in rows for name in row["params"])
     machine = [n for n in names if n not in across and not n.startswith(_OF_A_MECHANISM)]
-    _require_alike(rows, [*PLATFORM, *machine])
+    _require_alike(rows, [*(name for name in PLATFORM if name not in across), *machine])
 
 
 def joint(spreads: Sequence[float | None], factor: float = 1) -> float | None:

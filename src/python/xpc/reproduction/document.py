@@ -163,7 +163,7 @@ def _state(outcome: Outcome) -> str:
         return f"Not run: {outcome.not_run}"
     if outcome.failures:
         return f"Failed: {outcome.failures[0]}"
-    return "; ".join(dict.fromkeys(map(outcome.platform_of, outcome.rows)))
+    return "; ".join(dict.fromkeys(map(outcome.platform_of, outcome.rows))) or "The host"
 
 
 def compose(
@@ -198,6 +198,6 @@ def compose(
         yield Heading(3, "Not reproduced")
         yield Table(["", "Why"], [*map(list, paper.not_reproduced.items())], 2)
     yield Heading(2, "The experiments")
-    yield "Each is a sweep file in `configs/xpc/experiments`."
+    yield "Each that simulates is a sweep file in `configs/xpc/experiments`."
     cells = [[f"`{name}`", _state(outcome)] for name, outcome in outcomes.items()]
     yield Table(["Experiment", "Ran on"], cells, 2)

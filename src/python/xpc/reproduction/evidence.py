@@ -21,6 +21,8 @@ class Outcome:
     not_run: str = ""
     """The reason."""
     machine: str = machines.PLAIN
+    totals: Mapping[str, int] = field(default_factory=dict)
+    """In place of rows, of one that simulates nothing."""
 
     def platform_of(self, row: Row) -> str:
         mode = "under Linux" if row["mode"] == "fs" else "syscall emulation"
@@ -66,6 +68,11 @@ class Rows:
         if not found:
             raise MissingError(f"{self.experiment} has no row for {self._described()}")
         return found
+
+    def total(self, name: str) -> Amount:
+        if self.outcome.not_run:
+            raise MissingError(self.outcome.not_run)
+        return Amount(self.outcome.totals.get(name, 0), name)
 
     def _described(self) -> str:
         return labels.describe(dict(self.wanted), self.wanted)

@@ -8,6 +8,7 @@ from xpc.base import progress
 from xpc.base.errors import BuildError, InputError, SimulationError
 from xpc.base.paths import ROOT
 from xpc.isas import ISAS
+from xpc.reproduction import strays
 from xpc.reproduction.evidence import Outcome
 from xpc.results import spread
 from xpc.spec import benchmarks, machines
@@ -30,6 +31,10 @@ class Settings:
 
 def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(ROOT.glob("configs/xpc/experiments/*.toml"))}
+
+
+def names() -> list[str]:
+    return sorted([*shipped(), strays.NAME])
 
 
 def _is_application(sweep: spec.Spec) -> bool:
@@ -57,27 +62,29 @@ def adapt(sweep: spec.Spec, settings: Settings) -> spec.Spec:
     return replace(sweep, fixed=fixed)
 
 
-def _reason_to_leave(name: str, sweep: spec.Spec, settings: Settings) -> str:
-    if sweep.fixed.get("mode") == "fs" and settings.engine != "gem5":
+def _reason_to_leave(name: str, settings: Settings) -> str:
+    sweep = shipped().get(name)
+    if sweep and spec.load(sweep).fixed.get("mode") == "fs" and settings.engine != "gem5":
         return "it runs under Linux, which needs gem5"
     if name in settings.skip:
         return "it was left out by --skip"
-    return "it is too long for --quick" if settings.quick and name.endswith(_SLOW) else ""
+    slow = name.endswith(_SLOW) or name == strays.NAME
+    return "it is too long for --quick" if settings.quick and slow else ""
+
+
+def _sweep(name: str, settings: Settings, out: Path) -> Outcome:
+    sweep = adapt(spec.load(shipped()[name]), settings)
+    result = driver.run(driver.Request(sweep, settings.jobs, gem5=settings.gem5), out / name)
+    return Outcome(spread.means(result.rows), result.failures, machine=sweep.fixed["machine"])
 
 
 def run(name: str, settings: Settings, out: Path) -> Outcome:
     """What an experiment lacks, such as a package, stops no other."""
-    sweep = spec.load(shipped()[name])
-    reason = _reason_to_leave(name, sweep, settings)
+    reason = _reason_to_leave(name, settings)
     if not reason:
         progress.say(f"the experiment {name}")
-        sweep = adapt(sweep, settings)
-        request = driver.Request(sweep, settings.jobs, gem5=settings.gem5)
         try:
-            result = driver.run(request, out / name)
-            return Outcome(
-                spread.means(result.rows), result.failures, machine=sweep.fixed["machine"]
-            )
+            return strays.run() if name == strays.NAME else _sweep(name, settings, out)
         except (BuildError, SimulationError) as error:
             return Outcome(failures=[str(error)])
         except InputError as error:

@@ -36,7 +36,7 @@ def entries(outcomes: Mapping[str, Outcome]) -> list[Entry]:
     """From the cheapest to the dearest."""
     evidence = Evidence(outcomes)
     names = [name for name in outcomes if name.startswith(NAME)]
-    require_one_machine([row for name in names for row in outcomes[name].rows])
+    require_one_machine([row for name in names for row in outcomes[name].rows], ["mode"])
     upper, lower = (
         {
             (row["mechanism"], row["mode"]): evidence(name).of(row["mechanism"])

@@ -95,7 +95,7 @@ class _Judge:
 
     def _accept(self, rows: Sequence[Row], across: Sequence[str]) -> None:
         require_one_machine(rows, across)
-        self.platforms |= dict.fromkeys(map(self._evidence.platform_of, rows))
+        self.platforms |= dict.fromkeys([*map(self._evidence.platform_of, rows)] or ["the host"])
 
     def _tried(
         self,

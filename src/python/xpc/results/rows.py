@@ -5,6 +5,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from msgspec import Meta
 
 from xpc.results.latency import PERCENTILES, Latency
+from xpc.spec.benchmarks import all_benchmarks
 from xpc.spec.catalog import Catalog
 from xpc.spec.params import Values
 
@@ -50,6 +51,9 @@ class Row(TypedDict):
 
 def avoidable(row: Row, catalog: Catalog) -> int:
     """The cycles of prices that a unit's design might not pay. See docs/prices.md."""
+    benchmark = all_benchmarks().get(row["benchmark"])
+    if benchmark and benchmark.paced:
+        return 0
     counters = {unit.manifest.lower_bound for unit in catalog.units.values()}
     return sum(row["counters"].get(name, 0) for name in counters)
 

@@ -13,7 +13,8 @@ from typing import Any
 from xpc import __version__
 from xpc.base import children, digests, folders, revision
 from xpc.base.paths import ROOT, write_atomically
-from xpc.building import build, layouts, products
+from xpc.building import build, layouts, libraries, products
+from xpc.building.packages.pins import PACKAGES
 from xpc.linux import boots, checkpoints, payload, roots
 from xpc.results.events import JobRecord
 from xpc.results.stored import Result
@@ -79,12 +80,22 @@ def _guest_values(plan: Plan, job: Job) -> params.Values:
     return values
 
 
+def _traces(plan: Plan, job: Job) -> str:
+    mechanism = plan.catalog.mechanisms.get(job.mechanism)
+    lengths = [path.bytes for path in mechanism.paths] if mechanism else []
+    carries = bool(mechanism and mechanism.back_end == "channel")
+    apart = bool(mechanism and mechanism.crosses_cores(job.values))
+    return image.build(plan.traces_of(job), lengths, carries, apart)
+
+
 def workload_of(plan: Plan, job: Job, programs: Sequence[elf.Program]) -> workload.Workload:
     values = _guest_values(plan, job)
     if plan.command:
         processes = [workload.command_process([plan.command.name, *plan.arguments], values)]
     else:
-        processes = workload.job_processes(0, programs, values, plan.arguments, plan.catalog)
+        processes = workload.job_processes(
+            0, programs, values, plan.arguments, plan.catalog, plan.mode
+        )
     return workload.Workload(
         plan.isa,
         plan.cpu,
@@ -92,9 +103,10 @@ def workload_of(plan: Plan, job: Job, programs: Sequence[elf.Program]) -> worklo
         processes,
         plan.max_instructions,
         plan.stdin,
-        image.build(plan.traces_of(job.mechanism)),
+        _traces(plan, job),
         plan.timeline,
         plan.mode,
+        sel4=plan.sel4,
         board=plan.board.sources if plan.board else {},
         seed=job.seed,
         profile=plan.study.profile,
@@ -167,7 +179,7 @@ def _boot(plan: Plan, simulator: Simulator, packages: str) -> tuple[list[Boot], 
 def _guest(plan: Plan, benchmark: Benchmark, job: Job) -> tuple[products.Product, Path]:
     """Only a job of its own mechanism links an outside unit, so it moves no other's code."""
     app, unit = benchmark.application, plan.catalog.unit_of(job.mechanism)
-    outside = unit.extension if unit else None
+    outside = unit.extension if unit and not plan.catalog.mechanisms[job.mechanism].paths else None
     if outside and not app:
         product = products.linked_with(products.one_benchmark(benchmark.program, plan.isa), outside)
         return product, product.path
@@ -176,18 +188,43 @@ def _guest(plan: Plan, benchmark: Benchmark, job: Job) -> tuple[products.Product
     return product, product.path / benchmark.program
 
 
+def _back_end(plan: Plan, job: Job) -> products.Product | None:
+    mechanism = plan.catalog.mechanisms.get(job.mechanism)
+    folder = mechanism and mechanism.library_in(plan.mode)
+    if not mechanism or not folder or not (plan.benchmark or plan.programs[0].has_parts):
+        return None
+    return products.back_end(libraries.find(mechanism.unit, folder, plan.isa))
+
+
 def _build(plan: Plan, simulator: Simulator) -> list[list[elf.Program]]:
     """Returns each job's programs."""
-    if not plan.benchmark:
-        build.ensure(simulator.product)
-        return [plan.programs for _ in plan.jobs]
-    guests = [_guest(plan, plan.benchmark, job) for job in plan.jobs]
-    build.ensure(*dict(guests), simulator.product)
-    return [[elf.inspect(program)] for _, program in guests]
+    guests = [_guest(plan, plan.benchmark, job) for job in plan.jobs] if plan.benchmark else []
+    back_ends = [_back_end(plan, job) for job in plan.jobs]
+    more = [*dict.fromkeys(filter(None, back_ends)), *([products.root_task()] if plan.sel4 else [])]
+    build.ensure(*dict(guests), *more, simulator.product)
+    each = [[elf.inspect(path)] for _, path in guests] or [plan.programs for _ in plan.jobs]
+    return [
+        [libraries.linked(p, end.path) if end and p.services and p.has_parts else p for p in own]
+        for own, end in zip(each, back_ends, strict=True)
+    ]
 
 
-def _laid_out(job: Job, programs: list[elf.Program]) -> list[elf.Program]:
-    return programs if job.seed is None else [layouts.laid_out(p, job.seed) for p in programs]
+def _libraries(plan: Plan) -> list[dict[str, object]]:
+    return [
+        {
+            "name": end.path.name,
+            "sha256": end.digest,
+            "archives": {PACKAGES[name].archive: PACKAGES[name].sha256 for name in end.packages},
+        }
+        for end in dict.fromkeys(filter(None, (_back_end(plan, job) for job in plan.jobs)))
+    ]
+
+
+def _as_loaded(job: Job, programs: list[elf.Program]) -> list[elf.Program]:
+    from xpc.scanning import loading
+
+    placed = programs if job.seed is None else [layouts.laid_out(p, job.seed) for p in programs]
+    return [loading.for_job(program, job) for program in placed]
 
 
 def _on(boot: Boot, root: roots.Root, work: workload.Workload) -> workload.Workload:
@@ -205,13 +242,14 @@ def prepare(plan: Plan) -> Prepared:
     # What is wrong with these is refused before any long build.
     image.build(plan.traces if plan.trace else [])
     in_linux = plan.programs if plan.mode == "fs" else []
-    root = roots.prepare(plan.userland, plan.isa, _least_memory(plan), plan.command, in_linux)
+    app = plan.benchmark.application if plan.benchmark else None
+    root = roots.prepare(plan.userland, plan.isa, _least_memory(plan), plan.command, in_linux, app)
     if plan.command and not plan.userland.initramfs:
         roots.check_command(plan.command, root)
     roots.check_room(root, 0, _least_memory(plan))
     simulator = make_simulator(plan.gem5, plan.catalog.extensions, plan.debug_flags)
     jobs = list(zip(plan.jobs, _build(plan, simulator), strict=True))
-    workloads = [workload_of(plan, job, _laid_out(job, programs)) for job, programs in jobs]
+    workloads = [workload_of(plan, job, _as_loaded(job, programs)) for job, programs in jobs]
     every = plan.programs or list(dict.fromkeys(p for _, programs in jobs for p in programs))
     provenance = _provenance(plan, simulator, every)
     if (seed := plan.jobs[0].seed) is not None:
@@ -225,8 +263,13 @@ def prepare(plan: Plan) -> Prepared:
             payload.check_size(files, job.values)
             roots.check_room(root, sum(path.stat().st_size for path in files), job.values)
         each, provenance["linux"] = _boot(plan, simulator, root.packages)
-        provenance |= root.provenance
+        provenance |= root.provenance | {"libraries": _libraries(plan)}
         workloads = [_on(boot, root, w) for w, boot in zip(workloads, each, strict=True)]
+    if plan.sel4:
+        provenance["sel4"] = {
+            "kernel_sha256": digests.of_file(plan.sel4.path),
+            "root_task_sha256": digests.of_file(products.root_task().path),
+        }
     return Prepared(
         plan, simulator, workloads, provenance, Path.cwd(), len(workloads) > 1, root=root
     )

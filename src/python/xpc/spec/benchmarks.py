@@ -14,7 +14,7 @@ from xpc.spec import params
 from xpc.spec.catalog import SHIPPED, Catalog
 from xpc.spec.manifests import Mechanism
 from xpc.spec.params import Value, Values
-from xpc.spec.targets import MODES
+from xpc.spec.targets import USUAL_MODES
 
 DEFAULT = "roundtrip"
 _MAX_ITERATIONS = 50_000
@@ -34,6 +34,12 @@ class Application:
     """Shown beside its cycles."""
     paper: dict[str, Any]
     """The fields of its Benchmark that differ at the paper's size."""
+    debian: tuple[str, ...] = ()
+    """Binary packages that it runs. Of those, the guest gets only what `files` needs."""
+    files: tuple[str, ...] = ()
+    dynamic: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Programs and libraries of ours for Debian's C library, with their sources. It embeds them."""
+    fast_forward: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,10 @@ class Benchmark:
     params: Values
     vary: dict[str, list[Value]]
     """It runs once for each combination of these."""
-    modes: tuple[str, ...] = MODES
+    modes: tuple[str, ...] = USUAL_MODES
     application: Application | None = None
+    paced: bool = False
+    """Whether it waits for a clock, so that cheaper calls need not shorten it."""
 
     def iterations_over(self, mechanism: Mechanism | None) -> int:
         """A call through Linux's scheduler takes a hundred times the instructions."""
@@ -91,12 +99,17 @@ class _Manifest(_Amounts, frozen=True, kw_only=True):
     source: str = ""
     mechanisms: tuple[str, ...] = ()
     instances: str | None = None
-    modes: tuple[str, ...] = MODES
+    modes: tuple[str, ...] = USUAL_MODES
+    paced: bool = False
     sources: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     sizes: tuple[int | str, int | str] = (0, 0)
     counters: tuple[str, ...] = ()
     paper: dict[str, Any] = msgspec.field(default_factory=dict)
+    debian: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    dynamic: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    fast_forward: bool = False
 
 
 def _amounts(table: _Amounts) -> dict[str, Any]:
@@ -114,7 +127,8 @@ def _application(path: Path, manifest: _Manifest) -> Application:
     quick = {name: getattr(manifest, name) for name in _Amounts.__struct_fields__}
     paper = _amounts(shapes.convert(quick | manifest.paper, _Amounts))
     return Application(
-        path, manifest.sources, manifest.packages, (low, high), manifest.counters, paper
+        *(path, manifest.sources, manifest.packages, (low, high), manifest.counters, paper),
+        *(manifest.debian, manifest.files, tuple(manifest.dynamic.items()), manifest.fast_forward),
     )
 
 
@@ -130,6 +144,7 @@ def _read(path: Path, catalog: Catalog) -> Benchmark:
             mechanisms=manifest.mechanisms or usual,
             instances=manifest.instances,
             modes=manifest.modes,
+            paced=manifest.paced,
             application=_application(path, manifest) if path.parent.name == "apps" else None,
             **_amounts(manifest),
         )

@@ -99,6 +99,11 @@ class Catalog:
     def unit_of(self, mechanism: str) -> Unit | None:
         return None if mechanism == NO_MECHANISM else self.units[self.mechanisms[mechanism].unit]
 
+    def units_under(self, mechanism: str) -> list[Unit]:
+        """Its own, and those whose hardware it runs on."""
+        own = self.mechanisms[mechanism]
+        return [self.units[name] for name in (own.unit, *own.uses)]
+
     def used_by(self, sections: Collection[str]) -> list[Unit]:
         """The units that a program with these sections uses under any mechanism."""
         return [unit for unit in self.units.values() if unit.manifest.section in sections]

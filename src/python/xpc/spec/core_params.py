@@ -151,6 +151,12 @@ _DECLARED = [
           "Run a server of Linux's own IPC on the core after its client's"),
     Param("linux.preempt", 0, "Period of a timer that preempts every core under Linux; 0 for none",
           "ns", 0, 10**9),
+    *_rare(
+        Param("nic.latency", 1300, "Time from the network card's doorbell to an empty message's "
+              "arrival", "ns", 0, 10**6, add_on=True),
+        Param("nic.bandwidth", 10_000, "Megabits that its link carries in a second", "", 1, 10**7,
+              add_on=True),
+    ),
     Param("replay.cold", False, "Fill the caches and TLBs with other work before each replay"),
     Param("size", 0, "Message size", "bytes", 0, 256 * MiB),
     Param("bench.touch", "few", "Whether both ends touch a message's last byte, or all of it",
@@ -168,15 +174,21 @@ _DECLARED = [
     ),
     Param("app.scale", "quick", "Whether an application has its quick size, or its paper's",
           choices=("quick", "paper")),
-    Param("app.records", 1000, "Records of sqlite, or products of oltp; each app.scale has its own",
+    Param("app.records", 1000, "Records of sqlite, or products of a shop; app.scale changes it",
           "", 16, 10_000),
+    *_rare(Param("app.clients", 1, "Clients of sqlite or a shop, over the cores", "", 1, 16)),
     Param("kv.delay", False, "Also run kv in one process, with a delay loop for each crossing"),
-    Param("sqlite.workload", "all", "The YCSB workload that sqlite runs",
-          choices=("all", "a", "b", "c", "d", "e", "f")),
+    Param("sqlite.workload", "all", "The YCSB workload that sqlite runs, or four statements apart",
+          choices=("all", "a", "b", "c", "d", "e", "f", "statements")),
     Param("http.encrypt", False, "Pass http's requests and responses through its AES server"),
+    *_rare(Param("http.tcp", False, "Carry them over lwIP's TCP, with pages of at most 32 KiB")),
     Param("oltp.policy", "asymmetric",
           "Under dipc-high, whether oltp's script tier trusts the others, or no tier trusts any",
           choices=("asymmetric", "mutual")),
+    *_rare(
+        Param("oltp.calls", "statements", "Whether oltp's script calls the database for each row, "
+              "as through a client library, or once a statement", choices=("statements", "rows")),
+    ),
 ]
 # fmt: on
 

@@ -84,13 +84,23 @@ def _evicts(case: Case) -> bool:
 
 def _switches(case: Case) -> bool:
     apart = (name for name, mechanism in case.catalog.mechanisms.items() if mechanism.own_processes)
-    return case.mode == "fs" or case.runs("replay") or case.uses(*apart)
+    return case.mode != "se" or case.runs("replay") or case.uses(*apart)
+
+
+def _runs_a_kernel(case: Case) -> bool:
+    mechanism = case.catalog.mechanisms.get(case.mechanism)
+    return case.mode == "fs" or case.runs("replay") or bool(mechanism and mechanism.traces)
+
+
+def _sends_interrupts(case: Case) -> bool:
+    mechanism = case.catalog.mechanisms.get(case.mechanism)
+    return case.mode != "se" or bool(mechanism and mechanism.crosses_cores(case.values))
 
 
 def _tells_the_time(case: Case) -> bool:
     """Linux's timers, and the turns of threads, go by seconds. Any larger program may ask."""
     small = case.benchmark and not case.benchmark.application
-    return case.mode == "fs" or case.values["cores"] != 1 or not small or case.runs("load")
+    return case.mode != "se" or case.values["cores"] != 1 or not small or case.runs("load")
 
 
 TIMING = Need("a CPU other than atomic", lambda case: case.cpu != "atomic" or for_gem5(case.values))
@@ -103,9 +113,8 @@ SIZED = Need(
 _CLOCKED = Need(TIMING.text, lambda case: TIMING.met(case) or _tells_the_time(case))
 _LINUX = Need("--mode fs", lambda case: case.mode == "fs")
 _EMULATION = Need("--mode se", lambda case: case.mode == "se")
-_KERNELS = Need(
-    "--mode fs, or a trace to replay", lambda case: case.mode == "fs" or case.runs("replay")
-)
+_KERNELS = Need("--mode fs, or a trace to replay", _runs_a_kernel)
+_INTERRUPTS = Need("--mode fs, or a server on another core", _sends_interrupts)
 _MENDED = Need("the CPU minor, or --mode fs", lambda case: case.cpu == "minor" or case.mode == "fs")
 _CORES = Need("a second core", lambda case: case.values["cores"] != 1)
 _TLB = _setting("tlb.model", True)
@@ -118,6 +127,7 @@ _L2_TLB = Need("tlb.l2_entries", lambda case: case.values["tlb.l2_entries"])
 _OWN_MACHINE = Need("a machine that is no --board", lambda case: not case.board)
 _SWITCHES = Need("a mechanism that switches address spaces", _switches)
 _APPLICATION = Need("an application", lambda case: case.benchmark and case.benchmark.application)
+_CARD = Need("the benchmark netpipe", lambda case: not case.benchmark or case.runs("netpipe"))
 _MESSAGES = Need(
     "a guest that reads it", lambda case: case.benchmark and "size" in case.benchmark.vary
 )
@@ -153,7 +163,7 @@ _NEEDS: dict[str, tuple[Need | str, ...]] = {
     "cost.thread_pointer": (),
     "cost.swapgs": (_KERNELS,),
     "cost.root_write": (_SWITCHES,),
-    "cost.ipi": (_LINUX, _CORES),
+    "cost.ipi": (_INTERRUPTS, _CORES),
     "x86.mend_core": (_MENDED,),
     "tlb.model": (_EMULATION,),
     "tlb.entries": (_TLB_SIZED,),
@@ -168,6 +178,7 @@ _NEEDS: dict[str, tuple[Need | str, ...]] = {
     "linux.mitigations": (_LINUX,),
     "linux.cross_core": (_LINUX, "reader"),
     "linux.preempt": (_LINUX,),
+    **dict.fromkeys(("nic.latency", "nic.bandwidth"), (_LINUX, _CARD)),
     "replay.cold": (Need("a trace to replay", lambda case: case.runs("replay")),),
     "size": (_MESSAGES,),
     "bench.touch": (
@@ -180,10 +191,13 @@ _NEEDS: dict[str, tuple[Need | str, ...]] = {
     "bench.clients": (_benchmark("load"),),
     "bench.load": (_benchmark("load"),),
     "app.scale": (_APPLICATION,),
-    "app.records": (_benchmark("sqlite", "oltp"),),
+    "app.records": (_benchmark("sqlite", "oltp", "lamp"),),
+    "app.clients": (_benchmark("sqlite", "oltp", "lamp"),),
     "kv.delay": (_benchmark("kv"),),
     "sqlite.workload": (_benchmark("sqlite"),),
     "http.encrypt": (_benchmark("http"),),
+    "http.tcp": (_benchmark("http"),),
+    "oltp.calls": (_benchmark("oltp"),),
     "oltp.policy": (_benchmark("oltp"), "reader"),
 }
 """A word means what it does in a manifest."""

@@ -39,6 +39,8 @@ class Program:
     has_symbols: bool = True
     starts_commands: bool = False
     """Whether it holds the path of a command's folder, as with system, popen and execvp."""
+    has_parts: bool = False
+    """Whether it ends with what it was linked from, as `xpc cc` leaves it."""
 
 
 class DynamicError(InputError):
@@ -86,7 +88,8 @@ def _describe(path: Path, data: bytes) -> Program:
     reads = not sizes[b".symtab"] or b"xpc_param" in data or b"xpc:" in data
     isa, movable = _MACHINES[machine], kind == _SHARED
     named, starts = bool(sizes[b".symtab"]), data.find(b"/bin", 0, max(loads)) >= 0
-    return Program(path.absolute(), isa, services, movable, ours, reads, named, starts)
+    parts = len(data) < path.stat().st_size
+    return Program(path.absolute(), isa, services, movable, ours, reads, named, starts, parts)
 
 
 @lru_cache(maxsize=64)

@@ -56,11 +56,14 @@ def command(binary: Path, outdir: Path) -> list[str]:
 
 
 def script_command(
-    binary: Path, description: handover.Emulation | handover.Launch, outdir: Path, scratch: Path
+    binary: Path,
+    description: handover.Emulation | handover.Launch | handover.Live,
+    outdir: Path,
+    scratch: Path,
 ) -> list[str]:
-    """Starts se.py or fs.py on a finished description, which goes in `scratch`."""
+    """Starts the mode's script on a finished description, which goes in `scratch`."""
     (scratch / "description.json").write_text(handover.to_json(description))
-    script = "fs.py" if isinstance(description, handover.Launch) else "se.py"
+    script = {handover.Launch: "fs.py", handover.Live: "sel4.py"}.get(type(description), "se.py")
     return [
         *command(binary, outdir),
         *(["--debug-file=debug.log"] if description.debug_flags else []),

@@ -17,7 +17,7 @@ def limit_message(instructions: int) -> str:
     return f"stopped at the limit of {instructions} instructions (--max-instructions)"
 
 
-def to_json(description: AddOn | Emulation | Launch) -> str:
+def to_json(description: AddOn | Emulation | Launch | Live) -> str:
     return json.dumps(asdict(description))
 
 
@@ -130,3 +130,23 @@ class Launch:
     def read(path: Path) -> Launch:
         fields = json.loads(path.read_text())
         return Launch(**{**fields, "boot": Boot(**fields["boot"])})
+
+
+@dataclass(frozen=True)
+class Live:
+    """One start of configs/xpc/sel4.py."""
+
+    cpu: str
+    values: Values
+    kernel: str
+    root_task: str
+    job: str
+    """The file that xpc.running.sel4_job has packed."""
+    add_on: str
+    max_instructions: int
+    debug_flags: str
+    study: dict[str, str]
+
+    @staticmethod
+    def read(path: Path) -> Live:
+        return Live(**json.loads(path.read_text()))

@@ -20,7 +20,15 @@ def _changed(values: Values) -> list[str]:
 def check_mode(isa: str, mode: str, values: Values) -> None:
     """Refuses what a full system cannot be, and what is only for the other mode."""
     changed = _changed(values)
-    if mode == "se":
+    for name in (name for name in changed if name.endswith(".cross_core")):
+        if values["cores"] == 1 and name.startswith("linux.") == (mode == "fs"):
+            remedy = "build seL4 for two" if mode == "sel4" else "add --set cores=2"
+            raise UnfitError(f"{name} needs a second core; {remedy}")
+    for name in (name for name in _ONLY_EMULATED if name in changed and mode != "se"):
+        raise UnfitError(f"{name} is for --mode se; under a kernel, gem5's own walkers do the work")
+    if mode == "sel4" and values["caches"] != "classic":
+        raise UnfitError("--mode sel4 needs caches=classic")
+    if mode != "fs":
         for name in (name for name in changed if name.startswith("linux.")):
             raise UnfitError(f"{name} needs --mode fs")
         return
@@ -34,10 +42,6 @@ def check_mode(isa: str, mode: str, values: Values) -> None:
             f"memory.size={show(values['memory.size'])}: "
             f"Linux on {isa} takes {show(_LEAST_LINUX_MEMORY)} to {show(most)}"
         )
-    if values["linux.cross_core"] and values["cores"] == 1:
-        raise UnfitError("linux.cross_core needs a second core; add --set cores=2")
-    for name in (name for name in _ONLY_EMULATED if name in changed):
-        raise UnfitError(f"{name} is for --mode se; under Linux, gem5's own walkers do the work")
 
 
 def check_simulator(gem5: Gem5 | None, cpu: str, values: Values) -> None:

@@ -21,6 +21,7 @@ from xpc.spec import (
     limits,
     machines,
     params,
+    sel4,
     userland,
     workload,
 )
@@ -97,6 +98,7 @@ class Plan:
     """With no layouts, which the jobs have."""
     userland: Userland = field(default_factory=Userland)
     command: Command | None = None
+    sel4: sel4.Kernel | None = None
 
     @property
     def study(self) -> Study:
@@ -111,19 +113,19 @@ class Plan:
     def simulator(self) -> str:
         return "gem5" if self.gem5 else "embedded"
 
-    def traces_of(self, *mechanisms: str) -> list[trace_format.Trace]:
+    def traces_of(self, *jobs: Job) -> list[trace_format.Trace]:
         if self.trace:
             return [self.trace]
-        return [
-            trace_format.find(unit.trace(name, self.isa))
-            for mechanism in dict.fromkeys(mechanisms)
-            if (unit := self.catalog.unit_of(mechanism))
-            for name in self.catalog.mechanisms[mechanism].traces
-        ]
+        sets = {
+            (unit, self.catalog.mechanisms[job.mechanism].traces_with(job.values)): None
+            for job in jobs
+            if (unit := self.catalog.unit_of(job.mechanism)) and not self.sel4
+        }
+        return [trace_format.find(unit.trace(n, self.isa)) for unit, names in sets for n in names]
 
     @property
     def traces(self) -> list[trace_format.Trace]:
-        return self.traces_of(*(job.mechanism for job in self.jobs))
+        return self.traces_of(*self.jobs)
 
 
 def count(option: str, given: int | str) -> int:
@@ -159,6 +161,23 @@ def _find_command(options: Options, mode: str, catalog: Catalog) -> tuple[Comman
     return found or (None, options.userland)
 
 
+def _find_sel4(options: Options, mode: str) -> sel4.Kernel | None:
+    if mode != "sel4":
+        return None
+    if not options.userland.kernel:
+        raise InputError("--mode sel4 needs --kernel, with the kernel.elf of your seL4 build")
+    study = options.study
+    asked = {"board": options.board, "timeline": options.timeline, "stdin": options.stdin}
+    asked |= {"profile": study.profile, "latencies": study.latencies}
+    for name in (
+        name for name, given in (asked | {study.timing: study.timing != "all"}).items() if given
+    ):
+        raise UnfitError(f"--{name} does not work with --mode sel4")
+    if options.isa not in (None, sel4.ISA):
+        raise UnfitError(f"seL4 runs live only on {sel4.ISA}; use --isa {sel4.ISA}")
+    return sel4.inspect(Path(options.userland.kernel))
+
+
 def _replayer(trace: trace_format.Trace) -> Benchmark:
     """A long trace gets fewer iterations."""
     iterations = max(1, min(100, 50_000 // trace.header["instructions"]))
@@ -173,10 +192,12 @@ def _pick_gem5(options: Options, mode: str) -> gem5.Gem5 | None:
                 "the embedded engine cannot run Linux; use --engine gem5, or --mode se"
             )
         return gem5.for_linux(options.gem5)
+    if mode == "sel4" and simulator == "embedded":
+        raise UnfitError("the embedded engine cannot run seL4; use --engine gem5, or --mode se")
     if options.board and simulator == "embedded":
         raise UnfitError("the embedded engine cannot run a --board; use --engine gem5")
     binary = None if simulator == "embedded" else gem5.locate(options.gem5)
-    if (simulator == "gem5" or options.board) and not binary:
+    if (simulator == "gem5" or options.board or mode == "sel4") and not binary:
         raise InputError(NO_GEM5)
     if options.debug_flags and not binary:
         raise UnfitError("--debug-flags is for gem5, and the engine is embedded; use --engine gem5")
@@ -187,12 +208,16 @@ def _possible_for(programs: Sequence[elf.Program], catalog: Catalog) -> Iterator
     """The mechanisms that a user's programs can run over."""
     used = [unit for program in programs for unit in catalog.used_by(program.sections)]
     movable = all(program.movable for program in programs)
-    for name in catalog.for_any_service if programs[0].services else ():
-        unit = catalog.units[catalog.mechanisms[name].unit]
+    client = programs[0]
+    for name in catalog.for_any_service if client.services else ():
+        linked_later = catalog.mechanisms[name].library and client.has_parts
         if not (
-            (unit.manifest.global_addresses and not movable)
+            (
+                any(each.manifest.global_addresses for each in catalog.units_under(name))
+                and not movable
+            )
             or any(name in other.manifest.excludes for other in used)
-            or (unit.extension and not elf.mentions(programs[0].path, name))
+            or not (linked_later or elf.mentions(client.path, catalog.mechanisms[name].in_guest))
         ):
             yield name
 
@@ -217,16 +242,19 @@ def _pick_mechanisms(
 def _check_linked(programs: Sequence[elf.Program], asked: Sequence[str], catalog: Catalog) -> None:
     for name in (choose("mechanism", word, catalog.mechanisms) for word in asked):
         unit, client = catalog.units[catalog.mechanisms[name].unit], programs[0]
-        if unit.extension and client.services and not elf.mentions(client.path, name):
+        if catalog.mechanisms[name].library and client.has_parts:
+            continue
+        if client.services and not elf.mentions(client.path, catalog.mechanisms[name].in_guest):
+            more = unit.extension and f" --extension {shlex.quote(str(unit.extension.path))}"
             raise UnfitError(
-                f"{client.path.name} lacks the mechanism {name}; "
-                f"build it with `xpc cc --extension {shlex.quote(str(unit.extension.path))}`"
+                f"{client.path.name} lacks the mechanism {name}; build it with "
+                + (f"`xpc cc{more}`" if more else "`xpc cc`, and do not strip it")
             )
 
 
 def _default_machine(options: Options, isa: str, mode: str) -> str:
     embedded = options.engine and choose("engine", options.engine, SIMULATORS) == "embedded"
-    on_gem5 = mode == "fs" or bool(not embedded and gem5.locate(options.gem5))
+    on_gem5 = mode != "se" or bool(not embedded and gem5.locate(options.gem5))
     return machines.PLAIN if options.board else machines.default_for(isa, options.cpu, on_gem5)
 
 
@@ -282,7 +310,14 @@ def make_plan(options: Options) -> Plan:
         (None, []) if trace or command else _find_targets(options.targets, catalog)
     )
     benchmark = _replayer(trace) if trace else benchmark
-    isa = userland.isa_of(command, root, trace.isa if trace else isa)
+    if live := _find_sel4(options, mode):
+        if not benchmark or mode not in benchmark.modes:
+            fit = (b.name for b in benchmarks.all_benchmarks(catalog).values() if mode in b.modes)
+            raise UnfitError(f"--mode sel4 runs only the benchmarks {' and '.join(fit)}")
+        live.check(catalog.parse_all(options.settings))
+        isa = sel4.ISA
+    else:
+        isa = userland.isa_of(command, root, trace.isa if trace else isa)
     machine = machines.load(options.machine or machines.PLAIN, catalog)
     settings = catalog.parse_all(options.settings)
     board = _find_board(options, mode, isa, settings, machine.values | settings)
@@ -302,10 +337,11 @@ def make_plan(options: Options) -> Plan:
     machine_name = options.machine or _default_machine(options, isa, mode)
     machine = machine if options.machine else machines.load(machine_name, catalog)
     cpu = pick_cpu(isa, "gem5", board.cpu if board else options.cpu, mode, machine.cpu)
-    points = _points(options, catalog, isa, benchmark, machine.values_on(cpu) | settings, board)
+    chosen = machine.values_on(cpu) | settings | (live.fixes() if live else {})
+    points = _points(options, catalog, isa, benchmark, chosen, board)
     for values in points:
         limits.check_mode(isa, mode, values)
-    iterations = benchmark.iterations if benchmark and mode == "se" else None
+    iterations = benchmark.iterations if benchmark and mode != "fs" else None
     if trace and points[0]["replay.cold"]:
         iterations = min(iterations or 1, 3)
     if options.iterations is not None:
@@ -325,6 +361,10 @@ def make_plan(options: Options) -> Plan:
     for values in points:
         limits.check_simulator(simulator, cpu, values)
         options.study.on(bool(simulator), cpu).check(values, programs, options.timeline)
+    asked = replace(options.study, seed=None, layouts=None)
+    app = benchmark.application if benchmark else None
+    if app and app.fast_forward and simulator and cpu != "atomic":
+        asked = replace(asked, fast_forward=all(v["caches"] == "classic" for v in points))
     reads = any(p.reads_parameters or "xpc:" in "".join(options.arguments) for p in programs)
     reads |= not benchmark and bool(root.add or root.initramfs)
     cases = (
@@ -356,7 +396,8 @@ def make_plan(options: Options) -> Plan:
         trace=trace,
         settings=tuple(dict.fromkeys(named)),
         board=board,
-        asked=replace(options.study, seed=None, layouts=None),
+        asked=asked,
         userland=root,
         command=command,
+        sel4=live,
     )

@@ -6,7 +6,9 @@ from xpc.base.errors import UnfitError, choose
 from xpc.isas import ISAS
 
 SIMULATORS = ("gem5", "embedded")
-MODES = ("se", "fs")
+MODES = ("se", "fs", "sel4")
+USUAL_MODES = MODES[:2]
+"""Those that run any program."""
 CPUS = {
     cpu: tuple(name for name, other in ISAS.items() if cpu in other.cpus)
     for isa in ISAS.values()

@@ -31,7 +31,8 @@ class Userland:
 
     def check(self, mode: str) -> None:
         for name in (name for name, given in vars(self).items() if given and mode != "fs"):
-            raise UnfitError(f"--{name} is for Linux; use --mode fs")
+            if (name, mode) != ("kernel", "sel4"):
+                raise UnfitError(f"--{name} is for Linux; use --mode fs")
         for name in self.package:
             if is_file(name) and not Path(name).is_file():
                 raise InputError(f"--package: {name} is not a file")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xpc.base.errors import InputError, UnfitError
-from xpc.spec import elf, params
+from xpc.spec import elf, params, sel4
 from xpc.spec.catalog import SHIPPED, Catalog
 from xpc.spec.elf import Program
 from xpc.spec.handover import DEFAULT_MAX_INSTRUCTIONS, Boot
@@ -20,7 +20,8 @@ FIRST_PID = 100
 VARIABLES_BYTES = 6144
 """A guest's stack has this much room for our variables,"""
 ARGUMENTS_STEP = 4096
-"""and a multiple of this for all that the user gives it."""
+"""and a multiple of this for all that the user gives it, and for any of ours that do not fit."""
+_MOST_VARIABLES_BYTES = 32768
 _OURS = "xpc:"
 _FILLER = ".="
 """getenv passes over it at its first letter."""
@@ -28,8 +29,6 @@ _VALUE_BYTES = 24
 _NAME_BYTES = 288
 _POINTER_BYTES = 8
 _STACK_ALIGNMENT = 16
-_RESERVED_BYTES = 512
-"""Of the room for our variables: for the fillers, and those that Linux's payload adds."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Process:
     job: int
     client: bool
     placed: bool = False
-    """Whether it is yet to be moved to the global address space. Not under Linux."""
+    """Whether it is yet to be moved to the global address space."""
 
     @property
     def name(self) -> str:
@@ -73,6 +72,8 @@ class Workload:
     mode: str = "se"
     linux: Boot | None = None
     """In mode fs, what it runs on. If that is left out, it is built when it is needed."""
+    sel4: sel4.Kernel | None = None
+    """In mode sel4, what it runs on."""
     board: dict[str, str] = field(default_factory=dict)
     """Board.sources, if the cores, caches and memory are the user's."""
     seed: int | None = None
@@ -146,8 +147,10 @@ def padded(
     before = [_FILLER] * (1 + (len(arguments) + len(environment)) % 2)
     after = _FILLER + "." * (_NAME_BYTES - len(os.fsencode(file_name)))
     theirs = [*arguments, *(v for v in environment if not v.startswith((_OURS, _FILLER)))]
-    room = VARIABLES_BYTES + shift + -(-_stack_bytes(theirs) // ARGUMENTS_STEP) * ARGUMENTS_STEP
-    before[0] += "." * (room - _stack_bytes([file_name, *arguments, *before, *environment, after]))
+    used = _stack_bytes([file_name, *arguments, *before, *environment, after])
+    beyond = max(0, used - _stack_bytes(theirs) - VARIABLES_BYTES)
+    steps = sum(-(-size // ARGUMENTS_STEP) for size in (_stack_bytes(theirs), beyond))
+    before[0] += "." * (VARIABLES_BYTES + shift + steps * ARGUMENTS_STEP - used)
     return [*before, *environment, after]
 
 
@@ -157,6 +160,7 @@ def job_processes(
     values: Mapping[str, params.Value],
     arguments: Sequence[str] = (),
     catalog: Catalog = SHIPPED,
+    mode: str = "se",
 ) -> list[Process]:
     """One process for each program, then one for each server that the mechanism keeps apart.
 
@@ -166,10 +170,16 @@ def job_processes(
     def process(program: Program, client: bool = False, **more: int) -> Process:
         unread = rare - elf.mentioned(program.path, rare)
         told = {name: v for name, v in {**values, **more}.items() if name not in unread}
+        if mechanism and mechanism.paths:
+            told |= {"mechanism": mechanism.in_guest, "longest": mechanism.paths[-1].bytes}
+        if mechanism and mode == "sel4" and mechanism.live_library:
+            told["mechanism"] = f"{mechanism.name}-live"
         environment = in_slots(guest_environment(told))
-        if _stack_bytes(environment) > VARIABLES_BYTES - _RESERVED_BYTES:
-            raise UnfitError(f"the guest's parameters pass the limit of {VARIABLES_BYTES} bytes")
-        users = [*catalog.used_by(program.sections), *filter(None, [unit])]
+        if _stack_bytes(environment) > _MOST_VARIABLES_BYTES:
+            raise UnfitError(
+                f"the guest's parameters pass the limit of {_MOST_VARIABLES_BYTES} bytes"
+            )
+        users = [*catalog.used_by(program.sections), *units]
         placed = [user.name for user in users if user.manifest.global_addresses]
         if placed and not program.movable:
             raise UnfitError(
@@ -183,7 +193,7 @@ def job_processes(
     rare = rare.union(params.for_gem5(values))
     first, *others = programs
     mechanism = catalog.mechanisms.get(str(values.get("mechanism")))
-    unit = catalog.units[mechanism.unit] if mechanism else None
+    units = catalog.units_under(mechanism.name) if mechanism else []
     apart = mechanism is not None and mechanism.own_processes
     servers = first.services * int(values.get("instances", 1)) if apart else 0
     return [

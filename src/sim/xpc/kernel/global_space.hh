@@ -22,7 +22,7 @@ inGlobalWindow(Word address)
  */
 struct Block
 {
-    static constexpr Word StackBytes = 64 << 20;
+    static constexpr Word StackBytes = XPC_BLOCK_STACK_BYTES;
 
     explicit constexpr Block(Word inside)
         : start(inside - inside % XPC_BLOCK_BYTES)
@@ -36,9 +36,9 @@ struct Block
     {
         return ProcessId{(start - XPC_GLOBAL_WINDOW) / XPC_BLOCK_BYTES};
     }
-    constexpr Word mapStart() const { return start + (Word{5} << 30); }
-    constexpr Word mapEnd() const { return start + (Word{15} << 30); }
-    constexpr Word stackTop() const { return end() - 0x10000; }
+    constexpr Word mapStart() const { return start + XPC_BLOCK_MAPPINGS; }
+    constexpr Word mapEnd() const { return start + XPC_BLOCK_MAPPINGS_END; }
+    constexpr Word stackTop() const { return start + XPC_BLOCK_STACK_TOP; }
     constexpr Word end() const { return start + XPC_BLOCK_BYTES; }
     constexpr bool holds(Word address, Word size) const
     {

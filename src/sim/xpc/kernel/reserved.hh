@@ -27,9 +27,9 @@ constexpr Word UnitWindowsEnd = 0x780000000000;
 struct Reserved
 {
     Reserved(Word start, Word bytes, Rights rights, PartId part = Part::Other,
-             bool global = false)
+             bool global = false, bool large = false)
         : start(start), bytes(bytes), rights(rights), part(part),
-          global(global)
+          global(global), large(large)
     {
         all().push_back(this);
     }
@@ -53,6 +53,8 @@ struct Reserved
     /** As a kernel's pages are: one TLB entry serves all processes, and no
      * flush removes it. */
     const bool global;
+    /** To the TLBs, its pages have 2 MiB. */
+    const bool large;
 
   private:
     static std::vector<const Reserved *> &all()

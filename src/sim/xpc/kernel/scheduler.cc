@@ -29,6 +29,7 @@ Scheduler::endShift(CoreId core)
 {
     charge(core);
     shifts[core].ends.reset();
+    shifts[core].interrupted &= contended(core);
 }
 
 void
@@ -95,10 +96,11 @@ Scheduler::endOfTurn(CoreId core)
     std::set<ProcessId> homes;
     const bool shared =
         contended(core) &&
-        std::any_of(queues[core].begin(), queues[core].end(),
-                    [&](ThreadId id) {
-                        return !homes.insert(threads[id].home).second;
-                    });
+        (shifts[core].interrupted ||
+         std::any_of(queues[core].begin(), queues[core].end(),
+                     [&](ThreadId id) {
+                         return !homes.insert(threads[id].home).second;
+                     }));
     if (!shared)
         ends.reset();
     else if (!ends)

@@ -9,7 +9,7 @@ namespace xpc
 /**
  * A thread stays on one core, and keeps it until it waits, yields or ends. So
  * nothing disturbs a measurement. Only threads of one process, which may spin
- * for each other, take turns.
+ * for each other, take turns; and those of a core that has had an interrupt.
  */
 class Scheduler
 {
@@ -26,6 +26,12 @@ class Scheduler
     Thread *current(CoreId core);
 
     void makeReady(Thread &thread);
+    /** The same by an interrupt, after which it waits for at most a turn. */
+    void interrupt(Thread &thread)
+    {
+        makeReady(thread);
+        shifts[thread.core].interrupted = true;
+    }
     void stop(Thread &thread, Thread::State why);
     void stop(Thread &thread, const Hold &why);
     void yield(CoreId core);
@@ -55,6 +61,7 @@ class Scheduler
         /** The current thread has been charged up to here. */
         Cycle charged = 0;
         std::optional<Cycle> ends;
+        bool interrupted = false;
     };
 
     void charge(CoreId core);

@@ -122,6 +122,10 @@ class KernelUnit
     virtual void alarm() {}
     virtual std::optional<Cycle> nextAlarm() { return {}; }
 
+    /** Under Linux, the driver has sent a work item. Returns whether its tag
+     * is this unit's. No other hook is called there. */
+    virtual bool hear(Word tag, Word argument) { return false; }
+
     virtual void transfer(Archive &) {}
 };
 

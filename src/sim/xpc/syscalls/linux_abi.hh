@@ -31,7 +31,9 @@ struct SyscallNumbers
 
 /** Those that change a memory map, which units watch. */
 constexpr SyscallNumbers MmapCall{222, 9}, MunmapCall{215, 11},
-    MremapCall{216, 25}, MprotectCall{226, 10};
+    MremapCall{216, 25}, MprotectCall{226, 10}, MadviseCall{233, 28},
+    BrkCall{214, 12};
+constexpr SyscallNumbers CloneCall{220, 56};
 
 /** Whether it is one of the add-on's, and none of Linux's. */
 constexpr bool

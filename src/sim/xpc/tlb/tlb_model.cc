@@ -81,12 +81,23 @@ TlbModel::hitsL2(ProcessId process, VirtAddr address, Access access)
 }
 
 TlbModel::Walk
-TlbModel::beginWalk(ProcessId process, VirtAddr address, Access access)
+TlbModel::beginWalk(ProcessId process, VirtAddr address, PhysAddr physical,
+                    Access access)
 {
     Walk walk{process, address, access, counters[Counter::TlbFlushes], {}};
-    const bool last_only = walkCache.touch(key(process, address, 1));
-    for (unsigned level = last_only ? 1 : ShadowTables::Levels; level-- > 0;)
-        walk.reads.push_back(tables.descriptor(process, address, level));
+    WalkReads reads{[this](PhysAddr at) { return tables.memory.read(at); }};
+    // The walk cache has the last table's own place, past any second level.
+    const unsigned last = inLargePage(address);
+    const bool last_only = !last && walkCache.touch(key(process, address, 1));
+    for (unsigned level = last_only ? 1 : ShadowTables::Levels;
+         level-- > last;) {
+        PhysAddr at = tables.descriptor(process, address, level);
+        if (!last_only)
+            at = hart.locate(reads, at, level == ShadowTables::Levels - 1);
+        reads.addresses.push_back(at);
+    }
+    hart.locate(reads, physical, false);
+    walk.reads = std::move(reads.addresses);
     ++counters[access == Access::Fetch ? Counter::ItlbMisses
                                        : Counter::DtlbMisses];
     walk.secondLevel = hart.beginWalk();
@@ -104,7 +115,8 @@ TlbModel::finishWalk(const Walk &walk, Cycle took)
     lastHit.fill(NoPage);
     tlb(walk.access).insert(key(walk.process, walk.address, 0));
     l2.insert(key(walk.process, walk.address, 0));
-    walkCache.insert(key(walk.process, walk.address, 1));
+    if (!inLargePage(walk.address))
+        walkCache.insert(key(walk.process, walk.address, 1));
 }
 
 void

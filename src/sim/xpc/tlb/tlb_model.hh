@@ -75,8 +75,9 @@ class ShadowTables
 
     void transfer(Archive &archive) { archive(tables); }
 
-  private:
     KernelMemory &memory;
+
+  private:
     std::map<std::pair<unsigned, Word>, PhysAddr> tables;
 };
 
@@ -119,7 +120,13 @@ class TlbModel
     /** After a miss: whether the L2 TLB has the page, and has passed it on. */
     bool hitsL2(ProcessId process, VirtAddr address, Access access);
 
-    Walk beginWalk(ProcessId process, VirtAddr address, Access access);
+    Walk beginWalk(ProcessId process, VirtAddr address, PhysAddr physical,
+                   Access access);
+    /** What CR3 would hold. */
+    PhysAddr topTable(ProcessId process) const
+    {
+        return tables.descriptor(process, {}, ShadowTables::Levels - 1);
+    }
 
     /** `took` is the time of its reads. A walk that a flush overtook leaves no
      * entry. */
@@ -133,11 +140,13 @@ class TlbModel
     static Word key(ProcessId process, VirtAddr address, unsigned level)
     {
         Word owner = Shared;
+        Word low = raw(address) & ((Word{1} << AddressBits) - 1);
         if (!inGlobalWindow(raw(address))) {
             const Reserved *reserved = Reserved::at(raw(address));
             owner = reserved && reserved->global ? 0 : raw(process);
+            if (reserved && reserved->large)
+                low -= low % (PageBytes << ShadowTables::LevelBits);
         }
-        const Word low = raw(address) & ((Word{1} << AddressBits) - 1);
         return owner << AddressBits |
                low >> (PageShift + level * ShadowTables::LevelBits);
     }
@@ -153,6 +162,12 @@ class TlbModel
 
     using Page = std::pair<Word, ProcessId>;
     static constexpr Page NoPage{~Word{0}, {}};
+
+    static bool inLargePage(VirtAddr address)
+    {
+        const Reserved *reserved = Reserved::at(raw(address));
+        return reserved && reserved->large;
+    }
 
     LruSet &tlb(Access access)
     {

@@ -2,6 +2,7 @@
 
 #include "arch/generic/xpc/add_on.hh"
 #include "mem/xpc_engine/core/marks.h"
+#include "mem/xpc_engine/devices/queue_pair.h"
 #include "sim/system.hh"
 
 namespace xpc
@@ -40,9 +41,17 @@ LinuxHost::identifyAll()
 }
 
 ProcessId
-LinuxHost::enrol(Core &core)
+LinuxHost::enrol(Core &core, Word address, Word other_root)
 {
-    const Word root = core.hart.regs[Reg::Root];
+    // The first numbers are for the blocks of the global address space.
+    roots.resize(
+        std::max<Word>(roots.size(), XPC_GLOBAL_BYTES / XPC_BLOCK_BYTES));
+    const Word root = other_root ? other_root : core.hart.regs[Reg::Root];
+    if (core.hart.has(Hook::SharesSpace) && inGlobalWindow(address) &&
+        !inKernelBlock(address)) {
+        roots[indexOf(Block(address).owner())] = root;
+        return Block(address).owner();
+    }
     if (processes.try_emplace(spaceOf(root), ProcessId{roots.size() + 1})
             .second) {
         roots.push_back(root);
@@ -60,7 +69,8 @@ LinuxHost::translate(ProcessId id, VirtAddr address) const
 }
 
 std::optional<PhysAddr>
-LinuxHost::walk(Word root, VirtAddr address) const
+LinuxHost::walk(Word root, VirtAddr address,
+                std::vector<PhysAddr> *descriptors) const
 {
     Word frame = root & FrameBits;
     unsigned shift = PageShift + Levels * LevelBits;
@@ -69,8 +79,10 @@ LinuxHost::walk(Word root, VirtAddr address) const
             return {};
         shift -= LevelBits;
         const Word index = (raw(address) >> shift) % (Word{1} << LevelBits);
-        const Word descriptor =
-            addOn.sim.memory.read(PhysAddr{frame + index * sizeof(Word)});
+        const PhysAddr place{frame + index * sizeof(Word)};
+        if (descriptors)
+            descriptors->push_back(place);
+        const Word descriptor = addOn.sim.memory.read(place);
         if ((descriptor & 1) == 0)
             return {};
         frame = descriptor & FrameBits;
@@ -86,7 +98,8 @@ LinuxHost::walk(Word root, VirtAddr address) const
 std::string
 LinuxHost::text(Core &core, Word address)
 {
-    return addOn.sim.memory.readString(enrol(core), VirtAddr{address}, MaxText)
+    return addOn.sim.memory
+        .readString(enrol(core, address), VirtAddr{address}, MaxText)
         .value_or("?");
 }
 
@@ -101,10 +114,13 @@ LinuxHost::beginWork(Core &core, const Arguments &args)
         if (unit->hear(core.hart, args[1], args[0]))
             return;
     }
+    if (addOn.sim.kernel.units.first(&KernelUnit::hear, args[1], args[0]))
+        return;
     switch (args[1]) {
+    case QP_TAG: return card.attach(PhysAddr{args[0]});
     case XPC_MARKS_TAG:
-        return recorder.declareMarks(enrol(core), VirtAddr{args[4]},
-                                     VirtAddr{args[5]});
+        return recorder.declareMarks(enrol(core, args[4], args[2]),
+                                     VirtAddr{args[4]}, VirtAddr{args[5]});
     case XPC_JOB_BEGIN_TAG:
         // The pages of the last job's page tables may be anyone's by now.
         processes.clear();
@@ -125,7 +141,9 @@ LinuxHost::beginWork(Core &core, const Arguments &args)
     case XPC_JOB_END_TAG:
         return endJob(static_cast<int>(args[0]),
                       args[2] ? text(core, args[2]) : "");
-    default: return recorder.beginWork(core.id, enrol(core), args);
+    default:
+        return recorder.beginWork(
+            core.id, enrol(core, core.tc()->pcState().instAddr()), args);
     }
 }
 
@@ -151,6 +169,9 @@ void
 LinuxHost::transfer(Archive &archive)
 {
     Simulation &sim = addOn.sim;
+    if (card.attached())
+        throw std::runtime_error("a checkpoint cannot hold /dev/" QP_DEVICE
+                                 ", which is open");
     if (sim.transferHardware(archive, recording || sim.hardwareInUse()))
         archive(processes, roots, recording, inJob, crashes, names);
     identifyAll();

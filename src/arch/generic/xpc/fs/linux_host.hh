@@ -2,6 +2,7 @@
 #define XPC_BINDING_FS_LINUX_HOST_HH
 
 #include "arch/generic/xpc/fs/members.hh"
+#include "arch/generic/xpc/fs/queue_pair.hh"
 #include "sim/xpc/measure/recorder.hh"
 
 namespace gem5
@@ -19,12 +20,13 @@ class SystemPort;
 /**
  * Under Linux the kernel's part is the guest's, and the add-on only listens:
  * programs, the driver and init tell it of regions, marks, jobs and crashes by
- * work items, and it passes those on to the recorder.
+ * work items, and it passes those on to the recorder. A live microkernel's
+ * root task does the same.
  */
 class LinuxHost
 {
   public:
-    explicit LinuxHost(AddOn &add_on) : addOn(add_on) {}
+    explicit LinuxHost(AddOn &add_on) : addOn(add_on), card(add_on) {}
 
     /** For what is the same on every core. */
     const SystemPort &port() const;
@@ -35,7 +37,10 @@ class LinuxHost
     ProcessId processAt(Word root) const;
     /** Through the process's page table. It brings in no page. */
     std::optional<PhysAddr> translate(ProcessId id, VirtAddr address) const;
-    std::optional<PhysAddr> walk(Word root, VirtAddr address) const;
+    /** `descriptors` gets the place of each that it reads. */
+    std::optional<PhysAddr>
+    walk(Word root, VirtAddr address,
+         std::vector<PhysAddr> *descriptors = nullptr) const;
 
     void beginWork(Core &core, const Arguments &args);
     /** These two end the job that is running, if one is. */
@@ -56,10 +61,13 @@ class LinuxHost
 
   private:
     void identifyAll();
-    ProcessId enrol(Core &core);
+    /** The process that has this address: the one that is running, unless
+     * another is named. */
+    ProcessId enrol(Core &core, Word address, Word other_root = 0);
     std::string text(Core &core, Word address);
 
     AddOn &addOn;
+    QueuePair card;
     std::map<Word, ProcessId> processes; // by space
     std::vector<Word> roots;             // by process
     bool recording = false, inJob = false;

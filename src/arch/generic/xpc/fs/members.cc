@@ -11,12 +11,13 @@ namespace
 
 /** See of_workload in xpc/linux/payload.py. */
 Member
-readMember(AddOn &add_on, Word root)
+readMember(AddOn &add_on, Word root, Word block)
 {
     constexpr std::string_view Variable = "xpc:process=";
     std::string top(PageBytes / 4, '\0');
-    const auto place = add_on.host->walk(
-        root, VirtAddr{linuxAbiOf(add_on.sim.isa).linuxStackTop - top.size()});
+    const Word end = block ? Block(block).stackTop()
+                           : linuxAbiOf(add_on.sim.isa).linuxStackTop;
+    const auto place = add_on.host->walk(root, VirtAddr{end - top.size()});
     if (place)
         add_on.readPhysical(*place, top.data(), top.size());
     const std::size_t found = top.rfind(Variable);
@@ -37,17 +38,19 @@ Members::on(Core &core, Word pc)
         cores.resize(core.id + 1);
     Seen &seen = cores[core.id];
     const Word root = core.hart.regs[Reg::Root];
-    if (root == seen.root && (seen.settled || inLinuxKernel(pc)))
+    const Word block = inGlobalWindow(pc) ? Block(pc).start : 0;
+    if (root == seen.root && ((seen.settled && block == seen.block) ||
+                              inLinuxKernel(pc) || inKernelBlock(pc)))
         return seen.member;
 
-    const Word space = LinuxHost::spaceOf(root);
+    const Word space = block ? block : LinuxHost::spaceOf(root);
     const auto known = spaces.find(space);
-    seen = {root, known == spaces.end() ? 0 : known->second,
+    seen = {root, block, known == spaces.end() ? 0 : known->second,
             !inLinuxKernel(pc)};
     const bool matters =
         recorder.callTree.enabled || recorder.timeline.enabled();
     if (seen.settled && (matters || known == spaces.end())) {
-        seen.member = spaces[space] = readMember(core.addOn, root);
+        seen.member = spaces[space] = readMember(core.addOn, root, block);
         if (seen.member)
             recorder.functions.entries.try_emplace(seen.member, pc);
     }

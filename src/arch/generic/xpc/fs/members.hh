@@ -24,7 +24,8 @@ class Members
   private:
     struct Seen
     {
-        Word root = 0;
+        /** The block is 0 outside the global address space. */
+        Word root = 0, block = 0;
         Member member = 0;
         bool settled = false;
     };

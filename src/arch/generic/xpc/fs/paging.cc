@@ -87,6 +87,20 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
     void finish(const gem5::Fault &fault, const gem5::RequestPtr &request,
                 gem5::ThreadContext *tc, Mode mode) override
     {
+        if (switches != paging.switches)
+            paging._port->purge(tc, VirtAddr{request->getVaddr()});
+        const auto more = walking && !fault ? paging.nestedReads(*request)
+                                            : WalkPort::Reads();
+        if (more.empty())
+            return complete(fault, request, tc, mode);
+        paging.core.walker.port.read(
+            more, [=] { complete(fault, request, tc, mode); });
+    }
+
+  private:
+    void complete(const gem5::Fault &fault, const gem5::RequestPtr &request,
+                  gem5::ThreadContext *tc, Mode mode)
+    {
         if (walking) {
             --paging.walks;
             const Cycle now = paging.core.addOn.now();
@@ -95,8 +109,6 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
             if (!paging.core.stall.holdsFetch())
                 paging.core.hart.counters[Counter::WalkCycles] += took;
         }
-        if (switches != paging.switches)
-            paging._port->purge(tc, VirtAddr{request->getVaddr()});
         if (mode == Mode::Write && !fault && request->isUncacheable())
             paging.storesToDevice(*request);
         gem5::Fault given = adapt(fault, request, mode);
@@ -122,7 +134,6 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
         });
     }
 
-  private:
     Paging &paging;
     Translation *const inner;
     const bool fetch;
@@ -136,6 +147,27 @@ Paging::Paging(Core &core, std::unique_ptr<SystemPort> port,
     : core(core), _port(std::move(port)), tagged(settings.flag("tlb.tagged")),
       firstLevel(settings)
 {}
+
+// Each read waits for the last, so it matters little that these come after
+// gem5's own and not between them.
+std::vector<PhysAddr>
+Paging::nestedReads(const gem5::Request &request)
+{
+    Hart &hart = core.hart;
+    if (!hart.has(Hook::NestsWalks))
+        return {};
+    std::vector<PhysAddr> places;
+    core.addOn.host->walk(hart.regs[Reg::Root], VirtAddr{request.getVaddr()},
+                          &places);
+    if (const Word page = request.getPaddr();
+        core.addOn.system().isMemAddr(page))
+        places.push_back(PhysAddr{page});
+    WalkReads reads{
+        [&](PhysAddr at) { return core.addOn.sim.memory.read(at); }};
+    for (const PhysAddr &place : places)
+        hart.locate(reads, place, &place == places.data());
+    return reads.addresses;
+}
 
 void
 Paging::identify()

@@ -57,6 +57,8 @@ class Paging
   private:
     class Followed;
 
+    /** What a second level of tables adds to a walk that has ended. */
+    std::vector<PhysAddr> nestedReads(const gem5::Request &request);
     void kernelSwitched(SystemPort::RootWrite write);
     void spaceChanged(bool flushed);
     /** Returns how much later than the controller's own time it must come. */

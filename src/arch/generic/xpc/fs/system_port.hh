@@ -13,7 +13,7 @@ namespace xpc
 
 /**
  * What a full system needs from an ISA, for one core. A root is what the
- * engine switches: CR3, or TTBR0 under the ASID that Linux keeps in TTBR1.
+ * engine switches: CR3, or TTBR0 under the ASID, which Linux keeps in TTBR1.
  */
 class SystemPort
 {

@@ -6,22 +6,6 @@
 namespace xpc
 {
 
-Walker::Walker(AddOn &add_on, CoreId core, TlbModel &tlb)
-    : RequestPort(add_on.name() + ".walker" + std::to_string(core)),
-      addOn(add_on), core(core), tlb(tlb)
-{}
-
-gem5::PacketPtr
-Walker::makeRead(PhysAddr address) const
-{
-    gem5::PacketPtr packet =
-        gem5::Packet::createRead(std::make_shared<gem5::Request>(
-            raw(address), sizeof(Word), gem5::Request::PT_WALK,
-            addOn.requestor()));
-    packet->allocate();
-    return packet;
-}
-
 void
 Walker::translateAtomic(const gem5::RequestPtr &request,
                         gem5::BaseMMU::Mode mode, ProcessId process)
@@ -30,9 +14,9 @@ Walker::translateAtomic(const gem5::RequestPtr &request,
     if (tlb.hits(process, address, accessOf(mode)) ||
         tlb.hitsL2(process, address, accessOf(mode)))
         return;
-    const auto atomic = tlb.beginWalk(process, address, accessOf(mode));
-    for (const PhysAddr read : atomic.reads)
-        sendAtomic(std::unique_ptr<gem5::Packet>(makeRead(read)).get());
+    const auto atomic = tlb.beginWalk(
+        process, address, PhysAddr{request->getPaddr()}, accessOf(mode));
+    port.readAtomic(atomic.reads);
     tlb.finishWalk(atomic, 0);
     addOn.core(core).stall.delayAtomic(atomic.secondLevel);
 }
@@ -73,12 +57,12 @@ Walker::startNext()
             continue;
         }
         walk = tlb.beginWalk(miss.process, VirtAddr{miss.request->getVaddr()},
+                             PhysAddr{miss.request->getPaddr()},
                              accessOf(miss.mode));
         DPRINTF(XpcTlb, "walk of %d reads for %#x in process %d\n",
                 walk->reads.size(), raw(walk->address), indexOf(miss.process));
-        readsDone = 0;
-        began = addOn.now();
-        send(makeRead(walk->reads.front()));
+        port.read(walk->reads,
+                  [this, began = addOn.now()] { endWalk(began); });
     }
     if (queue.empty())
         addOn.walkerIdle();
@@ -95,25 +79,8 @@ Walker::finishFront()
 }
 
 void
-Walker::send(gem5::PacketPtr packet)
+Walker::endWalk(Cycle began)
 {
-    refused = sendTimingReq(packet) ? nullptr : packet;
-}
-
-void
-Walker::recvReqRetry()
-{
-    send(refused);
-}
-
-bool
-Walker::recvTimingResp(gem5::PacketPtr packet)
-{
-    delete packet;
-    if (++readsDone < walk->reads.size()) {
-        send(makeRead(walk->reads[readsDone]));
-        return true;
-    }
     const Cycle took = addOn.now() - began + tlb.l2Latency;
     const Cycle rest = walk->secondLevel + tlb.l2Latency;
     addOn.core(core).stall.after(rest, [this, took] {
@@ -121,7 +88,6 @@ Walker::recvTimingResp(gem5::PacketPtr packet)
         finishFront();
         startNext();
     });
-    return true;
 }
 
 } // namespace xpc

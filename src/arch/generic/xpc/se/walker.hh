@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "arch/generic/mmu.hh"
-#include "mem/port.hh"
+#include "arch/generic/xpc/walk_port.hh"
 #include "sim/xpc/tlb/tlb_model.hh"
 
 namespace xpc
@@ -24,7 +24,7 @@ accessOf(gem5::BaseMMU::Mode mode)
  * Holds back a translation that misses in the TLB model, for as long as its
  * walk takes in gem5's memory system. One walk runs at a time.
  */
-class Walker : public gem5::RequestPort
+class Walker
 {
   public:
     struct Miss
@@ -41,33 +41,31 @@ class Walker : public gem5::RequestPort
         }
     };
 
-    Walker(AddOn &add_on, CoreId core, TlbModel &tlb);
+    Walker(AddOn &add_on, CoreId core, TlbModel &tlb)
+        : port(add_on, core), addOn(add_on), core(core), tlb(tlb)
+    {}
 
     /** Both are for a request that already has its physical address. */
     void translateTiming(const Miss &miss);
     void translateAtomic(const gem5::RequestPtr &request,
                          gem5::BaseMMU::Mode mode, ProcessId process);
 
-    bool busy() const { return !queue.empty(); }
+    bool busy() const { return !queue.empty() || port.busy(); }
+
+    /** A full system uses only this, for a second level of tables. */
+    WalkPort port;
 
   private:
-    bool recvTimingResp(gem5::PacketPtr packet) override;
-    void recvReqRetry() override;
-
     bool needsWalk(const Miss &miss);
     void startNext();
     void finishFront();
-    gem5::PacketPtr makeRead(PhysAddr address) const;
-    void send(gem5::PacketPtr packet);
+    void endWalk(Cycle began);
 
     AddOn &addOn;
     const CoreId core;
     TlbModel &tlb;
     std::deque<Miss> queue;
     std::optional<TlbModel::Walk> walk;
-    std::size_t readsDone = 0;
-    Cycle began = 0;
-    gem5::PacketPtr refused = nullptr;
 };
 
 } // namespace xpc

@@ -65,6 +65,9 @@
 #define CODOMS_SOURCE(reg) ((reg) << 3)
 #define CODOMS_RIGHT(right) ((right) << 6)
 #define CODOMS_SHARED(counter) (0x100 | (counter) << 9)
+/* Above those bits, a capability's third word has its tag and its maker's. */
+#define CODOMS_TAG_SHIFT 32
+#define CODOMS_MAKER_SHIFT 48
 
 /* dIPC's isolation properties, and its use of capability registers. */
 #define DIPC_REGISTER_INTEGRITY 1
@@ -107,5 +110,11 @@
 #define XPC_SYS_DIPC_TIMEOUT 43
 #define XPC_SYS_DIPC_MANAGE 44
 #define XPC_SYS_DIPC_VISIT 45 /* for proxies */
+#define XPC_SYS_DIPC_GUEST 46
+#define XPC_SYS_HANDLE_TO_FILE 47
+#define XPC_SYS_HANDLE_FROM_FILE 48
+
+/* The driver's work item, with the physical address of a struct dipc_order. */
+#define XPC_PROXIES_TAG 0x5856
 
 #endif /* XPC_UNITS_CODOMS_ABI_H */

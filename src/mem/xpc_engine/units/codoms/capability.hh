@@ -27,8 +27,8 @@ struct Capability
 
     static Word controlOf(Word operand, Tag tag, Tag maker)
     {
-        return (operand & (RightBits | SharingBits)) | raw(tag) << 32 |
-               raw(maker) << 48;
+        return (operand & (RightBits | SharingBits)) |
+               raw(tag) << CODOMS_TAG_SHIFT | raw(maker) << CODOMS_MAKER_SHIFT;
     }
     Right right() const
     {
@@ -39,8 +39,11 @@ struct Capability
     {
         return (control & SharingBits) / (2 * Word{CODOMS_SHARED(0)});
     }
-    Tag tag() const { return static_cast<Tag>(control >> 32); }
-    Tag maker() const { return static_cast<Tag>(control >> 48); }
+    Tag tag() const { return static_cast<Tag>(control >> CODOMS_TAG_SHIFT); }
+    Tag maker() const
+    {
+        return static_cast<Tag>(control >> CODOMS_MAKER_SHIFT);
+    }
     bool spans(Word address, Word size) const
     {
         return address - base <= length && size <= length - (address - base);

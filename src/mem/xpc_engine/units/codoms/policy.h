@@ -32,4 +32,15 @@ codoms_may_move_pages(xpc_word start, xpc_word size, bool user_address)
                : XPC_OK;
 }
 
+/* Whether a system call is one of the unit's that only the code of a process's
+ * default domain may make. Those act for the whole process. */
+static inline bool
+codoms_is_for_default_domain(xpc_word number)
+{
+    const xpc_word call = number - XPC_SYS_BASE;
+    return call >= XPC_SYS_DOM_CREATE && call <= XPC_SYS_HANDLE_FROM_FILE &&
+           call != XPC_SYS_DIPC_ERROR && call != XPC_SYS_DIPC_TIMEOUT &&
+           call != XPC_SYS_DIPC_VISIT;
+}
+
 #endif /* XPC_UNITS_CODOMS_POLICY_H */

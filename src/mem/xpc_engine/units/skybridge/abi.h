@@ -14,6 +14,7 @@
 #define XPC_REG_EPT_GUEST 16
 #define XPC_REG_EPT_HOST 17
 #define XPC_REG_EPT_IDENTITY 18
+#define XPC_REG_EPT_TABLES 19
 
 /* What xget says of the machine. */
 #define XPC_INFO_EPTP_SLOTS 68
@@ -58,10 +59,12 @@
 #define SKY_STACK_BYTES 0x100000
 #define SKY_FRAME_BYTES 64 /* the stack's top, whose first word is a lock */
 #define SKY_EPTP_SLOTS 512
-/* An EPT: the CR3 that it remaps, to what, and its identity page. */
+/* An EPT: the CR3 that it remaps, to what, its identity page and its tables.
+ */
 #define SKY_EPT_GUEST 0
 #define SKY_EPT_HOST 8
 #define SKY_EPT_IDENTITY 16
+#define SKY_EPT_TABLES 24
 #define SKY_EPT_BYTES 32
 
 #define XPC_FAULT_VMFUNC 22

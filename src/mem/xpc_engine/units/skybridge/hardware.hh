@@ -14,6 +14,7 @@ constexpr Register EptpList{XPC_REG_EPTP_LIST};
 constexpr Register EptGuest{XPC_REG_EPT_GUEST}, EptHost{XPC_REG_EPT_HOST};
 /** The frame that it gives the identity page. */
 constexpr Register EptIdentity{XPC_REG_EPT_IDENTITY};
+constexpr Register EptTables{XPC_REG_EPT_TABLES};
 } // namespace Reg
 
 namespace Cause

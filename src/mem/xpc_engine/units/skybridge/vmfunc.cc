@@ -1,6 +1,6 @@
-// VMFUNC leaf 0: switch to an EPT of the EPTP list. Only what SkyBridge
-// changes in an EPT is modelled: where it maps the guest's CR3, and the
-// identity page.
+// VMFUNC leaf 0: switch to an EPT of the EPTP list. Beside its tables, an EPT
+// has what follows from them: where the guest's CR3 leads, and the identity
+// page.
 
 #include "mem/xpc_engine/core/instruction_set.hh"
 #include "mem/xpc_engine/isa/x86.hh"
@@ -23,18 +23,18 @@ vmfunc(Builder &p)
 
     const Expr eptp =
         p.when(list && fits, [&] { return p.load("eptp", list + index * 8); });
-    Builder::Pair roots;
-    Expr identity;
+    Builder::Pair roots, rest;
     p.when(eptp, [&] {
         roots = p.loadPair("roots", eptp + SKY_EPT_GUEST);
-        identity = p.load("identity", eptp + SKY_EPT_IDENTITY);
+        rest = p.loadPair("identity", eptp + SKY_EPT_IDENTITY);
     });
     p.check("eptp", eptp, Cause::Vmfunc);
 
     p.write(Reg::EptGuest, roots[0]);
     p.write(Reg::EptHost, roots[1]);
     p.write(Reg::Root, roots[1]);
-    p.write(Reg::EptIdentity, identity);
+    p.write(Reg::EptIdentity, rest[0]);
+    p.write(Reg::EptTables, rest[1]);
     p.price(p.settings().number("skybridge.vmfunc"));
     p.count(Counter::Vmfuncs);
 }

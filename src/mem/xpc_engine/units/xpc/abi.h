@@ -94,6 +94,9 @@
 #define XPC_SYS_RELAY_SLOT 13
 #define XPC_SYS_TIMEOUT 17
 #define XPC_SYS_MISSED_SEGMENT 82 /* where xpc_relay_base notes a null */
+#define XPC_SYS_RELAY_SHARE 83
+#define XPC_SYS_RELAY_GIVE 84
+#define XPC_SYS_RELAY_TAKE 85
 
 #define XPC_RIGHT_CALL 1
 #define XPC_RIGHT_GRANT 2

@@ -23,4 +23,9 @@
     CALL(TIMEOUT, timeout, Thread)               \
     CALL(MISSED_SEGMENT, missed_segment, AllCores)
 
+#define XPC_LINUX_CALLS(CALL)                \
+    CALL(RELAY_SHARE, relay_share, AllCores) \
+    CALL(RELAY_GIVE, relay_give, AllCores)   \
+    CALL(RELAY_TAKE, relay_take, AllCores)
+
 #endif /* XPC_UNITS_XPC_CALLS_H */

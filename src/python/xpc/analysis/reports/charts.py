@@ -2,8 +2,9 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from xpc.analysis import setting
 from xpc.results import labels, spread
@@ -23,7 +24,7 @@ _Setting = tuple[Value | None, ...]
 @dataclass(frozen=True)
 class Chart:
     kind: str
-    """"bars", "curve", "heat", "tail", "cdf" or "flame"."""
+    """"bars", "curve", "heat", "tail", "cdf", "flame" or "area"."""
     title: str
     caption: str
     axes: tuple[str, ...]
@@ -31,6 +32,14 @@ class Chart:
     series: dict[str, list[Row]]
     """By name. Each bar is a series of one row."""
     catalog: Catalog
+    luts: Mapping[str, int] = field(default_factory=dict)
+    """Of an area's chart, by series. Each is one row."""
+
+
+class Areas(NamedTuple):
+    parameters: Sequence[str]
+    """Those that shape the hardware."""
+    luts_of: Callable[[Row], int | None]
 
 
 class _Benchmark:
@@ -125,6 +134,21 @@ class _Benchmark:
                 "flame", f"{self.name}, {name}: flame graph", "", (), {name: [row]}, self._catalog
             )
 
+    def against_area(self, areas: Areas) -> Iterator[Chart]:
+        free = [name for name in self.swept if name in areas.parameters]
+        names = [*self.fields, *free] or ["mechanism"]
+        sized = ((row, luts) for row in self.section(free) if (luts := areas.luts_of(row)))
+        points = {
+            self.describe(row, names): (row, luts)
+            for row, luts in itertools.islice(sized, MAX_BARS)
+        }
+        if points:
+            series = {name: [row] for name, (row, _) in points.items()}
+            each = {name: luts for name, (_, luts) in points.items()}
+            caption = f"; at most {MAX_BARS} rows" * (len(points) == MAX_BARS)
+            title = f"{self.name}: cost against area"
+            yield Chart("area", title, caption, (), series, self._catalog, each)
+
     def heat_maps(self) -> Iterator[Chart]:
         for pair in itertools.combinations(self.swept, 2):
             for name, some in self.by_series(self.section(pair, pair)).items():
@@ -143,7 +167,10 @@ def _captioned(chart: Chart, swept: Sequence[str], of_run: labels.Labels) -> Cha
 
 
 def choose_charts(
-    rows: Sequence[Row], catalog: Catalog = SHIPPED, of_run: labels.Labels | None = None
+    rows: Sequence[Row],
+    catalog: Catalog = SHIPPED,
+    of_run: labels.Labels | None = None,
+    areas: Areas | None = None,
 ) -> tuple[list[Chart], list[str]]:
     """The charts, and a note for any that are left out. `of_run` is as setting.of_run gives it."""
     by_name: defaultdict[str, list[Row]] = defaultdict(list)
@@ -157,6 +184,7 @@ def choose_charts(
             own += benchmark.curves(swept)
         maps = list(itertools.islice(benchmark.heat_maps(), MAX_HEAT_MAPS + 1))
         own += [*maps[:MAX_HEAT_MAPS], *benchmark.instruments()]
+        own += benchmark.against_area(areas) if areas else ()
         charts += [_captioned(chart, benchmark.swept, of_run or {}) for chart in own]
         if sum("profile" in row for row in some) > MAX_FLAMES:
             notes.append(f"{name} has more flame graphs than the {MAX_FLAMES} that are shown.")

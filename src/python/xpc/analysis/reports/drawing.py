@@ -195,13 +195,28 @@ def _flame(figure: Figure, axes: Axes, chart: Chart) -> None:
     axes.set_xlabel(_UNIT)
 
 
+def _area(figure: Figure, axes: Axes, chart: Chart) -> None:
+    handles = []
+    for index, (name, (row,)) in enumerate(chart.series.items()):
+        colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index // len(_COLOURS)]
+        luts, cycles = chart.luts[name], _total(row)
+        handles += axes.plot(luts, cycles, marker, color=colour)
+        axes.errorbar(luts, cycles, spread.margin(row) or 0, fmt="none", color=colour)
+        axes.vlines(luts, lower_bound(row, chart.catalog), cycles, colour, "dashed")
+    figure.set_figheight(max(figure.get_figheight(), 1 + 0.32 * len(handles)))
+    axes.set(xlabel="LUTs added to each core", ylabel=_UNIT)
+    axes.set_xlim(0, 1.08 * max(chart.luts.values()))
+    axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+    axes.legend(handles, map(_label, chart.series), loc="upper left", bbox_to_anchor=(1.01, 1))
+
+
 def draw(chart: Chart, formats: Sequence[str], salt: str) -> dict[str, bytes]:
     """The chart in each format. `salt` keeps its SVG's ids apart from those of others."""
     with mpl.rc_context(STYLE | {"svg.hashsalt": salt}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(7.5, 3.6), layout="constrained")
         axes = figure.add_subplot()
-        kinds = {"bars": _bars, "curve": _curve, "heat": _heat, "flame": _flame}
+        kinds = {"bars": _bars, "curve": _curve, "heat": _heat, "flame": _flame, "area": _area}
         kinds.get(chart.kind, _latencies)(figure, axes, chart)
         axes.set_title(textwrap.fill(printable(chart.caption), 70), loc="left", fontsize=8)
         return {form: save(figure, form) for form in formats}

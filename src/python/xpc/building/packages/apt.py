@@ -61,10 +61,21 @@ def _update(folder: Path, kind: str, *more: str) -> list[str]:
     return [*own, *more]
 
 
-def download(source_package: str, folder: Path) -> None:
-    """Leaves the package's files in `folder`. Raises InputError with the reason."""
+def download(source_package: str, archive: str, folder: Path) -> None:
+    """Leaves the package's files in `folder`. Raises InputError unless that one has come."""
     own = _update(folder, "deb-src")
-    _apt_get(folder, *own, "source", "--download-only", "--only-source", source_package)
+    try:
+        _apt_get(folder, *own, "source", "--download-only", "--only-source", source_package)
+    except InputError:
+        if not (folder / archive).is_file():
+            raise
+
+
+def download_binary(name: str, architecture: str, folder: Path) -> None:
+    """Leaves that one package in `folder`."""
+    settings = (f"-oAPT::{key}={architecture}" for key in ("Architecture", "Architectures"))
+    own = _update(folder, "deb", *settings, "-oAcquire::Languages=none")
+    _apt_get(folder, *own, "download", f"{name}:{architecture}")
 
 
 def download_binaries(names: Sequence[str], architecture: str, folder: Path) -> list[str]:

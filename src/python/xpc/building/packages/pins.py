@@ -1,9 +1,12 @@
-"""Each package is the upstream archive of a source package of Debian 12."""
+"""Each package is the upstream archive of a source package of Debian 12, or a binary package."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from xpc.base.paths import cache_dir
+from xpc.isas import ISAS
 
 SUITE = "bookworm"
 
@@ -12,13 +15,17 @@ SUITE = "bookworm"
 class Package:
     title: str
     debian: str
-    """The source package's name."""
+    """Debian's name for it."""
     archive: str
     sha256: str
     generate: tuple[str, ...] = ()
     """A command to run in the unpacked tree."""
     tools: tuple[str, ...] = ()
     """The programs which that command needs."""
+    top: str | None = None
+    """The folder of the archive that is kept, unless that is its only one."""
+    architecture: str = ""
+    """Of a binary package."""
 
     @property
     def folder(self) -> Path:
@@ -46,6 +53,31 @@ PACKAGES = {
         "bearssl_0.6+dfsg.1.orig.tar.xz",
         "102a625bd8f6155260867a50c508df8d8c3f796985dd744df1a68e5cd1a79004",
     ),
+    "android-native": Package(
+        "Android 10's native frameworks",
+        "android-platform-frameworks-native",
+        "android-platform-frameworks-native_10.0.0+r36.orig.tar.gz",
+        "e7897848382e491f375690ea3332961463e4bcd87db6c131b6f0bb18dec3a3c0",
+        top="",
+    ),
+    "android-core": Package(
+        "Android's platform tools 29.0.6",
+        "android-platform-tools",
+        "android-platform-tools_29.0.6.orig.tar.gz",
+        "dbd241642af17fe545a91c4b54d79867f94abfb64c1f4ed759aea5b85334a633",
+        top="android-platform-tools-29.0.6/system/core",
+    ),
+    **{
+        f"tirpc-{isa.name}": Package(
+            "libtirpc 1.3.3",
+            "libtirpc-dev",
+            f"libtirpc-dev_1.3.3+ds-1_{isa.linux.debian}.deb",
+            isa.linux.tirpc_sha256,
+            top="",
+            architecture=isa.linux.debian,
+        )
+        for isa in ISAS.values()
+    },
     "lua": Package(
         "Lua 5.4.4",
         "lua5.4",

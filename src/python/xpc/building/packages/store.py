@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xpc.base import children, digests, locks, progress
 from xpc.base.errors import BuildError, InputError
-from xpc.building.packages import apt
+from xpc.building.packages import apt, binaries
 from xpc.building.packages.pins import Package
 
 VARIABLE = "XPC_SOURCES"
@@ -24,13 +24,16 @@ def _archive(package: Package, work: Path) -> Path:
         return path
     progress.say(f"downloading {package.title} with apt-get")
     try:
-        apt.download(package.debian, work)
+        if package.architecture:
+            apt.download_binary(package.debian, package.architecture, work)
+        else:
+            apt.download(package.debian, package.archive, work)
         if not (work / package.archive).is_file():
             raise InputError("the mirror has another version")
     except InputError as error:
         raise InputError(
             f"cannot get {package.title}: {error}; put {package.archive}, from Debian 12's "
-            f"source package {package.debian}, in a folder, and name that in ${VARIABLE}"
+            f"package {package.debian}, in a folder, and name that in ${VARIABLE}"
         ) from None
     return work / package.archive
 
@@ -41,10 +44,13 @@ def _unpack(package: Package, archive: Path, work: Path) -> Path:
             f"{archive.name} is not the pinned {package.title}: "
             f"its SHA-256 is {found}, not {package.sha256}"
         )
-    with tarfile.open(archive) as contents:
+    deb = binaries.Deb(package.debian, "", found, archive)
+    with binaries.opened(deb) if package.architecture else tarfile.open(archive) as contents:
         contents.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
-        contents.extractall(work / "tree")
-    (tree,) = (work / "tree").iterdir()
+        for member in contents:
+            if package.top is None or (member.isfile() and member.name.startswith(package.top)):
+                contents.extract(member, work / "tree")
+    (tree,) = (work / "tree").iterdir() if package.top is None else [work / "tree" / package.top]
     return tree
 
 

@@ -24,12 +24,19 @@ _GHZ = 3.1
 _IDLE = "idle_cycles"
 _CORES = ("cores", "linux.cross_core")
 _EMULATED = "With CODOMs' registers also in memory, as in the paper's emulation"
-_NO_L4 = "We have no Fiasco.OC."
+_LAMP = "dipc-lamp-large"
 
 
 def _added(mechanism: str, size: int = 1) -> Measure:
-    name = "dipc-sizes" if mechanism.startswith("dipc") else "dipc-sizes-linux"
-    return lambda e: e(name).where(size=size).added_by(mechanism)
+    return lambda e: e("dipc-sizes").where(size=size).added_by(mechanism)
+
+
+def _apart(mechanism: str) -> Measure:
+    return lambda e: e("dipc-cross-core").added_by(mechanism)
+
+
+def _beside_l4(mechanism: str) -> Measure:
+    return lambda e: e("dipc-l4").added_by(mechanism)
 
 
 def _syscall(e: Evidence) -> Amount:
@@ -56,29 +63,34 @@ def _shares(name: str, rows: Callable[[Evidence], Rows]) -> list[Claim]:
 
 def _figure_1() -> Figure:
     def rows(mechanism: str) -> Callable[[Evidence], Rows]:
-        return lambda e: e("dipc-oltp-linux").where(mechanism=mechanism)
+        return lambda e: e(_LAMP).where(mechanism=mechanism)
+
+    def events(side: Callable[[Evidence], Rows], counter: str) -> Measure:
+        return lambda e: side(e).count(counter)
 
     linux, ideal = rows("unix"), rows("call")
     return Figure(
         "Figure 1",
         "where a web shop's time goes",
         f"{_XEON}; Apache, PHP and MariaDB",
-        "Ours is `oltp` at its quick size. Ideal is `call`, and Linux is `unix`. It has one "
-        "client, and the shares are of that client's core. The paper's text states no share.",
+        "Ours is `lamp` at its quick size, with four clients. Ideal is `call`, and Linux is "
+        "`unix`. A row's breakdown is of one core of the four, so in place of the paper's shares "
+        "there are events in a visit.",
         [
             Claim("Ideal over Linux", 1.92, lambda e: linux(e).cycles() / ideal(e).cycles(), TIMES),
-            *_shares("Linux", linux),
-            *_shares("Linux, across two cores", lambda e: e("dipc-oltp-cross-core")),
-            *_shares("Ideal", ideal),
+            *(
+                Claim(f"{name}: {unit}", None, events(side, counter), unit)
+                for unit, counter in (("system calls", "syscalls"), ("switches", "space_switches"))
+                for name, side in (("Linux", linux), ("Ideal", ideal))
+            ),
         ],
         [
             Check(
                 "ordering",
-                "Ideal spends less in the kernel than Linux",
-                lambda e: rising(each(e).cycles("kernel", "assumed") for each in (ideal, linux)),
+                "Ideal enters the kernel less than Linux",
+                lambda e: rising(each(e).count("syscalls") for each in (ideal, linux)),
             )
         ],
-        [lambda e: ideal(e).cycles(), lambda e: linux(e).cycles()],
     )
 
 
@@ -96,7 +108,7 @@ def _figure_2() -> Figure:
     cases = {
         f"{name}, {where}": rows(experiment, mechanism)
         for name, mechanism in (("Semaphores", "futex"), ("RPC", "rpc"))
-        for where, experiment in (("one CPU", "dipc-sizes-linux"), ("two", "dipc-cross-core"))
+        for where, experiment in (("one CPU", "dipc-sizes"), ("two", "dipc-cross-core"))
     }
     return Figure(
         "Figure 2",
@@ -108,7 +120,8 @@ def _figure_2() -> Figure:
         [
             Claim("Semaphores, one CPU: software", 80, software, "%"),
             Claim("An empty system call, 34 ns", round(34 * _GHZ), _syscall),
-            Claim("L4 over a function call", 474, None, TIMES, _NO_L4),
+            Claim("L4, one CPU", None, _beside_l4("fiasco")),
+            Claim("L4 over a function call", 474, None, TIMES, "The paper only bounds its call."),
             *(claim for name, found in cases.items() for claim in _shares(name, found)),
         ],
         [
@@ -144,6 +157,8 @@ def _figure_5() -> Figure:
     def emulated(e: Evidence) -> Amount:
         return _added("futex")(e) / e("dipc-sizes-emulated").added_by("dipc-high")
 
+    linuxs = ("futex", "pipe", "rpc")
+
     def policies(e: Evidence) -> list[Step]:
         least, most = proxy(e, "low", "within"), proxy(e, "high", "across")
         between = (proxy(e, "low", "across"), proxy(e, "high", "within"))
@@ -154,8 +169,9 @@ def _figure_5() -> Figure:
         "synchronous calls",
         _XEON,
         "Calls within a process are those of the benchmark `proxy`. Each ratio across processes is "
-        "of `transfer` with one byte, on one core, less the cost of `call`. `futex` stands for the "
-        "paper's semaphores. The abstract names no policy for its figure, and we take High.",
+        "of `transfer` with one byte, less the cost of `call`. `futex` stands for the paper's "
+        "semaphores, and `dipc-rpc` is its User RPC. The abstract names no policy for its figure, "
+        "and we take High.",
         [
             Claim(
                 "Low over High, in one process",
@@ -170,7 +186,27 @@ def _figure_5() -> Figure:
             ),
             over("High over RPC, the abstract's figure", 64.12, "dipc-high", "rpc"),
             over("Low over RPC, across processes", 120.67, "dipc-low", "rpc"),
-            Claim("Over L4", 8.87, None, TIMES, _NO_L4),
+            Claim(
+                "High over L4, both in syscall emulation",
+                8.87,
+                lambda e: _beside_l4("fiasco")(e) / _beside_l4("dipc-high")(e),
+                TIMES,
+            ),
+            Claim(
+                "User RPC over RPC, across CPUs, at most",
+                2,
+                lambda e: _apart("rpc")(e) / _apart("dipc-rpc")(e),
+                TIMES,
+                'The paper says "almost twice", and states no value.',
+            ),
+            *(
+                Claim(f"`{name}`", None, _added(name))
+                for name in ("dipc-low", "dipc-high", *linuxs)
+            ),
+            *(
+                Claim(f"`{name}`, across CPUs", None, _apart(name))
+                for name in (*linuxs, "dipc-rpc")
+            ),
         ],
         [
             Check("ordering", "Low is cheaper than High, and one process than two", policies),
@@ -183,6 +219,11 @@ def _figure_5() -> Figure:
                 "ordering",
                 "High across processes, semaphores, RPC, from cheapest to dearest",
                 lambda e: rising(_added(name)(e) for name in ("dipc-high", "futex", "rpc")),
+            ),
+            Check(
+                "ordering",
+                "across CPUs, User RPC is cheaper than RPC",
+                lambda e: [Step(_apart("dipc-rpc")(e), _apart("rpc")(e))],
             ),
         ],
     )
@@ -227,29 +268,86 @@ def _figure_6() -> Figure:
     )
 
 
+def _figure_7() -> Figure:
+    def time(e: Evidence, mechanism: str, size: int = 1) -> Amount:
+        return e("dipc-netpipe").where(size=size).of(mechanism)
+
+    def latency(mechanism: str) -> Measure:
+        def measure(e: Evidence) -> Amount:
+            plain = e("dipc-netpipe").where(size=1, mechanism="call")
+            return plain.share(time(e, mechanism) - time(e, "call")).named(f"`{mechanism}`")
+
+        return measure
+
+    def bandwidth(mechanism: str) -> Measure:
+        def measure(e: Evidence) -> Amount:
+            own = e("dipc-netpipe").where(size=4 * KiB, mechanism=mechanism)
+            return own.share(own.cycles() - time(e, "call", 4 * KiB)).named(f"`{mechanism}`")
+
+        return measure
+
+    bound = "The paper's is a bound, which is checked below."
+    processes = {"semaphores": "futex", "pipes": "pipe"}
+    return Figure(
+        "Figure 7",
+        "an isolated driver",
+        f"{_XEON}; a Mellanox MT26428",
+        "Ours is `netpipe`, over our own model of a card. Each line is what isolation adds to the "
+        "latency of one byte, or takes from the bandwidth at 4 KiB, against a driver that is "
+        "linked in. So each depends on `nic.latency`, which is our assumption. The paper calls its "
+        "policy asymmetric and does not list it; ours is `dipc-high` for the driver alone.",
+        [
+            Claim(
+                "Latency, dIPC", 1, latency("dipc-high"), "%", trials={"Low": latency("dipc-low")}
+            ),
+            Claim("Latency, in the kernel", 10, latency("ioctl"), "%"),
+            *(
+                Claim(f"Latency, {n}, at least", 100, latency(m), "%", bound)
+                for n, m in processes.items()
+            ),
+            *(
+                Claim(f"Bandwidth, {n}, at least", 60, bandwidth(m), "%", bound)
+                for n, m in processes.items()
+            ),
+            Claim("Bandwidth, dIPC", None, bandwidth("dipc-high"), "%"),
+            Claim("Bandwidth, in the kernel", None, bandwidth("ioctl"), "%"),
+        ],
+        [
+            Check(
+                "ordering",
+                "dIPC, the kernel, semaphores, pipes, from quickest to slowest",
+                lambda e: rising(time(e, m) for m in ("dipc-high", "ioctl", "futex", "pipe")),
+            ),
+            Check(
+                "trend",
+                "another process more than doubles the latency",
+                lambda e: [
+                    Step(Amount(100, "the bound"), latency(m)(e)) for m in processes.values()
+                ],
+            ),
+            Check(
+                "trend",
+                "and takes over 60% of the bandwidth",
+                lambda e: [
+                    Step(Amount(60, "the bound"), bandwidth(m)(e)) for m in processes.values()
+                ],
+            ),
+        ],
+    )
+
+
 def _figure_8() -> Figure:
-    def efficiency(e: Evidence) -> Amount:
-        return (e("dipc-oltp").speedup("dipc-high", "call") * 100).named("dIPC's share")
+    def share(experiment: str) -> Measure:
+        return lambda e: (e(experiment).speedup("dipc-high", "call") * 100).named("dIPC's share")
 
-    def ideal(e: Evidence) -> Amount:
-        return e("dipc-oltp-linux").speedup("call", "unix")
+    def over_linux(mechanism: str) -> Measure:
+        return lambda e: e(_LAMP).speedup(mechanism, "unix")
 
-    def linux(e: Evidence) -> Amount:
-        return e("dipc-oltp-linux").of("unix")
+    def stand_in(e: Evidence) -> Amount:
+        return e("dipc-oltp-linux").of("unix") / e("dipc-oltp").of("dipc-high")
 
-    def dipc(e: Evidence) -> Amount:
-        return e("dipc-oltp-quick").of("dipc-high")
-
-    def gain(e: Evidence) -> Amount:
-        return linux(e) / dipc(e)
-
-    def apart(e: Evidence) -> Amount:
-        return e("dipc-oltp-cross-core").of("unix") / dipc(e)
-
-    def modes(e: Evidence) -> Amount:
-        return e("dipc-oltp-linux").of("call") / e("dipc-oltp-quick").of("call")
-
-    best = "The paper's is its best over 4 to 512 threads on four cores. We have one client."
+    best = "The paper's is its best over 4 to 512 threads. We have four clients."
+    bound = "The paper's is a bound, which is checked below."
     calls = (
         "The paper does not say which calls of an operation cross, so no count of ours compares."
     )
@@ -257,32 +355,18 @@ def _figure_8() -> Figure:
         "Figure 8",
         "a web shop in three tiers",
         f"{_XEON}; Apache, PHP and MariaDB",
-        "Ours is `oltp`, which stands in for those with Lua and SQLite, and has one client. Ideal "
-        "is `call`, and Linux is `unix`. The lines with Linux are at the quick size. dIPC runs "
-        "only in syscall emulation, so one line shows what that mode alone changes.",
+        "Ours is `lamp` at its quick size, with four clients on four cores. Ideal is `call`, and "
+        "Linux is `unix`. Under dIPC only MariaDB is behind proxies, and PHP is in Apache. `oltp` "
+        "stands in for the three with Lua and SQLite, and has proxies between all of its tiers.",
         [
+            Claim("dIPC's share of Ideal, at least", 94, share(_LAMP), "%", bound),
+            Claim("dIPC over Linux, the paper's mean", 2.13, over_linux("dipc-high"), TIMES),
             Claim(
-                "dIPC's share of Ideal, at least",
-                94,
-                efficiency,
-                "%",
-                "The paper's is a bound, which is checked below.",
+                "dIPC over Linux, in memory, at best", 5.12, over_linux("dipc-high"), TIMES, best
             ),
-            Claim(
-                "dIPC over Linux, the paper's mean",
-                2.13,
-                gain,
-                TIMES,
-                trials={
-                    "With Linux's servers on another core, as the paper has four": apart,
-                    "With both of those cores' time, as the paper's is a throughput and counts "
-                    "idle cores": lambda e: apart(e) * 2,
-                },
-                across=_CORES,
-            ),
-            Claim("dIPC over Linux, in memory, at best", 5.12, gain, TIMES, best),
-            Claim("Ideal over Linux, in memory, at best", 5.22, ideal, TIMES, best),
-            Claim("Ideal in syscall emulation over Ideal under Linux", None, modes, TIMES),
+            Claim("Ideal over Linux, in memory, at best", 5.22, over_linux("call"), TIMES, best),
+            Claim("`oltp`: dIPC's share of Ideal", None, share("dipc-oltp"), "%"),
+            Claim("`oltp`: dIPC over Linux", None, stand_in, TIMES, across=["oltp.calls"]),
             Claim("dIPC over Linux, on disk", 3.18, None, TIMES, "We model no disk."),
             Claim("Crossings in an operation", 211, None, "calls", calls),
         ],
@@ -290,9 +374,13 @@ def _figure_8() -> Figure:
             Check(
                 "trend",
                 "dIPC has over 94% of Ideal's speed",
-                lambda e: [Step(Amount(94, "the bound"), efficiency(e))],
+                lambda e: [Step(Amount(94, "the bound"), share(_LAMP)(e))],
             ),
-            Check("ordering", "dIPC is faster than Linux", lambda e: [Step(dipc(e), linux(e))]),
+            Check(
+                "ordering",
+                "dIPC is faster than Linux",
+                lambda e: rising(e(_LAMP).of(name) for name in ("dipc-high", "unix")),
+            ),
         ],
     )
 
@@ -300,10 +388,9 @@ def _figure_8() -> Figure:
 PAPER = Paper(
     "dipc",
     "dIPC",
-    [_figure_1(), _figure_2(), _figure_5(), _figure_6(), _figure_8()],
+    [_figure_1(), _figure_2(), _figure_5(), _figure_6(), _figure_7(), _figure_8()],
     {
         **dict.fromkeys((f"Table {number}" for number in (1, 2, 3)), DESCRIPTION),
         **dict.fromkeys(("Figure 3", "Figure 4"), DIAGRAM),
-        "Figure 7": "It isolates an Infiniband driver, and we model no such device.",
     },
 )

@@ -25,7 +25,6 @@ _FPGA = "RISC-V Rocket on an FPGA"
 _AS_THE_FPGA = (
     "XPC is `xpc-bare`. As on the FPGA, the TLB is untagged and the link stack does not block."
 )
-_ZIRCON = "We have no Zircon."
 _NO_WALKS = "Without the part `tlb` on either side"
 _SIZES = ("size",)
 _OURS = "xpc-bare"
@@ -251,11 +250,13 @@ def _figure_5() -> Figure:
     )
 
 
-def _speedups(rows: Rows, *without: str, sel4: Rows | None = None) -> list[Amount]:
-    """XPC over seL4, by size. seL4's rows may be another experiment's."""
+def _speedups(
+    rows: Rows, *without: str, kernel: str = "sel4", theirs: Rows | None = None
+) -> list[Amount]:
+    """XPC over a kernel, by size. That one's rows may be another experiment's."""
     return [
         (
-            (sel4 or rows).where(size=size).of("sel4", *without)
+            (theirs or rows).where(size=size).of(kernel, *without)
             / rows.where(size=size).of(_OURS, *without)
         ).named(f"the lead at {SHIPPED.params['size'].show(size)}")
         for size in rows.sizes()
@@ -274,18 +275,26 @@ def _figure_6() -> Figure:
         each = [_oneway(e, False).where(size=size) for size in _oneway(e, False).sizes()]
         return [Step(rows.of(_OURS), rows.of("sel4")) for rows in each]
 
-    one_core = "Our `sel4` has a server thread on each core, and so never calls across cores."
+    def apart(size: int) -> Measure:
+        return lambda e: e("xpc-cross-core").where(size=size).speedup(_OURS, "sel4")
+
     return Figure(
         "Figure 6",
         "a one-way call, by size",
         _FPGA,
-        _AS_THE_FPGA,
+        f"{_AS_THE_FPGA} The lines across cores are of round trips, over seL4. `isca19` has no "
+        "price for an IPI, so there it arrives at once.",
         [
             speedup("0 B", 5, 0),
             speedup("4 KiB", 37, 4 * KiB),
-            Claim("XPC over Zircon, small", 60, None, TIMES, _ZIRCON),
-            Claim("Across cores, small", 81, None, TIMES, one_core),
-            Claim("Across cores, 4 KiB", 141, None, TIMES, one_core),
+            Claim(
+                "XPC over Zircon, small",
+                60,
+                lambda e: _oneway(e, False).where(size=0).speedup(_OURS, "zircon"),
+                TIMES,
+            ),
+            Claim("Across cores, small", 81, apart(0), TIMES),
+            Claim("Across cores, 4 KiB", 141, apart(4 * KiB), TIMES),
         ],
         [
             Check("ordering", "XPC is faster at every size", faster, across=_SIZES),
@@ -305,7 +314,7 @@ def _figure_7() -> Figure:
     def files(region: str, system: str, *without: str) -> Measure:
         def measure(e: Evidence) -> Amount:
             ours, theirs = (e(name).where(region=region) for name in ("xpc-fs", systems[system]))
-            return mean(_speedups(ours, *without, sel4=theirs)).named(f"{region}, {system}")
+            return mean(_speedups(ours, *without, theirs=theirs)).named(f"{region}, {system}")
 
         return measure
 
@@ -316,8 +325,11 @@ def _figure_7() -> Figure:
             for step in rising([Amount(1, "no lead"), *(files(region, s)(e) for s in systems)])
         ]
 
-    def tcp(e: Evidence) -> list[Amount]:
-        return _speedups(e("xpc-tcp"))
+    def tcp(e: Evidence, kernel: str = "zircon") -> list[Amount]:
+        return _speedups(e("xpc-tcp"), kernel=kernel)
+
+    def over_zircon(region: str) -> Measure:
+        return lambda e: mean(_speedups(e("xpc-fs").where(region=region), kernel="zircon"))
 
     return Figure(
         "Figure 7",
@@ -338,12 +350,12 @@ def _figure_7() -> Figure:
                 for region, stated in (("read", 3.8), ("write", 3.0))
                 for system in systems
             ),
-            Claim("Read: XPC over Zircon", 7.8, None, TIMES, _ZIRCON),
-            Claim("Write: XPC over Zircon", 13.2, None, TIMES, _ZIRCON),
-            Claim("TCP: XPC over Zircon", 6, None, TIMES, _ZIRCON),
-            Claim("The same, small buffers", 8, None, TIMES, _ZIRCON),
-            Claim("TCP: XPC over seL4", None, lambda e: mean(tcp(e)), TIMES, across=_SIZES),
-            Claim("The same, small buffers", None, lambda e: tcp(e)[0], TIMES),
+            Claim("Read: XPC over Zircon", 7.8, over_zircon("read"), TIMES, across=_SIZES),
+            Claim("Write: XPC over Zircon", 13.2, over_zircon("write"), TIMES, across=_SIZES),
+            Claim("TCP: XPC over Zircon", 6, lambda e: mean(tcp(e)), TIMES, across=_SIZES),
+            Claim("The same, small buffers", 8, lambda e: tcp(e)[0], TIMES),
+            Claim("TCP: XPC over seL4", None, lambda e: mean(tcp(e, "sel4")), TIMES, across=_SIZES),
+            Claim("The same, small buffers", None, lambda e: tcp(e, "sel4")[0], TIMES),
         ],
         [
             Check(
@@ -354,7 +366,7 @@ def _figure_7() -> Figure:
             ),
             Check(
                 "trend",
-                "XPC's lead on TCP (ours over seL4) is less with large buffers than with small",
+                "XPC's lead over Zircon on TCP is less with large buffers than with small",
                 lambda e: [Step(tcp(e)[-1], tcp(e)[0])],
                 across=_SIZES,
             ),
@@ -363,15 +375,15 @@ def _figure_7() -> Figure:
 
 
 def _figure_8() -> Figure:
-    def ycsb(name: str, *without: str) -> Measure:
+    def ycsb(name: str, *without: str, kernel: str = "sel4") -> Measure:
         def measure(e: Evidence) -> Amount:
             rows = e("xpc-sqlite").where(region=f"ycsb-{name}")
-            return rows.speedup(_OURS, "sel4", *without).named(f"YCSB-{name.upper()}")
+            return rows.speedup(_OURS, kernel, *without).named(f"YCSB-{name.upper()}")
 
         return measure
 
-    def sqlite(*without: str) -> Measure:
-        return lambda e: mean(ycsb(name, *without)(e) for name in _WORKLOADS)
+    def sqlite(*without: str, kernel: str = "sel4") -> Measure:
+        return lambda e: mean(ycsb(name, *without, kernel=kernel)(e) for name in _WORKLOADS)
 
     def below(statement: str, lower: str, higher: str) -> Check:
         return Check(
@@ -380,16 +392,19 @@ def _figure_8() -> Figure:
             lambda e: [Step(ycsb(low)(e), ycsb(high)(e)) for low in lower for high in higher],
         )
 
-    def web(encrypt: bool) -> Measure:
-        name = "encrypted" if encrypt else "plain"
-        return lambda e: mean(_speedups(e("xpc-http").where({"http.encrypt": encrypt}))).named(name)
+    def web(encrypt: bool, kernel: str = "zircon") -> Measure:
+        def measure(e: Evidence) -> Amount:
+            each = _speedups(e("xpc-http").where({"http.encrypt": encrypt}), kernel=kernel)
+            return mean(each).named("encrypted" if encrypt else "plain")
+
+        return measure
 
     return Figure(
         "Figure 8",
         "SQLite and the web server",
         _FPGA,
-        f"{_AS_THE_FPGA} seL4 makes one copy. The paper's web server comes from lwIP, which it ran "
-        "only on Zircon.",
+        f"{_AS_THE_FPGA} seL4 makes one copy. The paper's web server is lwIP's. Ours is our own, "
+        "and its requests and responses go through lwIP's TCP and the loopback device.",
         [
             Claim(
                 "SQLite: XPC over seL4, mean",
@@ -399,11 +414,11 @@ def _figure_8() -> Figure:
                 trials={_NO_WALKS: sqlite("tlb")},
             ),
             *(Claim(f"The same, YCSB-{n.upper()}", None, ycsb(n), TIMES) for n in _WORKLOADS),
-            Claim("SQLite: XPC over Zircon, mean", 2.08, None, TIMES, _ZIRCON),
-            Claim("HTTP: XPC over Zircon", 12, None, TIMES, _ZIRCON),
-            Claim("The same, encrypted", 10, None, TIMES, _ZIRCON),
-            Claim("HTTP: XPC over seL4", None, web(False), TIMES, across=_SIZES),
-            Claim("The same, encrypted", None, web(True), TIMES, across=_SIZES),
+            Claim("SQLite: XPC over Zircon, mean", 2.08, sqlite(kernel="zircon"), TIMES),
+            Claim("HTTP: XPC over Zircon", 12, web(False), TIMES, across=_SIZES),
+            Claim("The same, encrypted", 10, web(True), TIMES, across=_SIZES),
+            Claim("HTTP: XPC over seL4", None, web(False, "sel4"), TIMES, across=_SIZES),
+            Claim("The same, encrypted", None, web(True, "sel4"), TIMES, across=_SIZES),
         ],
         [
             below("YCSB-A and F gain most", "bcde", "af"),
@@ -441,13 +456,22 @@ def _figure_9() -> Figure:
         )
 
     *small, large = stated
-    alone = "We have no mechanism that uses relay segments with Binder's own calls."
+
+    def ashmem(what: str, paper: float) -> Claim:
+        _, name, size = stated[what]
+        return Claim(
+            f"Ashmem-XPC over Binder, {what.partition(', ')[2]}",
+            paper,
+            lambda e: e(name).where(size=size).speedup("ashmem-xpc", "binder"),
+            TIMES,
+        )
+
     return Figure(
         "Figure 9",
         "Binder",
         f"{_FPGA}, Linux 4.15",
-        "Each line is Binder-XPC over Binder. The paper states times but no clock, so only these "
-        "ratios compare. Our Binder has the real driver, but not Android's framework above it.",
+        "A line is Binder-XPC over Binder, unless it says otherwise. The paper states times but no "
+        "clock, so only ratios compare. Ours are Android 10's libbinder on Linux's driver.",
         [
             *(
                 Claim(
@@ -462,7 +486,8 @@ def _figure_9() -> Figure:
                 )
                 for what, (paper, _, _) in stated.items()
             ),
-            Claim("Relay segments alone, 4 KiB", 1.6, None, TIMES, alone),
+            ashmem(small[-1], 1.6),
+            ashmem(large, 2.8),
         ],
         [
             faster("Binder-XPC is faster, up to 16 KiB", small),
@@ -486,7 +511,7 @@ PAPER = Paper(
     {
         "Table 2": DESCRIPTION,
         "Table 4": "It is an input: the machine `isca19`.",
-        "Table 6": "It is the engine's area on an FPGA, and we have no RTL.",
+        "Table 6": "It is the engine's area on an FPGA, which `xpc area` sets beside ours.",
         "Table 7": DESCRIPTION,
         **dict.fromkeys((f"Figure {number}" for number in (2, 3, 4, 10)), DIAGRAM),
     },

@@ -1,4 +1,4 @@
-"""Starts the user's gem5 on configs/xpc/se.py or fs.py."""
+"""Starts the user's gem5 on configs/xpc/se.py, fs.py or sel4.py."""
 
 import os
 from pathlib import Path
@@ -6,9 +6,10 @@ from pathlib import Path
 from xpc.base import digests, folders
 from xpc.building import products
 from xpc.linux import checkpoints, payload
+from xpc.running import sel4_job
 from xpc.spec import gem5
 from xpc.spec.extensions import Extension
-from xpc.spec.handover import Emulation, Image, Launch
+from xpc.spec.handover import Emulation, Image, Launch, Live
 from xpc.spec.workload import FIRST_PID, Workload, padded
 
 
@@ -69,12 +70,29 @@ class Gem5Simulator:
             timeline=workload.timeline,
         )
 
-    def command(self, workload: Workload, folder: Path, scratch: Path) -> list[str]:
-        description = (
-            self._under_linux(workload, scratch)
-            if workload.mode == "fs"
-            else emulation_of(workload, str(self.product.described), self.debug_flags)
+    def _under_sel4(self, workload: Workload, scratch: Path) -> Live:
+        assert workload.sel4
+        (scratch / "job").write_bytes(sel4_job.pack(workload))
+        return Live(
+            cpu=workload.cpu,
+            values=workload.values,
+            kernel=str(workload.sel4.path),
+            root_task=str(products.root_task().path),
+            job=str(scratch / "job"),
+            add_on=str(self.product.described),
+            max_instructions=workload.max_instructions,
+            debug_flags=self.debug_flags,
+            study=workload.study,
         )
+
+    def command(self, workload: Workload, folder: Path, scratch: Path) -> list[str]:
+        description: Launch | Live | Emulation
+        if workload.mode == "fs":
+            description = self._under_linux(workload, scratch)
+        elif workload.mode == "sel4":
+            description = self._under_sel4(workload, scratch)
+        else:
+            description = emulation_of(workload, str(self.product.described), self.debug_flags)
         return gem5.script_command(self.gem5.binary, description, folder, scratch)
 
     def doubt(self, folder: Path) -> str | None:

@@ -26,7 +26,7 @@ ControlStacks::allocate(Thread &thread)
 {
     dipcOf(thread).block = domains.allocatePages(block::Bytes, Domains::Own);
     dipcOf(thread).dcs =
-        kernel.memory.allocatePages(DcsBytes, KernelBlockZone);
+        kernel.memory.allocatePages(DIPC_DCS_BYTES, KernelBlockZone);
     domains.write(dipcOf(thread).block + block::KcsLimit,
                   frameAt(thread, DIPC_CALL_DEPTH));
     thread.registers.engine[Reg::ThreadBlock] = raw(dipcOf(thread).block);
@@ -58,13 +58,13 @@ ControlStacks::provision(Thread &thread)
     domains.write(base + block::KcsTop, frameAt(thread, 0));
     domains.write(base + block::Process, thread.home);
     domains.write(base + block::Owner, home);
-    domains.write(base + block::DcsNext, dcs + HomeDcsBytes);
+    domains.write(base + block::DcsNext, dcs + DIPC_HOME_DCS_BYTES);
 
     EngineRegisters &engine = thread.registers.engine;
     engine[Reg::Space] = GlobalSpace;
     engine[Reg::MissHandler] = MissHandlerPage;
     engine[Reg::DcsBase] = engine[Reg::DcsTop] = dcs;
-    engine[Reg::DcsLimit] = dcs + HomeDcsBytes;
+    engine[Reg::DcsLimit] = dcs + DIPC_HOME_DCS_BYTES;
     Capability stack = *kernel.memory.read<Capability>(
         KernelProcess, home + visit::StackCapability);
     if (stack.tag() != objects.defaultTag(thread.home))
@@ -75,13 +75,13 @@ ControlStacks::provision(Thread &thread)
 void
 ControlStacks::index(const Thread &thread)
 {
-    std::array<VirtAddr, block::NumChains> chains{};
+    std::array<VirtAddr, DIPC_CHAINS> chains{};
     for (const auto &[tag, record] : dipcOf(thread).visits)
         domains.write(record + visit::Next,
                       std::exchange(chains[raw(tag) % chains.size()], record));
     domains.write(dipcOf(thread).block + block::Chains, chains);
     // The visit at home has no tag, so it matches no proxy's.
-    std::array<VirtAddr, block::CacheEntries> cache{};
+    std::array<VirtAddr, DIPC_CACHE_ENTRIES> cache{};
     cache.fill(dipcOf(thread).visits.at(Tag{}));
     domains.write(dipcOf(thread).block + block::Cache, cache);
 }
@@ -156,10 +156,10 @@ ControlStacks::visit(Thread &thread)
         return kernel.scheduler.stop(thread, ForGuest);
     }
     try {
-        const Word low =
-            raw(domains.allocatePages(SplitStackBytes, Domains::Stacks));
+        const Word low = raw(
+            domains.allocatePages(DIPC_SPLIT_STACK_BYTES, Domains::Stacks));
         dipcOf(thread).visits[proxy.domain] = newVisit(
-            proxy.domain, *thread_pointer, low, low + SplitStackBytes);
+            proxy.domain, *thread_pointer, low, low + DIPC_SPLIT_STACK_BYTES);
     } catch (const OutOfMemory &) {
         return fail(thread, XPC_ENOSPACE);
     }
@@ -216,7 +216,7 @@ ControlStacks::releaseLocks(const Thread &thread)
         if (first == thread.depth)
             return voidHolder(kernel.memory, proxy.process, *holder);
         domains.write(frameAt(thread, first) + frame::Proxy,
-                      proxyOf(thread, first).back + frame::HeirMark);
+                      proxyOf(thread, first).back + DIPC_HEIR_MARK);
     }
     kernel.memory.write(proxy.process, *holder + XPC_HOLDER_HEIR, 1);
 }
@@ -346,9 +346,10 @@ ControlStacks::split(Thread &thread, Word depth,
                        bytes.size(), Access::Load);
     kernel.memory.copy(KernelProcess, frameAt(thread, 0), bytes.data(),
                        bytes.size(), Access::Store);
-    kernel.memory.write(dipcOf(thread).dcs,
-                        kernel.memory.read<std::array<std::uint8_t, DcsBytes>>(
-                            dipcOf(callee).dcs));
+    kernel.memory.write(
+        dipcOf(thread).dcs,
+        kernel.memory.read<std::array<std::uint8_t, DIPC_DCS_BYTES>>(
+            dipcOf(callee).dcs));
     for (Word at = 1; at <= depth; ++at) {
         for (const int field : {frame::DcsTop, frame::DcsBase, frame::DcsLimit,
                                 frame::DcsNext}) {

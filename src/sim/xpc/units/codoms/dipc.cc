@@ -1,5 +1,9 @@
 #include "sim/xpc/units/codoms/dipc.hh"
 
+#include <cerrno>
+
+#include "sim/xpc/syscalls/linux_abi.hh"
+
 namespace xpc::dipc
 {
 
@@ -63,25 +67,38 @@ void
 Dipc::endThread(Thread &thread)
 {
     if (dipcOf(thread).active())
-        kernel.memory.releasePages(dipcOf(thread).dcs, DcsBytes);
+        kernel.memory.releasePages(dipcOf(thread).dcs, DIPC_DCS_BYTES);
 }
 
 std::optional<Answer>
 Dipc::beforeCall(const Thread &thread, Word number, const Arguments &args)
 {
-    return dipcOf(thread).active()
-               ? pages.before(thread.registers.process(), number, args)
-               : std::nullopt;
+    if (!dipcOf(thread).active())
+        return {};
+    const ProcessId process = thread.registers.process();
+    if (const Tag caller = callerOf(thread);
+        caller != objects.defaultTag(process)) {
+        if (codoms_is_for_default_domain(number))
+            return XPC_EPERM;
+        if (CloneCall.matches(kernel.isa, number) ||
+            pages.changesOthers(caller, number, args))
+            return -EPERM;
+    }
+    return pages.before(process, number, args);
 }
 
 void
 Dipc::afterCall(const Thread &thread, Word number, const Arguments &args,
                 Answer &result)
 {
-    const ProcessId caller = thread.registers.process();
-    if (dipcOf(thread).active() && thread.alive())
-        result = pages.after(caller, objects.defaultTag(caller), number, args,
-                             result);
+    if (!dipcOf(thread).active() || !thread.alive())
+        return;
+    const ProcessId process = thread.registers.process();
+    const bool own = MmapCall.matches(kernel.isa, number) &&
+                     Block::of(process).holds(thread.registers.pc, 1);
+    result = pages.after(process,
+                         own ? callerOf(thread) : objects.defaultTag(process),
+                         number, args, result);
 }
 
 bool
@@ -196,8 +213,7 @@ Answer
 Dipc::limitCall(Thread &thread, std::optional<Cycle> expires, Word address)
 {
     const Proxy *proxy = objects.proxyAt(address);
-    if (expires && (!proxy || !proxy->splitsStack() ||
-                    !proxy->has(DIPC_DCS_CONFIDENTIALITY)))
+    if (expires && (!proxy || !dipc_can_time_out(proxy->target.policy)))
         return XPC_EINVAL;
     thread.limitCall(expires ? proxy->entry : 0, expires);
     return XPC_OK;
@@ -281,6 +297,38 @@ Dipc::nextAlarm()
             return (kernel.simulator.now() / Slice + 1) * Slice;
     }
     return {};
+}
+
+// The paper makes its templates when the kernel is built, so their making
+// takes none of Linux's time here either.
+bool
+Dipc::hear(Word tag, Word argument)
+{
+    if (tag != XPC_PROXIES_TAG)
+        return false;
+    const auto order = kernel.memory.read<dipc_order>(PhysAddr{argument});
+    const auto place = [&](Word i) {
+        return PhysAddr{order.proxies + i * sizeof(dipc_proxy)};
+    };
+    std::vector<Proxy> made;
+    for (Word i = 0; i < std::min<Word>(order.count, DIPC_ENTRIES_MAX); ++i) {
+        const auto asked = kernel.memory.read<dipc_proxy>(place(i));
+        made.push_back({asked.target, static_cast<Tag>(asked.domain),
+                        ProcessId{asked.process},
+                        asked.crosses_processes != 0});
+    }
+    const auto code = generateProxies(kernel.isa, made, order.first,
+                                      kernel.settings.flag("dipc.emulated"));
+    kernel.simulator.writePhysical(PhysAddr{order.code}, code.data(),
+                                   code.size());
+    for (Word i = 0; i < made.size(); ++i) {
+        const Proxy &p = made[i];
+        kernel.memory.write(
+            place(i), dipc_proxy{p.target, raw(p.domain), raw(p.process),
+                                 p.crossesProcesses, p.entry, p.back, p.end,
+                                 p.retry, p.fail, p.unwind, p.callerTag});
+    }
+    return true;
 }
 
 void

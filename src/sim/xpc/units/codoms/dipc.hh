@@ -39,6 +39,7 @@ class Dipc final : public KernelUnit, private Carrier
     void alarm() override;
     /** When a callee that has timed out must next give up its core. */
     std::optional<Cycle> nextAlarm() override;
+    bool hear(Word tag, Word argument) override;
     void transfer(Archive &archive) override;
 
     Kernel &kernel;
@@ -63,6 +64,11 @@ class Dipc final : public KernelUnit, private Carrier
     }
     bool contains(Thread &thread) override;
 
+    /** The domain of the instruction that has made a system call. */
+    Tag callerOf(const Thread &thread) const
+    {
+        return attributesAt(kernel, thread.registers.pc).tag();
+    }
     void expire(Thread &thread);
     Thread &copyOf(Thread &thread);
 

@@ -1,63 +1,70 @@
-// What proxies and the kernel agree on. No program can reach any of it.
+// The places in proxies.h's structures, as generated code needs them.
 
 #ifndef XPC_SIM_UNITS_CODOMS_LAYOUT_HH
 #define XPC_SIM_UNITS_CODOMS_LAYOUT_HH
 
+#include <cstddef>
+
 #include "mem/xpc_engine/units/codoms/attributes.hh"
+#include "mem/xpc_engine/units/codoms/proxies.h"
 
 namespace xpc::dipc
 {
 
-constexpr unsigned MaxStackedCapabilities = 4;
-constexpr unsigned MaxStackBytes = 256;
-constexpr Word SplitStackBytes = 1 << 20;
-/** A callee with a DCS of its own gets one such slice, after the thread's own
- * entries. */
-constexpr int DcsSliceBytes = 16 * CODOMS_CAP_BYTES;
-constexpr Word HomeDcsBytes = Word{CODOMS_DCS_ENTRIES} * CODOMS_CAP_BYTES;
-constexpr Word DcsBytes = HomeDcsBytes + Word{DIPC_CALL_DEPTH} * DcsSliceBytes;
-
-/** A thread's stack and thread pointer in one domain. */
 namespace visit
 {
-constexpr int Tag = 0, ThreadPointer = 8, StackLow = 16;
-/** No call may be made with its stack pointer above this. */
-constexpr int StackTop = 24;
-constexpr int StackCapability = 32, Next = 64, Bytes = 128;
+constexpr int Tag = offsetof(dipc_visit, tag);
+constexpr int ThreadPointer = offsetof(dipc_visit, thread_pointer);
+constexpr int StackLow = offsetof(dipc_visit, stack_low);
+constexpr int StackTop = offsetof(dipc_visit, stack_top);
+constexpr int StackCapability = offsetof(dipc_visit, stack);
+constexpr int Next = offsetof(dipc_visit, next);
+constexpr int Bytes = sizeof(dipc_visit);
 } // namespace visit
 
-/** An entry of the kernel control stack. */
 namespace frame
 {
-/** The proxy goes by the address that the callee returns to. */
-constexpr int Proxy = 0, Return = 8, StackPointer = 16, OwnerTop = 24;
-/** Added to that address, it makes the call's end trap. */
-constexpr int HeirMark = 1;
-constexpr int Process = 32, ThreadPointer = 40, Owner = 48, Visit = 56;
-constexpr int ReturnCapability = 64, StackCapability = 96;
-constexpr int DcsTop = 128, DcsBase = 136, DcsLimit = 144, DcsNext = 152;
-/** x86 has no vectors to save, and works on its modes there. */
-constexpr int Registers = 160, Modes = 248, Vectors = 256, Staged = 320;
-constexpr int Bytes = Staged + MaxStackedCapabilities * CODOMS_CAP_BYTES;
+constexpr int Proxy = offsetof(dipc_frame, proxy);
+constexpr int Return = offsetof(dipc_frame, return_address);
+constexpr int StackPointer = offsetof(dipc_frame, stack_pointer);
+constexpr int Process = offsetof(dipc_frame, process);
+constexpr int ThreadPointer = offsetof(dipc_frame, thread_pointer);
+constexpr int Owner = offsetof(dipc_frame, owner);
+constexpr int Visit = offsetof(dipc_frame, visit);
+constexpr int ReturnCapability = offsetof(dipc_frame, return_capability);
+constexpr int StackCapability = offsetof(dipc_frame, stack_capability);
+constexpr int DcsTop = offsetof(dipc_frame, dcs_top);
+constexpr int DcsBase = offsetof(dipc_frame, dcs_base);
+constexpr int DcsLimit = offsetof(dipc_frame, dcs_limit);
+constexpr int DcsNext = offsetof(dipc_frame, dcs_next);
+constexpr int Registers = offsetof(dipc_frame, registers);
+constexpr int Modes = offsetof(dipc_frame, modes);
+constexpr int Vectors = offsetof(dipc_frame, vectors);
+constexpr int Staged = offsetof(dipc_frame, staged);
+constexpr int Bytes = sizeof(dipc_frame);
 } // namespace frame
 
-/** A thread's block, which Reg::ThreadBlock points to. */
 namespace block
 {
-constexpr int KcsTop = 0, KcsLimit = 8, Process = 16;
-/** The visit whose stack is in use. */
-constexpr int Owner = 24;
-constexpr int DcsNext = 32, Victim = 40, Spills = 64, MissStackTop = 256;
-/** Visits in chains by their tag, and by their hardware tag. */
-constexpr int Chains = 256, NumChains = 64, Cache = 1024, CacheEntries = 256;
-/** Where `dipc.emulated` loads and stores. Nothing depends on what is there.
- */
-constexpr int EmulatedFrom = 3072, EmulatedTo = EmulatedFrom + 64;
-/** The first frame is no call's, and stays zero. The last is for a call that
- * finds no room. */
-constexpr int Frames = 4096;
-constexpr Word Bytes = Frames + Word{DIPC_CALL_DEPTH + 2} * frame::Bytes;
+constexpr int KcsTop = offsetof(dipc_block, kcs_top);
+constexpr int KcsLimit = offsetof(dipc_block, kcs_limit);
+constexpr int Process = offsetof(dipc_block, process);
+constexpr int Owner = offsetof(dipc_block, owner);
+constexpr int DcsNext = offsetof(dipc_block, dcs_next);
+constexpr int Victim = offsetof(dipc_block, victim);
+constexpr int Spills = offsetof(dipc_block, spills);
+constexpr int MissStackTop = offsetof(dipc_block, chains);
+constexpr int Chains = offsetof(dipc_block, chains);
+constexpr int Cache = offsetof(dipc_block, cache);
+constexpr int EmulatedFrom = offsetof(dipc_block, emulated_from);
+constexpr int EmulatedTo = offsetof(dipc_block, emulated_to);
+constexpr int Frames = offsetof(dipc_block, frames);
+constexpr Word Bytes = sizeof(dipc_block);
 } // namespace block
+
+// Checkpoints hold these structures, and the code that works on them.
+static_assert(visit::Bytes == 128 && frame::Bytes == 448 &&
+              block::Cache == 1024 && block::Frames == 4096);
 
 /** In a domain's list of grants, which ends with a source of 0. */
 struct GrantRecord

@@ -132,9 +132,9 @@ Objects::readDescriptors(ProcessId by, Word count, VirtAddr address)
     if (count == 0 || count > DIPC_ENTRIES_MAX)
         return {};
     std::vector<Descriptor> descriptors(count);
-    const auto sound = [&](const Descriptor &d) {
-        return d.signature.fits(kernel.isa) &&
-               (d.policy & ~Word{DIPC_STACK_BY_STUB}) <= DIPC_HIGH;
+    const Word registers = Assembler::of(kernel.isa)->abi().arguments.size();
+    const auto sound = [&](const Descriptor &descriptor) {
+        return dipc_is_sound(&descriptor, registers);
     };
     if (!kernel.memory.copy(by, address, descriptors.data(),
                             count * sizeof(Descriptor), Access::Load) ||
@@ -175,31 +175,27 @@ Objects::requestEntries(ProcessId by, Word entries, Word count,
         return XPC_EINVAL;
     if (kernel.dead(offered.process))
         return XPC_EDEAD;
+    std::vector<Proxy> made;
     for (Word i = 0; i < count; ++i) {
-        if (std::memcmp(&(*wanted)[i].signature,
-                        &offered.descriptors[i].signature,
-                        sizeof(Signature)) != 0)
+        if (!dipc_agree(&(*wanted)[i], &offered.descriptors[i]))
             return XPC_EPERM;
+        made.push_back({offered.descriptors[i], handle->tag, offered.process,
+                        offered.process != by});
+        made[i].target.policy |= (*wanted)[i].policy;
     }
 
     const Tag tag = domains.create();
     const bool emulated = kernel.settings.flag("dipc.emulated");
     const Word first =
         raw(kernel.memory.reserve(count * maxProxyBytes(emulated)));
-    Word next = first;
+    const auto code = generateProxies(kernel.isa, made, first, emulated);
+    domains.writeCode(VirtAddr{first}, code);
     for (Word i = 0; i < count; ++i) {
-        Proxy proxy{offered.descriptors[i], handle->tag, offered.process,
-                    offered.process != by, next};
-        proxy.target.policy |= (*wanted)[i].policy;
-        domains.writeCode(VirtAddr{next},
-                          generateProxy(kernel.isa, proxy, emulated));
-        proxies[next] = proxy;
-        (*wanted)[i].address = std::exchange(next, proxy.end);
+        proxies[made[i].entry] = made[i];
+        (*wanted)[i].address = made[i].entry;
     }
-    if (const Word rest = alignUp(next, PageBytes) - next)
-        domains.writeCode(VirtAddr{next}, generateTraps(kernel.isa, rest));
     hardwareOf(kernel).pages.set(
-        GlobalSpace, first, alignUp(next, PageBytes),
+        GlobalSpace, first, first + code.size(),
         Attributes::of(tag, CODOMS_PAGE_READ | CODOMS_PAGE_EXECUTE |
                                 CODOMS_PAGE_PRIVILEGED));
     domains.grant(tag, Domains::Own, Right::Write);

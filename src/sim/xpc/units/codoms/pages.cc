@@ -42,6 +42,25 @@ Pages::load(const Process &process, Tag tag)
     }
 }
 
+bool
+Pages::changesOthers(Tag tag, Word number, const Arguments &args) const
+{
+    const auto is = [&](SyscallNumbers call) {
+        return call.matches(kernel.isa, number);
+    };
+    if (!is(MunmapCall) && !is(MprotectCall) && !is(MadviseCall) &&
+        !(is(MmapCall) && args[3] & MAP_FIXED))
+        return is(BrkCall);
+    if (!Block(args[0]).holds(args[0], args[1]))
+        return true;
+    for (Word at = args[0]; at < args[0] + args[1];
+         at = attributes.at(GlobalSpace, at).end) {
+        if (attributesAt(kernel, at).tag() != tag)
+            return true;
+    }
+    return false;
+}
+
 std::optional<Answer>
 Pages::before(ProcessId process, Word number, const Arguments &args)
 {
@@ -53,6 +72,7 @@ Pages::before(ProcessId process, Word number, const Arguments &args)
         return -ENOMEM;
     if (!own &&
         (protects || MunmapCall.matches(kernel.isa, number) ||
+         MadviseCall.matches(kernel.isa, number) ||
          (MmapCall.matches(kernel.isa, number) && args[3] & MAP_FIXED)))
         return -EINVAL;
     if (!protects)

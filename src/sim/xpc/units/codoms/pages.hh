@@ -21,6 +21,8 @@ class Pages
     {}
 
     void load(const Process &process, Tag tag);
+    /** Whether a system call would change the pages of any other domain. */
+    bool changesOthers(Tag tag, Word number, const Arguments &args) const;
     /** A result, for a call that must not be made. */
     std::optional<Answer> before(ProcessId process, Word number,
                                  const Arguments &args);

@@ -26,7 +26,7 @@ class Writer
 {
   public:
     Writer(Assembler &a, Proxy &proxy, bool emulated)
-        : a(a), abi(a.abi()), proxy(proxy), signature(proxy.target.signature),
+        : a(a), abi(a.abi()), proxy(proxy), signature(proxy.target),
           emulated(emulated), op(abi.callOperand), aux(a.aux()),
           third(a.third()), sp(abi.stackPointer), thread(abi.pointers[0]),
           top(abi.pointers[1]), record(abi.pointers[2])
@@ -95,7 +95,7 @@ class Writer
     bool guardsStack() const { return proxy.has(DIPC_HIGH); }
     int argumentSpace() const
     {
-        return static_cast<int>(alignUp(signature.stackBytes, 16));
+        return static_cast<int>(alignUp(signature.stack_bytes, 16));
     }
 
     Assembler::Modes modes() const { return {top, frame::Modes, op, aux}; }
@@ -170,8 +170,8 @@ class Writer
         a.loadPair(op, aux, record, visit::StackLow);
         a.branch(third, If::BelowOrEqual, op, refuse);
         a.branch(third, If::Above, aux, refuse);
-        if (signature.stackBytes) {
-            a.add(op, third, signature.stackBytes);
+        if (signature.stack_bytes) {
+            a.add(op, third, signature.stack_bytes);
             a.branch(op, If::Above, aux, refuse);
         }
         a.keepLowBits(op, third, 4);
@@ -249,9 +249,9 @@ class Writer
             a.storePair(op, aux, top, frame::DcsTop);
             a.load(record, thread, block::DcsNext);
             a.storePair(third, record, top, frame::DcsLimit);
-            if (signature.stackedCapabilities) {
+            if (signature.stacked_capabilities) {
                 a.add(aux, aux,
-                      signature.stackedCapabilities * CODOMS_CAP_BYTES);
+                      signature.stacked_capabilities * CODOMS_CAP_BYTES);
                 a.branch(aux, If::Above, op, refuse);
             }
         }
@@ -262,7 +262,7 @@ class Writer
             a.store(record, top, frame::Owner);
         // Whatever the caller has left in the register, the callee gets a
         // stack that works, unless the caller's stub has narrowed it.
-        if (proxy.splitsStack() ? signature.stackBytes != 0
+        if (proxy.splitsStack() ? signature.stack_bytes != 0
                                 : !proxy.has(DIPC_STACK_BY_STUB))
             moveCapability(XPC_OP_CAP_LOAD, DIPC_CAP_STACK, record,
                            visit::StackCapability);
@@ -273,7 +273,7 @@ class Writer
 
     void switchDcs()
     {
-        const int count = signature.stackedCapabilities;
+        const int count = signature.stacked_capabilities;
         if (proxy.has(DIPC_DCS_CONFIDENTIALITY)) {
             for (int i = 0; i < count; ++i) {
                 onCapability(XPC_OP_CAP_POP, DIPC_CAP_RETURN);
@@ -281,7 +281,7 @@ class Writer
                                frame::Staged + i * CODOMS_CAP_BYTES);
             }
             a.load(aux, thread, block::DcsNext);
-            a.add(third, aux, DcsSliceBytes);
+            a.add(third, aux, DIPC_DCS_SLICE_BYTES);
             a.store(third, thread, block::DcsNext);
             writeDcs(aux);
             for (int i = count; i-- > 0;) {
@@ -304,7 +304,7 @@ class Writer
             a.add(sp, sp, abi.returnBytes);
         if (!guardsStack())
             return;
-        a.add(third, sp, signature.stackBytes);
+        a.add(third, sp, signature.stack_bytes);
         a.store(third, record, visit::StackTop);
         if (!narrowsStack())
             return;
@@ -319,7 +319,7 @@ class Writer
 
     void copyArguments(R to, R from, int skip)
     {
-        for (int at = 0; at < signature.stackBytes; at += 8) {
+        for (int at = 0; at < signature.stack_bytes; at += 8) {
             a.load(op, from, at + skip);
             a.store(op, to, at);
         }
@@ -332,7 +332,7 @@ class Writer
         a.load(record, top, frame::Visit);
         a.store(record, thread, block::Owner);
         a.load(third, record, visit::StackTop);
-        if (signature.stackBytes) {
+        if (signature.stack_bytes) {
             a.add(third, third, -argumentSpace());
             moveCapability(XPC_OP_CAP_LOAD, DIPC_CAP_RETURN, record,
                            visit::StackCapability);
@@ -465,7 +465,7 @@ class Writer
             return;
         }
         const bool copies =
-            returned && proxy.splitsStack() && signature.stackBytes;
+            returned && proxy.splitsStack() && signature.stack_bytes;
         if (copies) {
             a.load(record, top, frame::Visit);
             moveCapability(XPC_OP_CAP_LOAD, DIPC_CAP_RETURN, record,
@@ -512,8 +512,7 @@ class Writer
             a.bind(warm);
             a.load(record, thread,
                    block::Chains +
-                       static_cast<int>(raw(proxy.domain) % block::NumChains) *
-                           8);
+                       static_cast<int>(raw(proxy.domain) % DIPC_CHAINS) * 8);
             a.bind(loop);
             a.branchIfZero(record, true, cold);
             a.load(op, record, visit::Tag);
@@ -552,7 +551,7 @@ class Writer
     Assembler &a;
     const Assembler::Abi &abi;
     Proxy &proxy;
-    const Signature signature;
+    const Descriptor signature;
     const bool emulated;
     /** An instruction's operands; and the thread's block, the top frame, and a
      * visit. */
@@ -581,10 +580,23 @@ generateProxy(Isa isa, Proxy &proxy, bool emulated)
 }
 
 std::vector<std::uint8_t>
-generateTraps(Isa isa, Word size)
+generateProxies(Isa isa, std::vector<Proxy> &proxies, Word first,
+                bool emulated)
 {
-    return Assembler::assemble(isa, 0, [](Assembler &a) { a.trap(); })
-        ->finish(size);
+    std::vector<std::uint8_t> code;
+    const auto append = [&](const std::vector<std::uint8_t> &more) {
+        code.insert(code.end(), more.begin(), more.end());
+    };
+    for (Proxy &proxy : proxies) {
+        proxy.entry = first + code.size();
+        append(generateProxy(isa, proxy, emulated));
+    }
+    if (const Word rest = alignUp(code.size(), PageBytes) - code.size()) {
+        append(Assembler::assemble(isa, 0, [](Assembler &a) {
+                   a.trap();
+               })->finish(rest));
+    }
+    return code;
 }
 
 } // namespace xpc::dipc

@@ -10,30 +10,9 @@
 namespace xpc::dipc
 {
 
-/** Laid out as libxpc's struct dipc_signature. */
-struct Signature
-{
-    std::uint8_t inputs, outputs, floats, capabilities;
-    std::uint16_t stackedCapabilities, stackBytes;
+using Descriptor = dipc_descriptor;
 
-    bool fits(Isa isa) const
-    {
-        return inputs <= Assembler::of(isa)->abi().arguments.size() &&
-               outputs <= 2 && floats <= 8 && capabilities <= DIPC_CAP_STACK &&
-               stackedCapabilities <= MaxStackedCapabilities &&
-               stackBytes <= MaxStackBytes && stackBytes % 8 == 0;
-    }
-};
-
-/** Laid out as libxpc's struct dipc_entry. */
-struct Descriptor
-{
-    Word address;
-    Signature signature;
-    Word policy;
-};
-
-/** The bridge to one entry point. */
+/** As struct dipc_proxy, with the model's types. */
 struct Proxy
 {
     Descriptor target;
@@ -41,12 +20,7 @@ struct Proxy
     ProcessId process;
     bool crossesProcesses;
 
-    /** Addresses that generateProxy finds. A frame names a proxy by `back`. */
-    Word entry = 0, back = 0, end = 0;
-    /** Where the kernel sends a thread: to look for its visit again, to give
-     * up before the call, and to leave it. */
-    Word retry = 0, fail = 0, unwind = 0;
-    /** The word that holds the tag of the one domain that may call. */
+    Word entry = 0, back = 0, end = 0, retry = 0, fail = 0, unwind = 0;
     Word callerTag = 0;
 
     bool has(Word properties) const
@@ -61,15 +35,16 @@ struct Proxy
 constexpr Word
 maxProxyBytes(bool emulated)
 {
-    return emulated ? 8192 : 4096;
+    return emulated ? DIPC_PROXY_BYTES_MAX : PageBytes;
 }
 
 /** Its code, for the address `proxy.entry`. `emulated` adds the accesses of
  * the paper's 7.1, where CODOMs' registers are in memory. */
 std::vector<std::uint8_t> generateProxy(Isa isa, Proxy &proxy, bool emulated);
 
-/** Fills the rest of a page of proxies. */
-std::vector<std::uint8_t> generateTraps(Isa isa, Word size);
+/** Whole pages from `first`: the proxies one after another, and then traps. */
+std::vector<std::uint8_t> generateProxies(Isa isa, std::vector<Proxy> &proxies,
+                                          Word first, bool emulated);
 
 /** The page that refills the APL cache. `lists` has, by tag, the address of
  * each domain's grants. */

@@ -10,7 +10,8 @@ namespace
 
 constexpr Word MaxEndpoints = Word{1} << XPC_ENDPOINT_BITS;
 
-/** Each has two traces, in this order: the call's, and then the reply's. */
+/** seL4's. Each has two traces, in this order: the call's, and then the
+ * reply's. */
 enum class Path : std::uint8_t
 {
     Empty,
@@ -50,7 +51,8 @@ Endpoints::retryLater(Thread &thread, Endpoint &endpoint)
 Answer
 Endpoints::open(Thread &thread, const std::string &name, Word receivers)
 {
-    if (replayer.image.traces.size() < TracesNeeded)
+    const TraceImage &image = replayer.image;
+    if (image.lengths.empty() && image.traces.size() < TracesNeeded)
         return XPC_ENOENT;
     auto found =
         std::find_if(endpoints.begin(), endpoints.end(),
@@ -94,6 +96,104 @@ Endpoints::share(const Thread &thread, Word endpoint, Word bytes)
     return static_cast<Answer>(first);
 }
 
+/**
+ * Between two recorded lengths it takes each in turn, by the golden ratio's
+ * even sequence, so that the mean cost lies on the line between them.
+ */
+Word
+Endpoints::pairFor(const Thread &sender, Word bytes) const
+{
+    const std::vector<Word> &lengths = replayer.image.lengths;
+    if (lengths.empty())
+        return raw(pathFor(bytes));
+    const auto above = std::upper_bound(lengths.begin(), lengths.end(), bytes);
+    const Word below = above - lengths.begin() - 1;
+    if (above == lengths.end())
+        return below;
+    const Word turn = chip.harts[sender.core].counters[Counter::Replays] / 2;
+    const auto share = static_cast<std::uint32_t>(turn * 0x9e3779b9);
+    const Word threshold = share * (*above - lengths[below]) >> 32;
+    return below + (bytes - lengths[below] > threshold);
+}
+
+bool
+Endpoints::carry(const Thread &from, const Thread &to,
+                 const Arguments &message)
+{
+    const auto theirs = [&](int word) {
+        return to.registers
+            .gprs[convention.syscallArguments[XPC_FIRST_WORD + word]];
+    };
+    const Word bytes = message[XPC_FIRST_WORD + XPC_WORD_SENT];
+    if (!replayer.image.carries || !bytes)
+        return true;
+    if (bytes > std::min<Word>(theirs(XPC_WORD_ROOM), XPC_BUFFER_MAX))
+        return false;
+    std::vector<char> held(bytes);
+    const VirtAddr source{message[XPC_FIRST_WORD + XPC_WORD_ADDRESS]};
+    return memory.copy(from.registers.process(), source, held.data(), bytes,
+                       Access::Load) &&
+           memory.copy(to.registers.process(),
+                       VirtAddr{theirs(XPC_WORD_ADDRESS)}, held.data(), bytes,
+                       Access::Store);
+}
+
+bool
+Endpoints::sendsFirst(Thread &thread, const Arguments &message, bool reply)
+{
+    std::optional<Word> &sent = crossingOf(thread).sent;
+    if (!replayer.image.apart || sent)
+        return false;
+    sent = pairFor(thread, message[0] >> XPC_ENDPOINT_BITS);
+    thread.registers.pc -= convention.syscallBytes;
+    replayer.begin(thread, 4 * *sent + (reply ? 2 : 0), false);
+    return true;
+}
+
+/**
+ * The sender's second trap stands for its way to the idle thread, and like
+ * that passes while the interrupt is on its way. The price is set apart on the
+ * cores that have nothing to do but wait.
+ */
+void
+Endpoints::interrupt(Thread &from, const Hold &why, Thread &to, bool reply)
+{
+    const Word pair = std::exchange(crossingOf(from).sent, {}).value_or(0);
+    ++chip.harts[from.core].counters[Counter::Ipis];
+    scheduler.stop(from, why);
+    scheduler.stop(to, ForInterrupt);
+    if (!reply)
+        to.core = (from.core + 1) % scheduler.cores();
+    for (CoreId core = 0; core < scheduler.cores(); ++core) {
+        if (!scheduler.current(core))
+            chip.harts[core].counters[Counter::AssumedCycles] += ipi;
+    }
+    crossingOf(to).due = replayOf(from).ended + ipi;
+    replayer.begin(to, 4 * pair + (reply ? 3 : 1), false);
+    arrive();
+}
+
+std::optional<Cycle>
+Endpoints::nextArrival() const
+{
+    std::optional<Cycle> next;
+    for (const Thread &thread : threads) {
+        if (thread.isHeld(ForInterrupt))
+            next = std::min(crossingOf(thread).due, next.value_or(~Cycle{0}));
+    }
+    return next;
+}
+
+void
+Endpoints::arrive()
+{
+    for (Thread &thread : threads) {
+        if (thread.isHeld(ForInterrupt) &&
+            crossingOf(thread).due <= simulator.now())
+            scheduler.interrupt(thread);
+    }
+}
+
 void
 Endpoints::deliver(Thread &from, const Hold &why, Thread &to,
                    const Arguments &message, bool reply)
@@ -101,17 +201,19 @@ Endpoints::deliver(Thread &from, const Hold &why, Thread &to,
     to.registers.gprs[convention.result] = message[0];
     for (std::size_t i = 0; i < message.size(); ++i)
         to.registers.gprs[convention.syscallArguments[i]] = message[i];
+    if (replayer.image.apart)
+        return interrupt(from, why, to, reply);
+    const Word pair = pairFor(from, message[0] >> XPC_ENDPOINT_BITS);
     scheduler.handOver(from, why, to);
-    const Path path = pathFor(message[0] >> XPC_ENDPOINT_BITS);
-    replayer.begin(to, 2 * Word{raw(path)} + (reply ? 1 : 0), false);
+    replayer.begin(to, 2 * pair + (reply ? 1 : 0), false);
 }
 
 void
-Endpoints::dropThread(Thread &dead)
+Endpoints::failCaller(Thread &server, Answer error)
 {
-    const auto caller = std::exchange(callerOf(dead), {});
+    const auto caller = std::exchange(callerOf(server), {});
     if (caller && threads[*caller].isHeld(ForReply)) {
-        threads[*caller].registers.gprs[convention.result] = Answer{XPC_EDEAD};
+        threads[*caller].registers.gprs[convention.result] = error;
         scheduler.makeReady(threads[*caller]);
     }
 }
@@ -149,14 +251,20 @@ Endpoints::call(Thread &thread, const Arguments &message)
         retryLater(thread, *endpoint);
         return Call::Answered;
     }
-    // Best is the one that last ran here, whose stack is in this core's cache.
+    if (sendsFirst(thread, message, false))
+        return Call::Answered;
+    // Best is the one that last ran there, whose stack is in that core's
+    // cache.
+    const CoreId there =
+        (thread.core + replayer.image.apart) % scheduler.cores();
     auto chosen =
-        std::find_if(receiving.begin(), receiving.end() - 1, [&](ThreadId id) {
-            return threads[id].core == thread.core;
-        });
+        std::find_if(receiving.begin(), receiving.end() - 1,
+                     [&](ThreadId id) { return threads[id].core == there; });
     Thread &receiver = threads[*chosen];
     if (!receiver.isHeld(Receiving))
         return XPC_EDEAD;
+    if (!carry(thread, receiver, message))
+        return XPC_EINVAL;
     receiving.erase(chosen);
     callerOf(receiver) = thread.id;
     deliver(thread, ForReply, receiver, message, false);
@@ -169,12 +277,19 @@ Endpoints::replyAndReceive(Thread &thread, const Arguments &message)
     Endpoint *endpoint = find(message[0]);
     if (!endpoint || endpoint->server != thread.registers.process())
         return XPC_EPERM;
+    if (callerOf(thread) && sendsFirst(thread, message, true))
+        return Call::Answered;
+    if (const auto waiting = callerOf(thread);
+        waiting && threads[*waiting].isHeld(ForReply) &&
+        !carry(thread, threads[*waiting], message))
+        failCaller(thread, XPC_EINVAL);
     endpoint->receiving.push_back(thread.id);
     const auto caller = std::exchange(callerOf(thread), {});
     if (caller && threads[*caller].isHeld(ForReply))
         deliver(thread, Receiving, threads[*caller], message, true);
     else
         scheduler.stop(thread, Receiving);
+    crossingOf(thread).sent.reset();
     if (!caller && endpoint->missing)
         --endpoint->missing;
     wakeWaiters(*endpoint);

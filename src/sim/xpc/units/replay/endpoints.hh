@@ -7,7 +7,24 @@ namespace xpc
 {
 
 constexpr Hold ForEndpoint{"endpoint"}, ForReply{"reply"},
-    Receiving{"receiving", true};
+    Receiving{"receiving", true}, ForInterrupt{"interrupt"};
+
+/** A thread's part in a message to another core. */
+struct Crossing
+{
+    /** The pair that it has sent by. It then makes the same call again. */
+    std::optional<Word> sent;
+    /** When the interrupt that wakes it arrives. */
+    Cycle due = 0;
+
+    void transfer(Archive &a) { a(sent, due); }
+};
+
+inline Crossing &
+crossingOf(const Thread &thread)
+{
+    return thread.attached.get<Crossing>();
+}
 
 /** The thread whose call one is serving. */
 inline std::optional<ThreadId> &
@@ -31,7 +48,8 @@ class Endpoints
     Endpoints(Kernel &kernel, Replayer &replayer)
         : convention(kernel.convention), memory(kernel.memory),
           threads(kernel.threads), scheduler(kernel.scheduler),
-          replayer(replayer)
+          chip(kernel.chip), simulator(kernel.simulator),
+          ipi(kernel.settings.number("cost.ipi")), replayer(replayer)
     {}
 
     /**
@@ -47,8 +65,12 @@ class Endpoints
     /** With no call to reply to, it only receives. */
     Answer replyAndReceive(Thread &thread, const Arguments &message);
 
+    /** Interrupts between cores. */
+    std::optional<Cycle> nextArrival() const;
+    void arrive();
+
     /** Each gives an error to the threads that were waiting for it. */
-    void dropThread(Thread &dead);
+    void dropThread(Thread &dead) { failCaller(dead, XPC_EDEAD); }
     void dropProcess(ProcessId dead);
 
     void reset() { endpoints.clear(); }
@@ -72,7 +94,14 @@ class Endpoints
 
     Endpoint *find(Word first_word);
     void retryLater(Thread &thread, Endpoint &endpoint);
+    void failCaller(Thread &server, Answer error);
     void wakeWaiters(Endpoint &endpoint);
+    Word pairFor(const Thread &sender, Word bytes) const;
+    /** False if either side has named memory that it does not have. */
+    bool carry(const Thread &from, const Thread &to, const Arguments &message);
+    /** Whether it must first replay its way to the interrupt. */
+    bool sendsFirst(Thread &thread, const Arguments &message, bool reply);
+    void interrupt(Thread &from, const Hold &why, Thread &to, bool reply);
     void deliver(Thread &from, const Hold &why, Thread &to,
                  const Arguments &message, bool reply);
 
@@ -80,6 +109,9 @@ class Endpoints
     KernelMemory &memory;
     Threads &threads;
     Scheduler &scheduler;
+    Chip &chip;
+    Simulator &simulator;
+    const Cycle ipi;
     Replayer &replayer;
 
     std::vector<Endpoint> endpoints;

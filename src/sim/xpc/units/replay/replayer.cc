@@ -106,6 +106,7 @@ Replayer::advance(CoreId core, Cycle now)
     Replay &replay = replayOn(core);
     const Trace &path = image.traces[replay.trace];
     const Word phase = path.steps[replay.done++].phase;
+    replay.ended = now;
     if (!replay.alone)
         return;
     if (inst->event == Priced::RootWrite)

@@ -24,9 +24,16 @@ struct Replay
     bool alone = false;
     /** The thread's own registers, which the trace's micro-ops spoil. */
     Registers after;
+    /** When its last step retired. */
+    Cycle ended = 0;
 
     bool running() const { return done < steps; }
-    void transfer(Archive &a) { a(trace, done, steps, alone, after); }
+    void transfer(Archive &a)
+    {
+        a(trace, done, steps, alone, after);
+        if (!a.isFirstFormat())
+            a(ended);
+    }
 };
 
 inline Replay &

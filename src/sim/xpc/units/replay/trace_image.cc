@@ -14,7 +14,7 @@ TraceImage::TraceImage(const std::string &path)
     if (!file)
         throw std::runtime_error("cannot read " + path);
     Archive archive(Archive::Bytes(std::istreambuf_iterator<char>(file), {}));
-    archive(pages, insts, traces);
+    archive(pages, insts, traces, lengths, carries, apart);
     for (const StandIn &inst : insts)
         byAddress[inst.pc] = &inst;
 }

@@ -40,6 +40,19 @@ class TraceImage
     std::vector<Word> pages;
     std::vector<StandIn> insts;
     std::vector<Trace> traces;
+    /**
+     * Of the message that each pair of traces, a call's and a reply's, was
+     * recorded with. They rise from 0. seL4's pairs have none.
+     */
+    std::vector<Word> lengths;
+    /** Whether their kernel copies a message between the threads' own memory.
+     */
+    bool carries = false;
+    /**
+     * Whether servers run on another core. Each trace is then two: the
+     * sender's up to its interrupt, and the receiver's from there.
+     */
+    bool apart = false;
 
   private:
     std::unordered_map<Word, const StandIn *> byAddress;

@@ -11,8 +11,12 @@ namespace
 
 const DeclaredKernelUnit<ReplayUnit> replayUnit("replay");
 /** Replayed code and its data lie here, in every address space alike. */
-const Reserved traceWindow(XPC_TRACE_WINDOW, XPC_WINDOW_BYTES, EveryRight,
-                           Part::Kernel, true);
+/** A kernel's own addresses, which it maps in large pages, and then others. */
+constexpr Word HalfWindow = XPC_WINDOW_BYTES / 2;
+const Reserved kernelHalf(XPC_TRACE_WINDOW, HalfWindow, EveryRight,
+                          Part::Kernel, true, true);
+const Reserved userHalf(XPC_TRACE_WINDOW + HalfWindow, HalfWindow, EveryRight,
+                        Part::Kernel, true);
 static_assert(XPC_TRACE_WINDOW + XPC_WINDOW_BYTES <= UnitWindowsEnd);
 
 struct Calls : OwnCalls
@@ -61,9 +65,11 @@ ReplayUnit::calls()
 {
     ReplayUnit &unit = *this;
     Call::Rows rows{REPLAY_EMULATED_CALLS(XPC_OWN_ROW)};
-    // Those that begin a path must not wait for the core's stores.
+    // Those that begin a path must not wait for the core's stores, but for a
+    // message.
     for (Call::Row &row : rows)
-        row.readsMemory = row.reach != Call::Reach::Thread;
+        row.readsMemory =
+            row.reach != Call::Reach::Thread || replayer.image.carries;
     return rows;
 }
 
@@ -71,8 +77,11 @@ void
 ReplayUnit::transfer(Archive &archive)
 {
     archive(replayer, endpoints);
-    for (const Thread &thread : kernel.threads)
+    for (const Thread &thread : kernel.threads) {
         archive(replayOf(thread), callerOf(thread));
+        if (!archive.isFirstFormat())
+            archive(crossingOf(thread));
+    }
 }
 
 } // namespace xpc

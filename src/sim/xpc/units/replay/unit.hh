@@ -15,6 +15,11 @@ class ReplayUnit final : public KernelUnit
     Call::Rows calls() override;
     void endThread(Thread &thread) override { endpoints.dropThread(thread); }
     void endProcess(ProcessId dead) override { endpoints.dropProcess(dead); }
+    void alarm() override { endpoints.arrive(); }
+    std::optional<Cycle> nextAlarm() override
+    {
+        return replayer.image.apart ? endpoints.nextArrival() : std::nullopt;
+    }
     void endJob() override { endpoints.reset(); }
     void transfer(Archive &archive) override;
 

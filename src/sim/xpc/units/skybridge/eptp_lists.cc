@@ -1,5 +1,7 @@
 #include "sim/xpc/units/skybridge/eptp_lists.hh"
 
+#include "mem/xpc_engine/units/skybridge/ept.h"
+
 namespace xpc::skybridge
 {
 
@@ -16,19 +18,60 @@ EptpLists::add(ProcessId process)
 }
 
 void
+EptpLists::build(PhysAddr ept, ProcessId owner, ProcessId host)
+{
+    const TlbModel &tlb = kernel.tlbs.front();
+    const PhysAddr guest = tlb.topTable(owner);
+    const PhysAddr at =
+        kernel.memory.allocatePages(SKY_EPT_TABLES_BYTES, OwnZone);
+    std::vector<Word> tables(SKY_EPT_TABLES_BYTES / sizeof(Word));
+    sky_ept_fill(tables.data(), raw(at), raw(guest), raw(tlb.topTable(host)));
+    kernel.memory.write(at, tables.data(), SKY_EPT_TABLES_BYTES);
+    kernel.memory.write(ept + SKY_EPT_GUEST, guest);
+    kernel.memory.write(ept + SKY_EPT_HOST, host);
+    kernel.memory.write(ept + SKY_EPT_IDENTITY, lists.at(host).identity);
+    kernel.memory.write(ept + SKY_EPT_TABLES, at);
+}
+
+PhysAddr
+EptpLists::eptOf(ProcessId owner, ProcessId host)
+{
+    PhysAddr &ept = lists.at(owner).epts[host];
+    if (raw(ept) == 0 && raw(host) != 0)
+        build(ept = kernel.memory.allocate(SKY_EPT_BYTES, OwnZone), owner,
+              host);
+    return ept;
+}
+
+void
 EptpLists::put(ProcessId owner, Word index, const Slot &slot)
 {
     List &list = lists.at(owner);
-    PhysAddr &ept = list.epts[slot.host];
-    if (raw(ept) == 0 && raw(slot.host) != 0) {
-        ept = kernel.memory.allocate(SKY_EPT_BYTES, OwnZone);
-        kernel.memory.write(ept + SKY_EPT_GUEST, owner);
-        kernel.memory.write(ept + SKY_EPT_HOST, slot.host);
-        kernel.memory.write(ept + SKY_EPT_IDENTITY,
-                            lists.at(slot.host).identity);
-    }
     list.slots[index] = slot;
-    kernel.memory.write(list.table + index * sizeof(Word), ept);
+    kernel.memory.write(list.table + index * sizeof(Word),
+                        eptOf(owner, slot.host));
+}
+
+void
+EptpLists::addTables()
+{
+    for (const auto &[owner, list] : lists) {
+        for (const auto &[host, ept] : list.epts) {
+            if (raw(ept) != 0)
+                build(ept, owner, host);
+        }
+    }
+    const auto enter_again = [&](EngineRegisters &regs) {
+        if (regs[Reg::EptpList])
+            enter(regs, ProcessId{regs[Reg::EptGuest]},
+                  ProcessId{regs[Reg::EptHost]});
+    };
+    for (Hart &hart : kernel.chip.harts)
+        enter_again(hart.regs);
+    for (Thread &thread : kernel.threads) {
+        if (thread.alive())
+            enter_again(thread.registers.engine);
+    }
 }
 
 Word
@@ -63,7 +106,9 @@ void
 EptpLists::enter(EngineRegisters &regs, ProcessId owner, ProcessId host)
 {
     regs[Reg::EptpList] = raw(lists.at(owner).table);
-    regs[Reg::EptGuest] = raw(owner);
+    const PhysAddr ept = eptOf(owner, host);
+    regs[Reg::EptGuest] = kernel.memory.read(ept + SKY_EPT_GUEST);
+    regs[Reg::EptTables] = kernel.memory.read(ept + SKY_EPT_TABLES);
     regs[Reg::Root] = regs[Reg::EptHost] = raw(host);
     regs[Reg::EptIdentity] = raw(lists.at(host).identity);
 }

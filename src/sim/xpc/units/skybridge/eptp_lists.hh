@@ -42,6 +42,8 @@ class EptpLists
 
     void reset() { lists.clear(); }
     void transfer(Archive &archive) { archive(lists); }
+    /** A checkpoint of the first format has none, and a process for a CR3. */
+    void addTables();
 
   private:
     struct Slot
@@ -60,6 +62,8 @@ class EptpLists
         void transfer(Archive &a) { a(table, identity, slots, epts); }
     };
 
+    void build(PhysAddr ept, ProcessId owner, ProcessId host);
+    PhysAddr eptOf(ProcessId owner, ProcessId host);
     void put(ProcessId owner, Word index, const Slot &slot);
 
     Kernel &kernel;
