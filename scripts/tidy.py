@@ -1,15 +1,18 @@
 """Runs clang-tidy on every C and C++ file, and says which it could not check."""
 
 import os
+import re
 import runpy
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import tutorial
 from checking import as_units, check, host_flags, tracked
 from xpc.base.errors import InputError
 from xpc.base.paths import ROOT, cache_dir, write_atomically
-from xpc.building import toolchain
+from xpc.building import libraries, toolchain
 from xpc.building.packages import store
 from xpc.building.packages.pins import PACKAGES
 
@@ -17,7 +20,8 @@ from xpc.building.packages.pins import PACKAGES
 def guest_flags(folder: Path) -> list[str]:
     """For AArch64. The folder gets what tests and builds would generate."""
     write_atomically(folder / "steps.h", "#define SEGMENT_BYTES 1\n{0},\n")
-    write_atomically(folder / "code.h", "")
+    for name in ("code.h", "libshop.so", "database"):
+        write_atomically(folder / name, "\n")
     libc = toolchain.package_dir("ziglang") / "lib/libc/include"
     system = ("aarch64-linux-musl", "generic-musl", "aarch64-linux-any", "any-linux-any")
     return [
@@ -25,22 +29,43 @@ def guest_flags(folder: Path) -> list[str]:
         *(f"-isystem{libc / name}" for name in system),
         *(f"-I{name}" for name in (*toolchain.INCLUDES, "guest/lib", folder)),
         *(f"-D{name}_BYTES=16" for name in ("TEXT", "RODATA", "DATA", "BSS", "HEAP")),
+        *('-DISA_TABLE="isa/arm.h"', "-DBYTES=8", "-DIMAGE=0L"),
+        f"--embed-dir={folder}",
         *("-DXPC_STUBS", "-DPOLICY=DIPC_HIGH", "-DDOMAIN=library"),
         *("-Itests/xpc/conformance", "-Iexamples/pkeys/guest/include"),
     ]
 
 
-def application_flags() -> list[str] | None:
-    """None if their packages cannot be had."""
-    try:
-        for package in PACKAGES.values():
-            store.ensure(package)
-        theirs = [f"-isystem{store.ensure(each)}" for each in tutorial.PACKAGES.values()]
-    except InputError as error:
-        print(error)
+@cache
+def cxx_flags() -> list[str]:
+    """What the guests' compiler adds for its C++ library."""
+    command = [toolchain.zig(), "c++", *toolchain.flags("arm"), "-###", "-c", "examples/xorigin.cc"]
+    said = subprocess.run(command, env=toolchain.environment(), capture_output=True, text=True)
+    found = re.findall(r'"(-D)" "(_LIBC\S+)"|"(-isystem)" "(\S+libcxx\S+)"', said.stderr)
+    return ["-std=gnu++17", *map("".join, found)]
+
+
+@cache
+def application_flags() -> list[str]:
+    theirs = [f"-isystem{store.ensure(each)}" for each in tutorial.PACKAGES.values()]
+    targets = runpy.run_path("guest/apps/targets.py")
+    for package in targets["LIBRARIES"]:
+        store.ensure(PACKAGES[package])
+        theirs += targets["flags"](package)
+    return theirs
+
+
+def with_packages(file: str, guest: list[str]) -> list[str] | None:
+    """The flags of a file that includes others' headers. None if it is no such file."""
+    if file.startswith(("guest/apps/", "examples/tutorial/")):
+        return [*guest, *application_flags()]
+    library = libraries.Library(ROOT / Path(file).parent, "arm")
+    if not (library.folder / "library.toml").exists():
         return None
-    flags = runpy.run_path("guest/apps/targets.py")["flags"]
-    return [*theirs, *(flag for package in PACKAGES for flag in flags(package))]
+    for package in library.packages:
+        store.ensure(PACKAGES[package])
+    first = cxx_flags() if file.endswith(".cc") else []
+    return [*first, *library.flags, *library.sources[ROOT / file], *guest]
 
 
 def main() -> int:
@@ -54,15 +79,15 @@ def main() -> int:
     files = sys.argv[1:] or ours
     flags, guest = host_flags(), guest_flags(cache_dir() / "checked/generated")
     flags |= {file: guest for file in files if file.endswith(".c")}
-    for file in ("guest/sel4/root_task.c", "tests/xpc/programs/protection_keys.c"):
-        flags.pop(file, None)  # they need the headers of seL4 and of glibc
-    applications = [
-        file for file in files if file.startswith(("guest/apps/", "examples/tutorial/"))
-    ]
-    more = application_flags() if applications else None
-    for file in applications:
-        del flags[file]
-        flags |= {} if more is None else {file: [*guest, *more]}
+    for file in ("sel4/root_task.c", "zircon/pair.c"):
+        flags.pop(f"guest/kernels/{file}", None)  # they need their kernels' headers
+    flags.pop("tests/xpc/programs/protection_keys.c", None)  # and this one glibc's
+    for file in files:
+        try:
+            flags |= {file: own} if (own := with_packages(file, guest)) else {}
+        except InputError as error:
+            print(error)
+            flags.pop(file, None)
 
     units = as_units({f: flags[f] for f in files if f in flags and f.endswith(".cc")})
     units |= {f: flags[f] for f in files if f in flags and f.endswith(".c")}

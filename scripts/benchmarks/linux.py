@@ -1,11 +1,10 @@
 """Full-system Linux: its mechanisms in simulated cycles, and the host's time. They need a gem5."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from common import AT_LOWER_BOUND, LOWER_BOUND, command, each, heading, line, run
+from common import AT_LOWER_BOUND, LOWER_BOUND, command, heading, line, run
 
 from xpc.base.paths import cache_dir
 from xpc.isas import ISAS
@@ -13,7 +12,6 @@ from xpc.spec.catalog import SHIPPED
 
 MACHINES = {"arm": "HPI", "x86": "x86 O3"}
 BOOT = ["boot", "--", "true"]
-ON_XCALL = ["xpc", "binder-xpc"]
 
 
 def _rows(benchmark: str, isa: str, **options: Any) -> list[Any]:
@@ -36,7 +34,7 @@ def mechanisms() -> None:
         names = [
             name
             for name, m in SHIPPED.mechanisms.items()
-            if m.fits(isa, "fs") and not m.into_kernel
+            if m.fits(isa, "fs") and not (m.into_kernel or m.library)
         ]
         scheduled = [name for name in names if SHIPPED.mechanisms[name].scheduled]
         one = _round_trips(isa, names, [0, 4096])
@@ -45,30 +43,8 @@ def mechanisms() -> None:
         for name in names:
             line(f"`{name}`", *one[name], *two.get(name, [""]))
         if isa == "x86":
-            for name, cells in _round_trips(isa, ON_XCALL, [0, 4096], **LOWER_BOUND).items():
+            for name, cells in _round_trips(isa, ["xpc"], [0, 4096], **LOWER_BOUND).items():
                 line(f"`{name}`, {AT_LOWER_BOUND}", *cells, "")
-
-
-def surface() -> None:
-    paper = {
-        ("buffer", 2): "46.2",
-        ("buffer", 16): "30.2",
-        ("shared", 4): "54.2",
-        ("shared", 64): "2.8, at 32 MB",
-    }
-    ratios = ["Ratio", f"With {AT_LOWER_BOUND}", "The paper's ratio"]
-    heading("CPU", "Surface", "`binder`", "`binder-xpc`", *ratios)
-    for isa, machine in MACHINES.items():
-        for (kind, kibibytes), stated in paper.items():
-            measure = partial(_rows, "surface", isa, size=kibibytes << 10, iterations=4)
-            route = {"bench.surface": kind}
-            rows = measure(params=route)
-            plain, ours = (each(rows, mechanism=name) for name in ("binder", "binder-xpc"))
-            least = isa == "x86" and each(
-                measure(mechanism="binder-xpc", params=route | LOWER_BOUND)
-            )
-            cells = [f"{plain:,.0f}", f"{ours:,.0f}", plain / ours, plain / least if least else ""]
-            line(machine, f"{kind}, {kibibytes} KiB", *cells, stated)
 
 
 def _use_cache(folder: Path, without: str) -> None:

@@ -45,7 +45,7 @@ def _update(names: Sequence[str], workers: int, on_gem5: str) -> list[str]:
             try:
                 if status:
                     raise InputError(f"{name} failed")
-                caption = "" if name in parts.TIMED_WITHOUT_GEM5 else on_gem5
+                caption = "" if name in parts.WITHOUT_GEM5 else on_gem5
                 pages.rewrite(ROOT, name, pages.tables_in(output), caption)
             except InputError as error:
                 failed.append(str(error))
@@ -56,7 +56,7 @@ def _update(names: Sequence[str], workers: int, on_gem5: str) -> list[str]:
 
 def update(names: Sequence[str]) -> None:
     binary = gem5.locate()
-    if needy := [name for name in names if not binary and name not in parts.TIMED_WITHOUT_GEM5]:
+    if needy := [name for name in names if not binary and name not in parts.WITHOUT_GEM5]:
         raise InputError(f"{needy[0]} needs a gem5 (see `xpc setup --gem5`)")
     on_gem5 = f"On gem5 v{gem5.inspect(binary).version}." if binary else ""
     together = [name for name in parts.ALL if name in names and name not in parts.TIMED]
@@ -68,7 +68,7 @@ def update(names: Sequence[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument("part", nargs="*", help=f"{', '.join(parts.ALL)}; none means all")
+    parser.add_argument("part", nargs="*", help=f"{', '.join(parts.ALL)}; none means all but live")
     parser.add_argument(
         "--update",
         action="store_true",
@@ -80,7 +80,7 @@ def main() -> None:
         if options.update:
             update(names or list(parts.SIMULATED))
         else:
-            for name in names or parts.ALL:
+            for name in names or [name for name in parts.ALL if name not in parts.WITH_SEL4]:
                 show(name)
     except InputError as error:
         sys.exit(f"benchmark: {error}")

@@ -1,10 +1,12 @@
 """The parts of scripts/benchmark. Each prints Markdown tables."""
 
+import areas
 import domains
 import engines
 import fastcalls
 import hardware
 import linux
+import live
 import simulated
 import skipping
 import tooling
@@ -13,7 +15,6 @@ SIMULATED = {
     "applications": engines.application_accuracy,
     "linux": linux.mechanisms,
     "accuracy": engines.accuracy,
-    "surface": linux.surface,
     "predictions": hardware.predictions,
     "calibration": hardware.calibration,
     "apl": domains.apl_cache,
@@ -48,4 +49,8 @@ TIMED_WITHOUT_GEM5 = {
 }
 TIMED = TIMED_ON_GEM5 | TIMED_WITHOUT_GEM5
 """These need the host to themselves."""
-ALL = SIMULATED | COUNTED | TIMED
+WITH_SEL4 = {"live": live.error}
+"""Simulated too, but run only when it is named."""
+SYNTHESISED = {"area": areas.cells}
+WITHOUT_GEM5 = TIMED_WITHOUT_GEM5 | SYNTHESISED
+ALL = SIMULATED | COUNTED | TIMED | WITH_SEL4 | SYNTHESISED

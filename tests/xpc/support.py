@@ -15,13 +15,14 @@ from filelock import FileLock
 from xpc.base import digests
 from xpc.base.errors import BuildError, InputError
 from xpc.base.paths import cache_dir
-from xpc.building import build, link_parts, products, toolchain
+from xpc.building import build, libraries, link_parts, products, toolchain
 from xpc.building.packages import store
 from xpc.building.packages.pins import PACKAGES
 from xpc.isas import ISAS
 from xpc.running.simulators import make_simulator
-from xpc.spec import gem5, machines, targets
+from xpc.spec import elf, gem5, machines, targets
 from xpc.spec.benchmarks import all_benchmarks
+from xpc.spec.catalog import SHIPPED
 
 MACHINES = {name: isa.gnu for name, isa in ISAS.items()}
 HOST = {machine: isa for isa, machine in MACHINES.items()}[platform.machine()]
@@ -92,6 +93,16 @@ def compile_guest(isa, source, *flags, files=None):
             link_parts.compile_keeping(command)
             Path(f"{program}.new").replace(program)
     return program
+
+
+def with_back_end(program, mechanism):
+    """As `xpc run` links it for a mechanism's jobs."""
+    own, found = SHIPPED.mechanisms[mechanism], elf.inspect(program)
+    if not own.library:
+        return program
+    product = products.back_end(libraries.find(own.unit, own.library, found.isa))
+    build.ensure(product)
+    return libraries.linked(found, product.path).path
 
 
 def compile_with(source, tool, *arguments, **variables):

@@ -12,7 +12,10 @@ from xpc.spec.benchmarks import all_benchmarks
 from xpc.spec.plan import Options, make_plan
 
 ARM, X86 = EMBEDDED
-APPLICATIONS = [name for name, found in all_benchmarks().items() if found.application]
+APPLICATIONS = [
+    name for name, found in all_benchmarks().items() if found.application and "se" in found.modes
+]
+ATOMIC = [support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
 SERVERS = ROOT / "guest/apps/servers"
 
 
@@ -67,9 +70,10 @@ def test_every_target_gives_the_same_results(target, name):
 
 
 @pytest.mark.parametrize("name", APPLICATIONS)
-@on([], full=[support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")])
+@on([], full=ATOMIC)
 def test_linux_gives_the_same_results(target, name):
     expected = {"call", "xpc", "xpc-bare", "pipe", "unix", "futex", "rpc", "binder", "binder-xpc"}
+    expected |= {"dipc-low", "dipc-high", "dipc-rpc", "ashmem-xpc"}
     if target.isa == "x86":
         expected.add("skybridge")
     assert check_against_a_plain_call(target, name, "--mode=fs") == expected
@@ -88,6 +92,38 @@ def test_sizes_need_not_be_round(name, size):
     options = [f"--size={size}", "--mechanism=xpc,sel4", "--iterations=2"]
     _, found = digests_of(ARM, name, *options)
     assert len(found) >= 2 and len(set(found)) == 1
+
+
+def test_a_page_is_the_same_over_tcp():
+    options = ["--size=5000", "--mechanism=xpc,sel4", "--iterations=2"]
+    (handed, _), expected = digests_of(ARM, "http", *options, settings={"http.encrypt": True})
+    Path(f"{ARM}-http").rename("handed")
+    (sent, _), found = digests_of(
+        ARM, "http", *options, settings={"http.encrypt": True, "http.tcp": True}
+    )
+    assert found == expected
+    # Four segments of the response, and the request, each to the device and back.
+    assert sent["counters"]["xcalls"] - handed["counters"]["xcalls"] > 2 * 5 * 2
+    done = xpc("run", *ARM.options, "http", "--size=33KiB", "--set=http.tcp=true", status=1)
+    assert "at most 32 KiB" in done.stderr
+
+
+@pytest.mark.full
+def test_only_a_query_stays_away_from_the_disk():
+    rows, _ = digests_of(
+        ARM, "sqlite", "--mechanism=xpc", settings={"sqlite.workload": "statements"}
+    )
+    calls = {row["region"]: row["counters"]["xcalls"] for row in rows}
+    query = calls.pop("query")
+    assert list(calls) == ["insert", "update", "delete"] and min(calls.values()) > 5 * query
+
+
+@pytest.mark.full
+def test_sqlites_clients_share_one_file_system():
+    settings = {"sqlite.workload": "a", "app.clients": 3, "cores": 3}
+    rows, found = digests_of(X86, "sqlite", "--iterations=2", settings=settings)
+    assert len(found) == len(rows) > 5 and len(set(found)) == 1
+    assert {(row["region"], row["iterations"]) for row in rows} == {("ycsb-a", 3 * 2)}
 
 
 @on([X86])
@@ -147,6 +183,39 @@ def test_a_trusting_script_tier_runs_on_its_callers_stack():
     pages = 5
     assert asymmetric["crossings"] == mutual["crossings"]
     assert asymmetric["capability_ops"] - mutual["capability_ops"] == pages * (6 - 2 + 1)
+
+
+@pytest.mark.full
+def test_rows_and_clients_change_the_calls_and_not_the_pages():
+    def shop(clients, calls, mechanisms="call,xpc,dipc-high"):
+        settings = {"app.clients": clients, "cores": clients, "oltp.calls": calls}
+        rows, found = digests_of(ARM, "oltp", f"--mechanism={mechanisms}", settings=settings)
+        (own,) = [row for row in rows if row["mechanism"] == "xpc"]
+        (digest,) = set(found)
+        return own, digest
+
+    (few, digest), (many, same) = shop(1, "statements"), shop(1, "rows")
+    assert digest == same
+    assert few["counters"]["xcalls"] == 23 < many["counters"]["xcalls"]
+    together, other = shop(4, "rows")
+    assert other != digest and together["iterations"] == 4
+    assert together["counters"]["xcalls"] > 3 * many["counters"]["xcalls"]
+    assert per_iteration(together) < per_iteration(many) / 2
+
+
+@on([], full=ATOMIC)
+def test_a_message_takes_the_cards_time_and_its_drivers(target):
+    def one_way(*arguments, **card):
+        settings = {"clock": "1GHz", **{f"nic.{name}": value for name, value in card.items()}}
+        options = ["--mode=fs", "--iterations=8", *arguments]
+        rows, found = digests_of(target, "netpipe", *options, settings=settings)
+        assert len(set(found)) == 1
+        return {row["mechanism"]: per_iteration(row) for row in rows}
+
+    each = one_way("--size=1")
+    assert 1300 < each["call"] < each["dipc-high"] < each["ioctl"] < each["futex"]
+    slow = one_way("--size=1000", "--mechanism=call", latency=5000, bandwidth=1000)
+    assert slow["call"] == pytest.approx(5000 + 8000, abs=200)
 
 
 def test_the_papers_size_can_still_be_overridden():

@@ -26,7 +26,7 @@ def config(folder):
 
 def test_every_mechanism_runs_on_a_board_whose_own_values_label_the_rows():
     result = api.run(board=EXAMPLE, **SHORT)
-    every = ["call", "xpc", "xpc-bare", "sel4", "dipc-low", "dipc-high"]
+    every = ["call", "xpc", "xpc-bare", "sel4", "fiasco", "zircon", "dipc-low", "dipc-high"]
     assert [row["mechanism"] for row in result.rows] == every
     row = result.rows[1]
     assert (row["isa"], row["cpu"], row["counters"]["xcalls"]) == ("arm", "o3", 5)

@@ -10,7 +10,7 @@ from xpc.spec.catalog import SHIPPED
 from xpc.traces import format as trace_format
 
 COUNTER = "programs/count_copies.c"
-SHARING = ("sel4", "skybridge", "futex")
+SHARING = ("sel4", "skybridge", "futex", "fiasco")
 IPC_BUFFER = 120
 
 
@@ -19,14 +19,16 @@ def expected(mechanism, kind, room, copies):
     sent, back = (3, 5) if kind == "request" else (room, room)
     both, relayed = sent + back, kind == "relayed"
     if mechanism in SHARING:
-        private = copies == 2 and not (mechanism == "sel4" and room <= IPC_BUFFER)
+        private = copies == 2 and room > {"sel4": IPC_BUFFER, "fiasco": 504}.get(mechanism, -1)
         return both, both * (private + relayed)
     if mechanism in ("xpc", "xpc-bare", "binder-xpc"):
         return both * (kind == "elsewhere"), 0
     if mechanism == "binder":
         return back + sent * (kind == "elsewhere"), sent + back * relayed
-    if mechanism == "rpc":
-        return both, both * (1 + relayed)
+    if mechanism == "ashmem-xpc":
+        return both * (kind == "elsewhere"), sent * (kind == "elsewhere")
+    if mechanism == "dipc-rpc":
+        return 0, both
     return 0, 0
 
 
@@ -58,7 +60,7 @@ def test_copies_in_syscall_emulation(target, copies):
 
 
 @pytest.mark.parametrize("copies", [1, 2])
-@pytest.mark.parametrize("mechanism", ["futex", "pipe", "unix", "rpc"])
+@pytest.mark.parametrize("mechanism", ["futex", "pipe", "unix"])
 def test_copies_on_the_host(mechanism, copies):
     environment = {"xpc:mechanism": mechanism, "xpc:shared.copies": str(copies)}
     command = [compile_guest(HOST, COUNTER), "spawn"]

@@ -40,6 +40,7 @@ def assert_inert_changes_nothing(monkeypatch, *targets, **options):
     monkeypatch.setattr(effects, "unmet", lambda case: {})
     refused = ("size", *(("tlb.model", "tlb.walk_cache") if "mode" in options else ()))
     refused += ("linux.cross_core",) if "mode" in options else ("linux.",)  # it needs two cores
+    refused += ("sel4.cross_core", "fiasco.cross_core")  # so do these
     refused += ("core.",) if options.get("engine") == "embedded" else ()
     # Every process would branch on this as it starts, which a predictor or a race can show.
     refused += ("xpc.context",)

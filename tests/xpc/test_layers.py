@@ -36,4 +36,5 @@ def test_a_layer_includes_only_those_below(layer):
 
 def test_guests_share_only_the_abi_with_the_model():
     ours = {name for _, name in includes("guest") if layer_of(name) in MAY_INCLUDE}
-    assert ours == {f"{ENGINE}/abi.h", f"{ENGINE}/core/named_calls.h"}
+    shared = ("abi.h", "core/named_calls.h", "devices/queue_pair.h")
+    assert ours == {f"{ENGINE}/{name}" for name in shared}

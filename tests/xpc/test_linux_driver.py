@@ -18,6 +18,7 @@ ATOMIC = [support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
 RACES = re.compile(
     "another_core|other_cores|second_core|one_winner|between_cores|callers_core|revocation_is"
     "|callees_code|apl_miss|timeout_unwinds|signal_waits|system_calls_obey"
+    "|dipc_call_switches|dipc_timeout_splits|dipc_death|no_way_in"
 )
 """The cases for the detailed CPUs, on which each takes ten seconds or more."""
 
@@ -88,15 +89,22 @@ def test_case(machine, case):
         if m.preempt and m.target in ATOMIC
     ],
 )
-def test_100000_calls_survive_preemption_and_kills(target):
-    """init makes any warning of the kernel's a panic, which fails the job."""
-    own = {"cores": 2, "linux.preempt": FAST_TIMER_NS, "xpc.link_depth": 8}
+@pytest.mark.parametrize(
+    ("program", "period", "kills"),
+    [("killed_servers", FAST_TIMER_NS, 40), ("killed_dipc_servers", 100_000, 18)],
+)
+def test_100000_calls_survive_preemption_and_kills(target, program, period, kills):
+    """init makes any warning of the kernel's a panic, which fails the job.
+
+    Each new server of dIPC's is an exec, which the fast timer would slow to minutes.
+    """
+    own = {"cores": 2, "linux.preempt": period, "xpc.link_depth": 8}
     values = SHIPPED.resolve(SHIPPED.defaults_on(target.isa), own)
-    case = suite.Case("killed_servers", "programs/killed_servers.c", servers=0)
+    case = suite.Case(program, f"programs/{program}.c", servers=0)
     (record,), output = suite.run_cases(target, values, [case], "fs")
     assert record.passed, f"{record.problems}\n{output}"
     seen = {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", output)}
-    assert seen["calls"] == 100_000 and seen["kills"] >= 40
+    assert seen["calls"] == 100_000 and seen["kills"] >= kills
     assert 0 < seen["unwound"] <= seen["failed"] < 10 * seen["kills"]
     assert seen["switches"] > 100
 

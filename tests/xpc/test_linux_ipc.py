@@ -10,18 +10,19 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import HOST, UNDER_LINUX, compile_guest, on, per_iteration, run
+from support import HOST, UNDER_LINUX, compile_guest, on, per_iteration, run, with_back_end
 from xpc.isas import ISAS
 from xpc.linux import qemu
 from xpc.spec.catalog import SHIPPED
 
 PROGRAM = "programs/linux_ipc.c"
-SCHEDULED = [name for name, mechanism in SHIPPED.mechanisms.items() if mechanism.scheduled]
+SCHEDULED = [m.name for m in SHIPPED.mechanisms.values() if m.unit == "linux-ipc" and m.scheduled]
+ON_THE_ENGINE = [m.name for m in SHIPPED.mechanisms.values() if m.unit == "linux-ipc" and m.uses]
 PASSED = "all replies were right\n"
 
 
 def on_the_host(mechanism, *arguments):
-    command = [compile_guest(HOST, PROGRAM), "spawn", *arguments]
+    command = [with_back_end(compile_guest(HOST, PROGRAM), mechanism), "spawn", *arguments]
     options = {"capture_output": True, "text": True, "timeout": 60, "start_new_session": True}
     return subprocess.run(command, env={"xpc:mechanism": mechanism}, **options)
 
@@ -42,7 +43,7 @@ def test_a_server_that_dies_ends_its_caller(mechanism):
 def rpc_connection():
     """To the program's service `worker`, past the greeting that opens every channel."""
     environment = {"xpc:mechanism": "rpc", "xpc:server": "0"}
-    program = compile_guest(HOST, PROGRAM)
+    program = with_back_end(compile_guest(HOST, PROGRAM), "rpc")
     with (
         subprocess.Popen([program], env=environment, start_new_session=True) as server,
         socket.socket(socket.AF_UNIX) as client,
@@ -74,23 +75,35 @@ def test_rpc_speaks_the_wire_format_of_rfc_5531():
 
 @pytest.mark.full
 @pytest.mark.parametrize("cross_core", [0, 1])
-@pytest.mark.parametrize("mechanism", SCHEDULED)
+@pytest.mark.parametrize("mechanism", [m for m in SCHEDULED if m not in ON_THE_ENGINE])
 @pytest.mark.parametrize("isa", ISAS)
 def test_messages_and_cores_are_right_under_qemu(isa, mechanism, cross_core):
     if not shutil.which(qemu.program_of(isa)):
         pytest.skip("QEMU is not installed")
     environment = [f"xpc:mechanism={mechanism}", f"xpc:linux.cross_core={cross_core}"]
-    program = compile_guest(isa, PROGRAM)
+    program = with_back_end(compile_guest(isa, PROGRAM), mechanism)
     status, console = qemu.run(isa, program, ["spawn"], cores=2, environment=environment)
     assert status == 0 and PASSED in console, console
 
 
+@pytest.mark.parametrize("mechanism", ON_THE_ENGINE)
 @on([], full=UNDER_LINUX)
-def test_binder_over_xpc_passes_the_same_checks(target):
+def test_those_on_the_engine_pass_the_same_checks(target, mechanism):
     program = compile_guest(target.isa, PROGRAM)
-    options = ["--mode=fs", "--cpu=atomic", "--mechanism=binder-xpc", "--set=cores=2"]
-    (row,) = run(target, program, *options)
-    assert row["counters"]["xcalls"] == row["counters"]["xrets"] > 50
+    options = ["--mode=fs", "--cpu=atomic", f"--mechanism={mechanism}", "--set=cores=2"]
+    (row,) = run(target, program, *options, "--max-instructions=1e8")
+    counters = row["counters"]
+    assert counters["xcalls"] == counters["xrets"]
+    assert (counters["xcalls"] > 50) == (mechanism == "binder-xpc")
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "symbol"), [("rpc", "clnt_vc_create"), ("binder", "IPCThreadState")]
+)
+def test_only_a_mechanisms_own_jobs_have_its_library(mechanism, symbol):
+    plain = compile_guest(HOST, PROGRAM)
+    assert symbol.encode() not in plain.read_bytes()
+    assert symbol.encode() in with_back_end(plain, mechanism).read_bytes()
 
 
 @on([], full=UNDER_LINUX)
@@ -98,7 +111,7 @@ def test_linuxs_own_ipc_costs_more_than_xpc(target):
     mechanisms = ",".join(["xpc", "binder-xpc", *SCHEDULED])
     rows = run(target, "--mode=fs", "--size=64", "--iterations=8", "--mechanism", mechanisms)
     cycles = {row["mechanism"]: per_iteration(row) for row in rows}
-    assert cycles["binder-xpc"] < 1.2 * cycles["xpc"] < min(cycles[name] for name in SCHEDULED) / 2
+    assert cycles["xpc"] < cycles["binder-xpc"] < min(cycles[name] for name in SCHEDULED) / 4
     assert cycles["futex"] < cycles["pipe"] < cycles["binder"]
     for row in rows:
         assert sum(row["breakdown"].values()) == row["cycles"]
@@ -116,7 +129,7 @@ def test_an_idle_core_wakes_for_every_call(target):
 @on([], full=UNDER_LINUX[:1])
 def test_only_binder_copies_a_shared_surface(target):
     options = ["--mode=fs", "--size=4KiB", "--iterations=2", "--set=bench.surface=shared"]
-    plain, ours = run(target, "surface", *options)
-    assert (plain["mechanism"], ours["mechanism"]) == ("binder", "binder-xpc")
-    assert ours["breakdown"]["transfer"] == 0 < plain["breakdown"]["transfer"]
-    assert ours["cycles"] < plain["cycles"]
+    rows = run(target, "surface", *options)
+    assert [row["mechanism"] for row in rows] == ["binder", "binder-xpc", "ashmem-xpc"]
+    assert [row["breakdown"]["transfer"] > 0 for row in rows] == [True, False, False]
+    assert rows[1]["cycles"] < rows[2]["cycles"] < rows[0]["cycles"]

@@ -125,6 +125,12 @@ def test_the_table_shows_the_lower_bound():
     assert with_xcall[0] - with_xcall[1] > 300 and plain[0] == plain[1]
 
 
+def test_nothing_is_taken_from_cycles_that_follow_a_clock():
+    arguments = ["load", "--engine=embedded", "--isa=x86", "--mechanism=xpc", "--iterations=16"]
+    table = xpc("run", *arguments, "--set=bench.load=500").stdout
+    assert "assumed" in table and "lower bound" not in table
+
+
 @on([Target("embedded", "x86", "minor"), Target("gem5", "x86", "minor")])
 def test_minor_predicts_x86s_branches(target):
     stock, mended = (

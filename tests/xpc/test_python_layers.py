@@ -9,18 +9,27 @@ import pytest
 from xpc.base.paths import ROOT
 from xpc.isas import ISAS
 from xpc.spec.catalog import SHIPPED
+from xpc.spec.targets import MODES
 
 PACKAGE = ROOT / "src/python/xpc"
 ROOMS = (
-    *("base", "isas", "units", "scanning", "traces", "spec", "results", "building", "linux"),
-    *("domains", "running", "sweeps", "analysis", "reproduction", "api", "cli", "__main__"),
+    *("base", "isas", "units", "traces", "spec", "scanning", "results", "building", "linux"),
+    *("domains", "area", "running", "sweeps", "analysis", "reproduction", "api", "cli", "__main__"),
 )
 """Each may import only those before it."""
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
 }
-ABOUT_PAPERS = ("reproduction/", "scanning/", "domains/", "cli/reproduce.py", "cli/scan.py")
+ABOUT_PAPERS = (
+    "reproduction/",
+    "scanning/",
+    "domains/",
+    "cli/reproduce.py",
+    "cli/scan.py",
+    "area/",
+)
+LIVE_SEL4 = ("/sel4.py", "/sel4_job.py")
 
 
 def imports(module):
@@ -70,7 +79,7 @@ def test_shared_code_names_no_isa():
     names = {name for isa in ISAS.values() for name in (isa.name, isa.gnu, isa.linux.arch)}
     classes = "|".join(isa.gem5 for isa in ISAS.values())
     pattern = f"^({'|'.join(names)})$|^({classes})[A-Z]"
-    assert found_in(shared_files(*own, *ABOUT_PAPERS), pattern) == set()
+    assert found_in(shared_files(*own, *ABOUT_PAPERS, *LIVE_SEL4), pattern) == set()
     assert found_in([PACKAGE / "isas/arm.py"], pattern)
 
 
@@ -84,12 +93,10 @@ def test_shared_code_names_no_mechanism():
     units = SHIPPED.units.values()
     names = {*SHIPPED.mechanisms, *(param.name for unit in units for param in unit.params)}
     names |= {name for unit in units for name in (unit.manifest.section, unit.manifest.lower_bound)}
-    exact = "|".join(map(re.escape, names - {"", "xpc"}))  # that is the product's name too
+    exact = "|".join(map(re.escape, names - {"", "xpc", *MODES}))  # the product, and a mode
     # A sentence, such as the meaning of a benchmark's parameter, may speak of one.
     pattern = rf"^({exact})$|^\S*(xcall|dipc|codoms|skybridge|binder|fastcall)\S*$"
-    assert found_in(shared_files("traces/", "units/", *ABOUT_PAPERS), pattern) == {
-        ("SConstruct", "sel4")  # the folder of the root task that traces are recorded from
-    }
+    assert found_in(shared_files("traces/", "units/", *ABOUT_PAPERS, *LIVE_SEL4), pattern) == set()
     assert found_in([PACKAGE / "reproduction/papers/dipc.py"], pattern)
     for name in ("plan", "effects", "workload", "catalog", "params", "targets"):
         assert "xpc" not in strings(PACKAGE / f"spec/{name}.py")

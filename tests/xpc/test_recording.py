@@ -58,6 +58,22 @@ def test_a_function_is_recorded_with_its_accesses_calls_and_phases(isa):
     assert rows[0]["instructions"] == len(records)
 
 
+@needs_qemu
+def test_fast_strings_go_by_lines_and_after_runs_past_the_first_calls():
+    program = compile_guest("x86", "programs/strings.c")
+    target = Symbols(program).resolve("target")
+
+    def stores(out, *options):
+        records = record("--user", program, "--from=path", *options, out=out)
+        made = [a for r in records for a in r.memory if a.kind == "store"]
+        return [(a.address - target, a.size) for a in made if 0 <= a.address - target < 1024]
+
+    twice = ["--after=path"] * 2
+    assert stores("a", *twice) == [(offset, 1) for offset in range(200)]
+    assert stores("b.gz", *twice, "--fast-strings") == [(0, 64), (64, 64), (128, 64), (192, 8)]
+    assert stores("c", "--fast-strings") == []
+
+
 def build_with(compiler, source, *flags):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from xpc.reproduction import document, experiments, notes, overview, rendering, verdicts
+from xpc.reproduction import document, experiments, notes, overview, rendering, strays, verdicts
 from xpc.reproduction.evidence import Outcome
 from xpc.reproduction.figures import TIMES, Check, Claim, Figure, Paper, rising
 from xpc.reproduction.papers import PAPERS
@@ -175,8 +175,8 @@ def test_each_event_is_priced_once(mechanism, mode, counters, pays_for_root, pri
 
 def test_the_figure_that_gave_our_prices_counts_only_what_is_left_without_them():
     outcomes = every_outcome(alike)
-    for each in outcomes["skybridge-roundtrip"].rows:
-        events = {"skybridge": {"vmfuncs": 1}, "sel4": {"traps": 1}}.get(each["mechanism"], {})
+    for each in outcomes["skybridge-roundtrip"].rows + outcomes["skybridge-cross-core"].rows:
+        events = {"skybridge": {"vmfuncs": 1}, "call": {}}.get(each["mechanism"], {"traps": 1})
         each["counters"] |= {name: ITERATIONS * count for name, count in events.items()}
         each["params"] = each["params"] | SHIPPED.defaults_on("x86")
     values = report(outcomes)["skybridge", "Figure 7"]["values"]
@@ -212,11 +212,11 @@ REGIONS = {
     "fork": ("no fastcalls", "100 fastcalls"),
     "fs": ("write", "read"),
     "kv": ("kv", "delay"),
-    "sqlite": tuple(f"ycsb-{name}" for name in "abcdef"),
+    "sqlite": (*(f"ycsb-{name}" for name in "abcdef"), "insert", "update", "query", "delete"),
     "trace": ("trap", "logic", "switch", "restore", "all"),
 }
 MISSES = [f"{name}_misses" for name in ("l1i", "l1d", "l2", "l3", "itlb", "dtlb")]
-COUNTERS = [*MISSES, "refill_cycles", "idle_cycles"]
+COUNTERS = [*MISSES, "refill_cycles", "idle_cycles", "syscalls", "space_switches"]
 
 
 @cache
@@ -228,7 +228,6 @@ def points_of(name):
     for choices in (sweep.fixed | each for each in sweep.combinations()):
         (benchmark,) = choices.get("benchmark") or [choices["trace"]]
         known = benchmarks.all_benchmarks().get(benchmark)
-        usual = {"proxy": ["dipc-low", "dipc-high"], "surface": ["binder", "binder-xpc"]}
         given = {k: v for k, v in choices.items() if k in SHIPPED.params and k != "size"}
         machine = machines.load(choices["machine"])
         given = machine.values | given
@@ -236,7 +235,7 @@ def points_of(name):
         fields = {k: choices.get(k, v) for k, v in fields.items()} | {"benchmark": benchmark}
         found += [
             (mechanism, SHIPPED.resolve(given, {"size": size}), fields | {"region": region})
-            for mechanism in choices.get("mechanism") or usual.get(benchmark, ["xpc"])
+            for mechanism in choices.get("mechanism") or (known and known.mechanisms) or ["xpc"]
             for size in choices.get("size", [0])
             for region in REGIONS.get(benchmark if known else "trace", ["r"])
         ]
@@ -245,7 +244,7 @@ def points_of(name):
 
 def every_outcome(cycles):
     """`cycles` gives those of each part, from the experiment, the mechanism and the region."""
-    return {
+    return {strays.NAME: Outcome(totals={"GIMP matches": 2})} | {
         name: Outcome(
             [
                 row(
@@ -280,7 +279,7 @@ def test_every_line_of_every_paper_finds_its_rows_on_one_machine(seed):
     outcomes = every_outcome(lambda *where: alike(*where) * rng.randint(1, 9))
     judged = list(report(outcomes).values())
     lines = [line for verdict in judged for line in verdict["values"] + verdict["checks"]]
-    assert {line["what"]: line["not_run"] for line in lines if line["not_run"]} == {}
+    assert [line for line in lines if line["not_run"]] == []
     assert all(
         line["note"] for line in lines if line.get("within_margin") is False and "ratio" in line
     )
@@ -316,9 +315,9 @@ def test_the_overview_has_both_of_xpcs_bounds():
     outcomes = every_outcome(lambda name, *_: 10 if name.endswith("lower-bound") else 30)
     entries = overview.entries(outcomes)
     bounds = {(e["mechanism"], e["mode"]): (e["lower_bound"], e["cycles"]) for e in entries}
-    both = [("xpc", "se"), ("xpc", "fs"), ("binder-xpc", "fs")]
+    both = [("xpc", "se"), ("xpc-bare", "se"), ("xpc", "fs"), ("binder-xpc", "fs")]
     assert {key: pair for key, pair in bounds.items() if pair[0]} == dict.fromkeys(both, (70, 210))
-    assert ("fastcall", "fs") in bounds and overview.draw(entries).count(b"70 to 210") == 3
+    assert ("fastcall", "fs") in bounds and overview.draw(entries).count(b"70 to 210") == 4
 
 
 @pytest.mark.parametrize(

@@ -26,11 +26,11 @@ ROW_FIELDS |= {"inert"}
 def test_with_no_options_it_prints_a_table_of_round_trips():
     lines = xpc("run").stdout.splitlines()
     assert "engine embedded, isa arm, cpu hpi" in lines[0]
-    sizes = ["0B", "64B", "256B", "1KiB", "4KiB"]
+    sizes, kernels = ["0B", "64B", "256B", "1KiB", "4KiB"], ["sel4", "fiasco", "zircon"]
     assert [line.split()[:2] for line in lines[3:]] == [
         [mechanism, size]
         for size in sizes
-        for mechanism in ("call", "xpc", "xpc-bare", "sel4", "dipc-low", "dipc-high")
+        for mechanism in ("call", "xpc", "xpc-bare", *kernels, "dipc-low", "dipc-high")
     ]
 
 
@@ -41,7 +41,7 @@ def test_run_folder_holds_the_result_and_its_provenance(target):
     result = json.loads(done.stdout)
     assert json.loads(Path("a b/result.json").read_text()) == result
     assert result["schema"] == 1
-    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * {"arm": 6, "x86": 7}[target.isa]
+    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * {"arm": 8, "x86": 9}[target.isa]
     assert result["rows"][0]["params"]["l2.size"] == 512 * 1024
     provenance = result["provenance"]
     assert provenance["xpc"] == __version__
@@ -94,7 +94,7 @@ def test_messages_from_anywhere_arrive_and_names_stay_text(target):
     table = xpc(
         "run", *target.options, compile_guest(target.isa, "programs/stray_messages.c")
     ).stdout
-    assert table.count('[red]<b>"=1"\\x1b[2J') == {"arm": 6, "x86": 7}[target.isa]
+    assert table.count('[red]<b>"=1"\\x1b[2J') == {"arm": 8, "x86": 9}[target.isa]
 
 
 FAILURES = {

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from support import EVERY, USUAL, on, per_iteration, refusal, run, xpc
+from support import EVERY, UNDER_LINUX, USUAL, on, per_iteration, refusal, run, xpc
 from xpc.base.paths import ROOT
 
 USUAL_X86 = [target for target in USUAL if target.isa == "x86"]
@@ -22,8 +22,28 @@ def test_vmfunc_is_assumed_and_keeps_the_tlb(target):
     assert free["assumed_cycles"] == 0 < row["assumed_cycles"] < 2 * 40 * 134
 
 
+@on(USUAL_X86, full=TIMED_X86)
+def test_each_walk_reads_the_ept_and_assumes_nothing(target):
+    settings = {"tlb.tagged": False, "tlb.walk_cache": 0, "skybridge.vmfunc": 0}
+    row = one(target, "roundtrip", settings)
+    walks = row["counters"]["itlb_misses"] + row["counters"]["dtlb_misses"]
+    assert row["counters"]["ept_walks"] == walks > 0 == row["assumed_cycles"]
+    # Four descriptors, and for each of them and the page two to four of the EPT's.
+    assert (4 + 5 * 2) * walks < row["counters"]["walk_reads"] < (4 + 5 * 4) * walks
+
+
+@on([], full=[target for target in UNDER_LINUX if target.isa == "x86"])
+def test_under_linux_a_walk_under_an_ept_takes_longer(target):
+    def walk(mechanism):
+        options = ["--mode=fs", f"--mechanism={mechanism}", "--size=64", "--iterations=20"]
+        count = run(target, *options, settings={"tlb.tagged": False})[0]["counters"]
+        return count["walk_cycles"] / (count["itlb_misses"] + count["dtlb_misses"])
+
+    assert walk("skybridge") > 2 * walk("xpc")
+
+
 @on(USUAL_X86[:1], full=TIMED_X86)
-def test_each_walk_has_an_assumed_second_level(target):
+def test_a_walk_may_have_a_price_too(target):
     row = one(
         target, "roundtrip", {"tlb.tagged": False, "skybridge.vmfunc": 0, "skybridge.ept_walk": 7}
     )
@@ -44,17 +64,30 @@ def test_it_is_refused_on_arm():
     assert "x86" in refusal("run", "--isa=arm", "--mechanism=skybridge")
 
 
+def with_stray(source):
+    Path("stray.c").write_text(source)
+    xpc("cc", "--isa=x86", ROOT / "examples/adder.c", "stray.c", "-o", "program")
+    return "program"
+
+
 @on(USUAL_X86)
-def test_a_stray_is_refused_until_it_is_rewritten(target):
-    stray = """
+def test_a_stray_is_rewritten_for_skybridge_alone(target):
+    program = with_stray("""
         __attribute__((constructor)) static void check(void) {
             unsigned sum = 1;
             __asm__ volatile("add $0xd4010f, %0" : "+r"(sum));
             if (sum != 0xd40110) __builtin_trap();
-        }"""
-    Path("stray.c").write_text(stray)
-    xpc("cc", "--isa=x86", ROOT / "examples/adder.c", "stray.c", "-o", "before")
-    options = [*target.options, "--mechanism=skybridge"]
-    assert "xpc scan --rewrite" in xpc("run", "before", *options, status=1).stderr
-    xpc("scan", "before", "--rewrite", "after")
-    xpc("run", "after", *options)
+        }""")
+    before, command = Path(program).read_bytes(), ["run", program, *target.options]
+    assert "rewrote the bytes of VMFUNC" in xpc(*command, "--mechanism=skybridge").stderr
+    assert "rewrote" not in xpc(*command, "--mechanism=xpc").stderr
+    assert Path(program).read_bytes() == before
+
+
+def test_a_stray_that_cannot_be_rewritten_is_refused():
+    program = with_stray("""
+        __attribute__((constructor)) static void check(void) {
+            __asm__ volatile("jmp 1f; .byte 0x0f, 0x01, 0xd4; 1:");
+        }""")
+    done = xpc("run", program, *USUAL_X86[0].options, "--mechanism=skybridge", status=1)
+    assert "cannot be rewritten" in done.stderr

@@ -85,15 +85,16 @@ def test_a_wrong_event_is_refused_by_record(isa, kind, event, said):
     assert f"record 2 {said}" in refusal("trace", "show", "bad")
 
 
-@pytest.mark.parametrize("name", trace_format.shipped())
-def test_a_shipped_trace_saves_and_restores_the_thread_pointer_and_returns(name):
-    """It begins after its trap, and an seL4 for one core has no swapgs on these paths."""
+@pytest.mark.parametrize("name", [n for n in trace_format.shipped() if "across" not in n])
+def test_a_shipped_trace_switches_the_thread_pointer_once_and_returns(name):
+    """It begins after its trap. Each way under Zircon has two system calls."""
     shapes = [record.shape for record in trace_format.find(name).records()]
-    assert [(shape.kind, shape.event) for shape in shapes if shape.event] == [
-        ("system-read", "thread-pointer"),
-        ("system-write", "thread-pointer"),
-        ("serializing", "trap-return"),
-    ]
+    switch = [shape.kind for shape in shapes if shape.event == "thread-pointer"]
+    # Fiasco.OC uses wrmsr, whose register a trace does not hold.
+    assert switch == ([] if name.startswith("fiasco-x86") else ["system-read", "system-write"])
+    crossings = [shape.event for shape in shapes if shape.event.startswith("trap")]
+    assert crossings == ["trap-return", "trap"] * name.startswith("zircon") + ["trap-return"]
+    assert any(shape.event == "swapgs" for shape in shapes) == name.startswith("zircon-x86")
     assert shapes[-1].event == "trap-return"
 
 

@@ -125,7 +125,7 @@ def test_an_untagged_switch_is_assumed_and_shown_apart(target):
     rows = replay(target, "sel4-arm-call", *cost, "--set=tlb.tagged=false")
     assert rows["all"]["assumed_cycles"] == rows["switch"]["breakdown"]["assumed"] == 10 * 58
     for row in run(target, *cost, "--set=tlb.tagged=false", "--size=0"):
-        switches = row["mechanism"] in ("xpc", "xpc-bare", "sel4")  # dIPC has one address space
+        switches = not row["mechanism"].startswith(("call", "dipc"))  # one address space
         assert row["assumed_cycles"] == switches * 10 * 2 * 58
         assert sum(row["breakdown"].values()) == row["cycles"]
 

@@ -80,6 +80,14 @@ IPC_SERVICE(worker, NULL, work);
 IPC_SERVICE(relay, connect_onward, relay);
 BINDER_SERVICE(adder, sum_shared);
 
+/* Binder's driver gives a call to any of a server's threads. */
+static int
+pairs_threads(void)
+{
+    return !xpc_param_is("mechanism", "binder") &&
+           !xpc_param_is("mechanism", "ashmem-xpc");
+}
+
 /* Only `length - kept` bytes at the end change, and none around them. */
 static void
 check_inversion(struct ipc_port *port, unsigned char *memory, size_t length,
@@ -118,6 +126,12 @@ check_messages(size_t largest)
     CHECK(memcmp(text, "\5call\5call", 10) == 0);
 }
 
+static int
+is_binder(void)
+{
+    return xpc_param_is("mechanism", "binder-xpc") || !pairs_threads();
+}
+
 static void *
 check_own_core(void *unused)
 {
@@ -130,7 +144,7 @@ check_own_core(void *unused)
     unsigned char *const buffer = ipc_buffer(300);
     for (size_t i = 1; i < 10; ++i) {
         check_inversion(through, buffer, 30 * i, 1);
-        if (cores > 1) {
+        if (cores > 1 && pairs_threads()) {
             CHECK(ipc_call(worker, CORE, NULL, 0) == (own + step) % cores);
             CHECK(ipc_call(through, CORE, NULL, 0) ==
                   (own + 2 * step) % cores);
@@ -195,8 +209,11 @@ main(int count, char **words)
         return (int)ipc_call(worker, DIE, NULL, 0);
     CHECK(ipc_call(worker, PROCESS, NULL, 0) != getpid());
     check_messages(count > 1 ? LARGE : 5000);
+    if (xpc_param("cores", 1) > 1)
+        CHECK(ipc_call(worker, CORE, NULL, 0) ==
+              (long)xpc_param("linux.cross_core", 0));
     check_threads();
-    if (strncmp(getenv("xpc:mechanism"), "binder", 6) == 0) {
+    if (is_binder()) {
         pthread_t thread;
         CHECK(pthread_create(&thread, NULL, check_shared_memory, NULL) == 0);
         pthread_join(thread, NULL);

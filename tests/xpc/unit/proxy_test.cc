@@ -10,10 +10,10 @@ TEST(Proxy, TheLargestFitsItsRoom)
     for (const Isa isa : {Isa::Arm, Isa::X86}) {
         const auto inputs = static_cast<std::uint8_t>(
             Assembler::of(isa)->abi().arguments.size());
-        const Signature most{inputs,       0, 0, 0, MaxStackedCapabilities,
-                             MaxStackBytes};
         for (Word policy = 0; policy <= DIPC_HIGH; ++policy) {
-            Proxy proxy{{XPC_GLOBAL_WINDOW, most, policy},
+            Proxy proxy{{XPC_GLOBAL_WINDOW, inputs, 0, 0, 0,
+                         DIPC_STACKED_CAPS_MAX, DIPC_STACK_ARGUMENTS_MAX,
+                         policy},
                         Tag{2},
                         ProcessId{1},
                         true,

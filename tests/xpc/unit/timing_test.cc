@@ -4,6 +4,7 @@
 
 #include "embedded/timing/pipeline.hh"
 #include "fixtures.hh"
+#include "mem/xpc_engine/units/replay/abi.h"
 
 namespace xpc
 {
@@ -152,8 +153,8 @@ TEST(Tlb, TheSecondLevelAnswersForWhatTheFirstHasLost)
     Core core(Settings::Values{
         {"tlb.model", "1"}, {"tlb.entries", "1"}, {"tlb.l2_entries", "2"}});
     const auto takes = [&](Word page) {
-        return core.port.translate(VirtAddr{page * PageBytes}, Access::Load,
-                                   0);
+        return core.port.translate(VirtAddr{page * PageBytes}, {},
+                                   Access::Load, 0);
     };
     takes(1);
     takes(2);
@@ -169,7 +170,7 @@ TEST(Tlb, AWalkReadsFourLevelsOrOne)
     const Counters &counters = core.sim.harts[0].counters;
     const auto reads = [&](Word page) {
         const Word before = counters[Counter::WalkReads];
-        core.port.translate(VirtAddr{page * PageBytes}, Access::Load, 0);
+        core.port.translate(VirtAddr{page * PageBytes}, {}, Access::Load, 0);
         return counters[Counter::WalkReads] - before;
     };
     EXPECT_EQ(reads(1), 4U);
@@ -177,6 +178,16 @@ TEST(Tlb, AWalkReadsFourLevelsOrOne)
     EXPECT_EQ(reads(1), 0U);
     core.sim.tlbs[0].switchSpace();
     EXPECT_EQ(reads(1), 4U);
+}
+
+TEST(Tlb, AReplayedKernelsPagesAreLarge)
+{
+    Core core(Settings::Values{{"tlb.model", "1"}});
+    for (const Word offset : {0, 4096, (2 << 20) - 1, 2 << 20}) {
+        core.port.translate(VirtAddr{XPC_TRACE_WINDOW + offset}, {},
+                            Access::Load, 0);
+    }
+    EXPECT_EQ(core.sim.harts[0].counters[Counter::WalkReads], 2U * 3);
 }
 
 TEST(Pipeline, AChainTakesItsLatencyAndIndependentWorkItsOccupancy)

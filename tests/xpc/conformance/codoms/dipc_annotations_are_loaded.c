@@ -1,5 +1,4 @@
 // Domains, permissions, entries and policies, all from the source.
-// mode: se
 // servers: 0
 
 #include "domains.h"

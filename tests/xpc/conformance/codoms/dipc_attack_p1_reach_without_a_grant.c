@@ -1,5 +1,4 @@
 // P1: another process shares our addresses, and gives us nothing unasked.
-// mode: se
 
 #include "domains.h"
 
@@ -34,7 +33,9 @@ client(void)
     /* Nor will the kernel do it for us. */
     CHECK_EQ(write(STDOUT_FILENO, theirs, 6), -1);
     CHECK_EQ(errno, EFAULT);
-    CHECK_EQ(dipc_resolve(theirs), XPC_EINVAL);
+    if (!xpc_param_is("mode", "fs"))
+        CHECK_EQ(dipc_resolve(theirs), XPC_EINVAL);
+    CHECK_EQ(madvise(page, PAGE, MADV_DONTNEED), -1);
     CHECK_EQ(munmap(page, PAGE), -1);
     CHECK_EQ(mprotect(page, PAGE, PROT_NONE), -1);
     CHECK_EQ(mmap(page, PAGE, READ_WRITE,

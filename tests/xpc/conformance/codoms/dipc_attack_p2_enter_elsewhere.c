@@ -1,5 +1,4 @@
 // P2: the only way in is the start of a proxy, on the thread's own stack.
-// mode: se
 
 #include "domains.h"
 

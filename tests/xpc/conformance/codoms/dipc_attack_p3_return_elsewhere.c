@@ -1,7 +1,6 @@
 // P3: a callee goes back to where it was called from, with the caller's stack
 // pointer, or not at all.
 // servers: 3
-// mode: se
 
 #include "domains.h"
 

@@ -1,5 +1,4 @@
 // P4: there is no proxy unless both sides give the same signature.
-// mode: se
 
 #include "domains.h"
 

@@ -1,6 +1,5 @@
 // P5: a side that asks for nothing, or spoils its own state, takes nothing
 // from the other.
-// mode: se
 
 #include "domains.h"
 

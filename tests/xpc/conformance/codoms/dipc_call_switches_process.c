@@ -1,6 +1,5 @@
 // A callee has its own process's id, files, heap and thread-local storage,
 // and a thread id of its own.
-// mode: se
 
 #include "domains.h"
 

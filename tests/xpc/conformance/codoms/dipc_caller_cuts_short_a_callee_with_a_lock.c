@@ -1,6 +1,5 @@
 // The locks of a callee that faults on its caller's account pass on, to the
 // same thread or to another.
-// mode: se
 
 #include "../locked.h"
 #include "domains.h"

@@ -1,7 +1,6 @@
 // A thread comes into a process a second time, and is cut short there. The
 // outer call keeps its own locks, can take the inner one's, and gives them up
 // as it returns or makes a tail call.
-// mode: se
 // servers: 2
 
 #include "../locked.h"
@@ -18,6 +17,7 @@ enum ending
 static dipc_function *store_proxy, *relay_proxy, *sum_proxy;
 static pthread_mutex_t outers;
 static long kind;
+static int asked[2], looked[2];
 
 ENTRY(store)
 {
@@ -34,10 +34,12 @@ ENTRY(sum)
     return a0 + a1 + a2;
 }
 
+/* It waits from the start, as under Linux a callee can make no thread. */
 static void *
 find_outers_held(void *unused)
 {
-    CHECK_EQ(pthread_mutex_trylock(&outers), EBUSY);
+    for (char byte; read(asked[0], &byte, 1) == 1; write(looked[1], "", 1))
+        CHECK_EQ(pthread_mutex_trylock(&outers), EBUSY);
     return NULL;
 }
 
@@ -46,7 +48,8 @@ ENTRY(outer)
 {
     pthread_mutex_lock(&outers);
     CHECK_EQ(invoke(relay_proxy, a0), XPC_EFAULT);
-    join(spawn(find_outers_held));
+    char byte;
+    CHECK(write(asked[1], "", 1) == 1 && read(looked[0], &byte, 1) == 1);
     pthread_mutex_unlock(&outers);
     if (a1 == TAKE_AGAIN)
         CHECK_EQ(store_locked(rival_of(a0), NULL), inherited(a0));
@@ -61,6 +64,8 @@ server(int number)
 {
     if (number == 1) {
         make_locks();
+        CHECK(pipe(asked) == 0 && pipe(looked) == 0);
+        spawn(find_outers_held);
         OFFER(store);
         relay_proxy = import("relay", DIPC_HIGH);
         sum_proxy = import("sum", DIPC_LOW);

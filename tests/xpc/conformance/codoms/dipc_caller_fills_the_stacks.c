@@ -1,7 +1,6 @@
 // With the control stack full, a server's own call fails. With the DCS or the
 // stack that it was lent full, the call to it does. It lives.
 // servers: 2
-// mode: se
 
 #include "domains.h"
 

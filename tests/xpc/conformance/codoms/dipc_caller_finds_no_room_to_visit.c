@@ -1,5 +1,4 @@
 // A server that cannot make one more thread fails the newcomer's call.
-// mode: se
 
 #include "domains.h"
 

@@ -1,6 +1,5 @@
 // One that is absent, short, read-only, revoked or for unmapped pages fails
 // the call, and the server lives.
-// mode: se
 
 #include "domains.h"
 

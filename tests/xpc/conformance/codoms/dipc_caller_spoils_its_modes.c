@@ -2,7 +2,6 @@
 // and integrity gives the caller its own back. With neither, a trap costs the
 // call. Any callee runs forwards, with a thread pointer and a signal mask of
 // its own.
-// mode: se
 
 #include "../modes.h"
 #include "domains.h"

@@ -1,6 +1,5 @@
 // A crash behind a proxy of one's own process costs only that call, and so
 // does a full control stack.
-// mode: se
 // servers: 0
 
 #include "domains.h"

@@ -1,6 +1,5 @@
 // A crash at the end of a chain, and then a kill in its middle.
 // servers: 3
-// mode: se
 
 #include "domains.h"
 

@@ -1,5 +1,4 @@
 // Register integrity and confidentiality, each with the property and without.
-// mode: se
 
 #include "domains.h"
 

@@ -1,6 +1,5 @@
 // Integrity and confidentiality of the data stack and the DCS, each with the
 // property and without.
-// mode: se
 
 #include "domains.h"
 

@@ -1,7 +1,6 @@
 // Threads on several cores share a proxy. Each reply is right until the
 // server is killed, and then an error.
 // cores: many
-// mode: se
 
 #include "domains.h"
 

@@ -1,6 +1,5 @@
 // Under each policy: registers, vectors, the stack, and capabilities in a
 // register and on the DCS.
-// mode: se
 
 #include "domains.h"
 

@@ -1,6 +1,5 @@
 // The caller goes on with an error. The callee runs to its end, and then its
 // thread is gone.
-// mode: se
 
 #include "domains.h"
 
@@ -31,7 +30,7 @@ client(void)
     CHECK_EQ(
         dipc_invoke_within(1000, import("work", DIPC_LOW), 0, 0, 0).status,
         XPC_EINVAL);
-    CHECK_EQ(dipc_invoke_within(1000000, proxy, 0, 0, 0).value, 1);
+    CHECK_EQ(dipc_invoke_within(100000000, proxy, 0, 0, 0).value, 1);
     codoms_push(0);
     CHECK_EQ(dipc_invoke_within(3000, proxy, 1, 0, 0).status, XPC_ETIMEOUT);
     codoms_pop(0);

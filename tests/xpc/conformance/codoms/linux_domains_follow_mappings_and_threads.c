@@ -1,5 +1,6 @@
 // A page leaves its domain when it is unmapped, a thread that was already
-// running is bound too, and a handler that returns does not open the way.
+// running is bound too, and a handler that returns does not open the way. All
+// this is in a child of fork, which is outside the global address space.
 // mode: fs
 // servers: 0
 
@@ -33,18 +34,6 @@ relent(int number, siginfo_t *info, void *context)
 static void
 make_domains(void)
 {
-    new_actor();
-}
-
-static void
-client(void)
-{
-    const long objects = driver_count("objects");
-    const long pages = driver_count("pages");
-    CHECK_EQ(end_of(start_child(make_domains)), 0);
-    CHECK(driver_count("objects") == objects &&
-          driver_count("pages") == pages);
-
     CHECK_EQ(pipe(gate), 0);
     const pthread_t early = spawn(look_later);
     xpc_yield();
@@ -60,4 +49,14 @@ client(void)
     CHECK_EQ(*map_page_at((uintptr_t)target.data), 0);
     CHECK_EQ(xpc_register_bare(make_domains, 0, 0), XPC_EBUSY);
     CHECK_EQ(dipc_resolve("another process"), XPC_ENODEV);
+}
+
+static void
+client(void)
+{
+    const long objects = driver_count("objects");
+    const long pages = driver_count("pages");
+    CHECK_EQ(end_of(start_child(make_domains)), 0);
+    CHECK(driver_count("objects") == objects &&
+          driver_count("pages") == pages);
 }

@@ -62,7 +62,7 @@ client(void)
                  right >= CODOMS_WRITE ? 1 : -EFAULT);
     }
 
-    char own = 7;
+    static char own = 7; /* any domain may use the thread's stack */
     CHECK_EQ(has_it_read(&own), 7);
     CHECK_EQ(has_it_written(&own), -EFAULT);
     CHECK_EQ(own, 7);
