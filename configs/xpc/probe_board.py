@@ -20,6 +20,7 @@ from xpc.base.errors import InputError
 
 _MODELS = {
     "HPI": "hpi",
+    "Rocket": "rocket",
     "BaseMinorCPU": "minor",
     "BaseO3CPU": "o3",
     "BaseTimingSimpleCPU": "timing",

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from m5 import objects
-from m5.util import fdthelper as fdt
 
 from xpc.isas.arm import MEMORY_START
 from xpc.spec.handover import Boot
 from xpc.spec.params import MiB
+from xpc_device_tree import cells, node, write
 
 _STUB_BYTES = 2 * MiB
 """The boot stub and its spin table lie below the kernel, in memory that Linux is not told of."""
@@ -50,27 +50,10 @@ def new_system(devices: Devices = _FOR_LINUX) -> Any:
     )
 
 
-def _node(name: str, properties: dict[str, Any], children: list[Any] | None = None) -> Any:
-    node = fdt.FdtNode(name)
-    for key, value in properties.items():
-        if not value:
-            node.append(fdt.FdtProperty(key))
-        else:
-            kind = fdt.FdtPropertyStrings if isinstance(value[0], str) else fdt.FdtPropertyWords
-            node.append(kind(key, value))
-    for child in children or ():
-        node.append(child)
-    return node
-
-
-def _cells(*numbers: int) -> list[int]:
-    return [half for number in numbers for half in divmod(number, 1 << 32)]
-
-
-def _device_tree(cores: int, memory: int) -> Any:
+def _write_tree(path: Path, cores: int, memory: int) -> None:
     cpu = {"device_type": ["cpu"], "compatible": ["arm,armv8"], "enable-method": ["spin-table"]}
     cpus = [
-        _node(f"cpu@{core}", {**cpu, "reg": [core], "cpu-release-addr": _cells(_SPIN_TABLE)})
+        node(f"cpu@{core}", {**cpu, "reg": [core], "cpu-release-addr": cells(_SPIN_TABLE)})
         for core in range(cores)
     ]
     start = MEMORY_START + _STUB_BYTES
@@ -87,7 +70,7 @@ def _device_tree(cores: int, memory: int) -> Any:
         "compatible": [kind],
         "interrupt-controller": [],
         "#interrupt-cells": [3],
-        "reg": _cells(*distributor, *interfaces),
+        "reg": cells(*distributor, *interfaces),
         "phandle": [_GIC_HANDLE],
     }
     ppis = [(1, number - _FIRST_PPI, _LEVEL_LOW_ON_EVERY_CORE) for number in _TIMERS.values()]
@@ -100,24 +83,21 @@ def _device_tree(cores: int, memory: int) -> Any:
     }
     uart = {
         "compatible": ["arm,pl011", "arm,primecell"],
-        "reg": _cells(_UART, 0x1000),
+        "reg": cells(_UART, 0x1000),
         "interrupts": [0, _UART_INTERRUPT - _FIRST_SPI, _LEVEL_HIGH],
         "clocks": [_CLOCK_HANDLE, _CLOCK_HANDLE],
         "clock-names": ["uartclk", "apb_pclk"],
     }
-    ram = {"device_type": ["memory"], "reg": _cells(start, memory - _STUB_BYTES)}
-    root = {"model": ["xpc"], "#address-cells": [2], "#size-cells": [2]}
+    ram = {"device_type": ["memory"], "reg": cells(start, memory - _STUB_BYTES)}
     parts = [
-        _node("cpus", {"#address-cells": [1], "#size-cells": [0]}, cpus),
-        _node(f"memory@{start:x}", ram),
-        _node(f"interrupt-controller@{distributor[0]:x}", gic),
-        _node("timer", {**timer, "always-on": []}),
-        _node("clock", clock),
-        _node(f"serial@{_UART:x}", uart),
+        node("cpus", {"#address-cells": [1], "#size-cells": [0]}, cpus),
+        node(f"memory@{start:x}", ram),
+        node(f"interrupt-controller@{distributor[0]:x}", gic),
+        node("timer", {**timer, "always-on": []}),
+        node("clock", clock),
+        node(f"serial@{_UART:x}", uart),
     ]
-    tree = fdt.Fdt()
-    tree.add_rootnode(_node("/", {**root, "interrupt-parent": [_GIC_HANDLE]}, parts))
-    return tree
+    write(path, {"interrupt-parent": [_GIC_HANDLE]}, parts)
 
 
 def _add_gic(system: Any, devices: Devices) -> Any:
@@ -161,7 +141,7 @@ def add_devices(
 
 def load_kernel(system: Any, boot: Boot, initramfs: Path, scratch: Path) -> None:
     memory = int(boot.values["memory.size"])
-    _device_tree(int(boot.values["cores"]), memory).writeDtbFile(str(scratch / "board.dtb"))
+    _write_tree(scratch / "board.dtb", int(boot.values["cores"]), memory)
     system.workload = objects.ArmFsLinux(
         object_file=boot.kernel,
         command_line=boot.command_line,

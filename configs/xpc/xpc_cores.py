@@ -42,6 +42,8 @@ def _hpi() -> Any:
 
 
 def cpu_class(isa: str, cpu: str) -> Any:
+    if cpu == "rocket":
+        return importlib.import_module("xpc_rocket").Rocket
     return _hpi() if cpu == "hpi" else getattr(objects, ISAS[isa].gem5 + _MODELS[cpu])
 
 
@@ -129,9 +131,9 @@ def make_cores(isa: str, cpu: str, values: Values, **more: object) -> list[Any]:
             _shape_o3(core, shape)
         if cpu == "hpi":
             _serve_all_simd(core)
-        if cpu in ("minor", "hpi"):
+        if cpu in ("minor", "hpi", "rocket"):
             _set(core, shape["width"], *_MINOR_WIDTHS)
-        if cpu in ("o3", "minor", "hpi"):
+        if cpu in ("o3", "minor", "hpi", "rocket"):
             _shape_predictor(core, shape)
         core.createThreads()
         xpc_addon.rules_of(isa).complete_core(core, cpu, values)

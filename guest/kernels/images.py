@@ -13,9 +13,18 @@ from xpc.isas import ISAS
 from xpc.traces.symbols import Symbols
 
 HERE = "guest/kernels"
-_SEL4_NAMES = {"arm": ("arm", "qemu-arm-virt"), "x86": ("x86", "pc99")}
+_SEL4_NAMES = {
+    "arm": ("arm", "qemu-arm-virt"),
+    "x86": ("x86", "pc99"),
+    "riscv": ("riscv", "qemu-riscv-virt"),
+}
 _PLACES = {"arm": 0x60000000, "x86": 0x4000000}
 """Of a loader, which is clear of any kernel."""
+_SEL4_LOADERS = {
+    "arm": [f"-Wl,--image-base={_PLACES['arm']:#x}"],
+    "riscv": ["-mcmodel=medany", f"-T{HERE}/sel4/riscv_loader.ld"],
+}
+"""The flags of each. On x86 the kernel loads itself."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +74,9 @@ def _sel4(kernel: _Kernel, source: Path) -> list[Any]:
     for words in (0, 4, 8):
         flags = [*(f"-isystem{folder}" for folder in folders), "-D__thread=", f"-DWORDS={words}"]
         made.append(task := kernel.compile(f"root-task-{words}", ["root_task.c"], flags))
-        if isa == "arm":
-            flags = [f'-DROOT_TASK="{task.abspath}"', f"-Wl,--image-base={_PLACES[isa]:#x}"]
-            made.append(kernel.compile(f"image-{words}", ["arm_loader.c"], flags, task))
+        if isa in _SEL4_LOADERS:
+            flags = [f'-DROOT_TASK="{task.abspath}"', *_SEL4_LOADERS[isa]]
+            made.append(kernel.compile(f"image-{words}", [f"{isa}_loader.c"], flags, task))
     return made + ([kernel.as_elf32("image", str(kernel.elf))] if isa == "x86" else [])
 
 

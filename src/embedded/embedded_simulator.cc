@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "embedded/loader.hh"
-#include "embedded/user_state.hh"
 #include "sim/xpc/measure/m5ops.hh"
 
 namespace xpc
@@ -225,13 +224,13 @@ EmbeddedSimulator::mapPage(ProcessId, VirtAddr page, PhysAddr frame)
 UserState
 EmbeddedSimulator::userState(const Registers &registers)
 {
-    return readUserState(sim.isa, registers.rest);
+    return cpus.front().unicorn.userState(registers);
 }
 
 void
 EmbeddedSimulator::setUserState(Registers &registers, const UserState &state)
 {
-    writeUserState(sim.isa, registers.rest, state);
+    cpus.front().unicorn.setUserState(registers, state);
 }
 
 void

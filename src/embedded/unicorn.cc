@@ -160,7 +160,7 @@ Unicorn::setGpr(unsigned number, Word value)
 void
 Unicorn::mark()
 {
-    markedFlags = read(guest.flags);
+    markedFlags = guest.flags ? read(guest.flags) : 0;
     check(uc_context_save(uc, context));
 }
 
@@ -168,7 +168,8 @@ void
 Unicorn::rollBack()
 {
     check(uc_context_restore(uc, context));
-    write(guest.flags, markedFlags);
+    if (guest.flags)
+        write(guest.flags, markedFlags);
 }
 
 void
@@ -190,6 +191,42 @@ Unicorn::load(const Registers &registers)
     for (unsigned number = 0; number < guest.gprs.size(); ++number)
         setGpr(number, registers.gprs[number]);
     setThreadPointer(registers.threadPointer);
+}
+
+// A context alone will not do, since RISC-V's CSRs look beyond it.
+template <typename State, typename Visit>
+void
+Unicorn::visitState(Registers &registers, State &state, Visit visit)
+{
+    Registers own;
+    save(own);
+    load(registers);
+    for (const auto &[name, value] :
+         {std::pair(guest.flags, &state.flags),
+          std::pair(guest.control, &state.control),
+          std::pair(guest.status, &state.status)}) {
+        if (name)
+            check(visit(uc, name, value));
+    }
+    for (int n = 0; n < guest.vectors; ++n)
+        check(visit(uc, guest.firstVector + n, state.vectors[n].data()));
+    save(registers);
+    load(own);
+}
+
+UserState
+Unicorn::userState(const Registers &registers)
+{
+    UserState state;
+    Registers copy = registers;
+    visitState(copy, state, uc_reg_read);
+    return state;
+}
+
+void
+Unicorn::setUserState(Registers &registers, const UserState &state)
+{
+    visitState(registers, state, uc_reg_write);
 }
 
 } // namespace xpc

@@ -60,6 +60,9 @@ class Unicorn
     /** All but the PC and the engine's registers, which Unicorn lacks. */
     void save(Registers &registers) const;
     void load(const Registers &registers);
+    /** What a signal's frame shows of any thread's saved registers. */
+    UserState userState(const Registers &registers);
+    void setUserState(Registers &registers, const UserState &state);
     const Archive::Bytes &initialRest() const { return initialContext; }
     /** In an access's hook: the state from which its instruction can start
      * again. */
@@ -70,6 +73,10 @@ class Unicorn
     Word read(int reg) const;
     void write(int reg, Word value);
     void addHooks();
+    /** Visits each of the state's registers, by Unicorn's name for it, while
+     * `registers` are loaded. It saves them again. */
+    template <typename State, typename Visit>
+    void visitState(Registers &registers, State &state, Visit visit);
 
     template <typename Body>
     static void guard(void *self, Body body);

@@ -67,3 +67,4 @@ bytesOf(Word address, std::uint32_t operation, bool store)
 
 WRAP_ALL(aarch64)
 WRAP_ALL(x86_64)
+WRAP_ALL(riscv64)

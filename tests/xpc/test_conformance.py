@@ -73,7 +73,7 @@ class Case:
     files: dict = field(default_factory=dict, hash=False)
 
     def suits(self, isa, hardware, cores):
-        fits = self.isa in ("any", isa) and self.hardware in ("any", hardware)
+        fits = {"any", isa} & {*self.isa.split()} and self.hardware in ("any", hardware)
         return fits and self.mode != "fs" and (self.cores == "many") == (cores > 1)
 
 

@@ -106,15 +106,16 @@ start_server(void)
         !seL4_TCB_SetFlags(seL4_CapInitThreadTCB, 0, seL4_TCBFlag_fpuDisabled)
              .error);
 
-    /* On both ISAs a context begins with the PC and the stack pointer. */
+    /* A context begins with the PC, and soon has the stack pointer. */
     static union
     {
-        seL4_Word first[2];
+        seL4_Word first[STACK_WORD + 1];
         seL4_UserContext whole;
     } context;
     context.first[0] = (seL4_Word)serve;
-    context.first[1] = (seL4_Word)(server_stack + STACK_BYTES);
-    require(!seL4_TCB_WriteRegisters(thread, 1, 0, 2, &context.whole));
+    context.first[STACK_WORD] = (seL4_Word)(server_stack + STACK_BYTES);
+    require(!seL4_TCB_WriteRegisters(thread, 1, 0, STACK_WORD + 1,
+                                     &context.whole));
 }
 
 void

@@ -11,6 +11,7 @@
 
 #define XPC_M5_ASM(function) ".inst " XPC_STRING(XPC_M5_ARM_WORD(function))
 #define XPC_M5_RESULT "x0"
+#define XPC_M5_OUTPUTS(result, second) "=r"(result)
 #define XPC_M5_ARG0 "x0"
 #define XPC_M5_ARG1 "x1"
 #define XPC_M5_ARG2 "x2"

@@ -11,6 +11,7 @@
 
 #define XPC_M5_ASM(function) ".long " XPC_STRING(XPC_M5_X86_WORD(function))
 #define XPC_M5_RESULT "rax"
+#define XPC_M5_OUTPUTS(result, second) "=r"(result)
 #define XPC_M5_ARG0 "rdi"
 #define XPC_M5_ARG1 "rsi"
 #define XPC_M5_ARG2 "rdx"

@@ -15,21 +15,10 @@ finish_stores(void)
     (void)anything;
 }
 
-#define M5OP(function, a0, a1, a2, a3, a4, a5)                       \
-    do {                                                             \
-        finish_stores();                                             \
-        XPC_M5_BIND(0, a0);                                          \
-        XPC_M5_BIND(1, a1);                                          \
-        XPC_M5_BIND(2, a2);                                          \
-        XPC_M5_BIND(3, a3);                                          \
-        XPC_M5_BIND(4, a4);                                          \
-        XPC_M5_BIND(5, a5);                                          \
-        register uint64_t result __asm__(XPC_M5_RESULT);             \
-        __asm__ volatile(XPC_M5_ASM(function)                        \
-                         : "=r"(result)                              \
-                         : "r"(m5_arg0), "r"(m5_arg1), "r"(m5_arg2), \
-                           "r"(m5_arg3), "r"(m5_arg4), "r"(m5_arg5)  \
-                         : "memory");                                \
+#define M5OP(...)               \
+    do {                        \
+        finish_stores();        \
+        XPC_M5OP6(__VA_ARGS__); \
     } while (0)
 
 void

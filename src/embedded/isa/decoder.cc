@@ -11,6 +11,8 @@ Decoder::Decoder(Isa isa, const Settings &settings,
     : isa(isa), guest(guestIsaOf(isa)), settings(settings),
       instructions(instructions)
 {
+    if (!guest.classify)
+        return;
     if (cs_open(guest.capstoneArch, guest.capstoneMode, &capstone) !=
         CS_ERR_OK)
         throw std::runtime_error("Capstone does not support this ISA");
@@ -29,6 +31,8 @@ Decoder::Decoder(Isa isa, const Settings &settings,
 
 Decoder::~Decoder()
 {
+    if (!insn)
+        return;
     cs_free(insn, 1);
     cs_close(&capstone);
 }
@@ -61,7 +65,7 @@ Decoder::describe(const std::string &bytes)
     const auto *code = reinterpret_cast<const std::uint8_t *>(bytes.data());
     std::size_t size = bytes.size();
     Word address = 0;
-    if (!cs_disasm_iter(capstone, &code, &size, &address, insn)) {
+    if (!insn || !cs_disasm_iter(capstone, &code, &size, &address, insn)) {
         op.kind = Op::Kind::Illegal;
         op.length = bytes.size();
         guest.emulate(bytes, settings, op);

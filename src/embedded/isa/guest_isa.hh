@@ -62,15 +62,15 @@ struct GuestIsa
     std::vector<int> gprs;
     int pc;
     int threadPointer;
-    int flags;
     /** Those of UserState; 0 for none. */
-    int control, status, firstVector, vectors;
+    int flags, control, status, firstVector, vectors;
     unsigned capstoneRegisters;
 
     void (*configure)(uc_engine *uc);
     /** The scoreboard's slot for one of Capstone's register names. */
     std::optional<unsigned> (*slotOf)(const std::string &name);
-    /** Fill in an Op's kind and micro-ops. */
+    /** Fill in an Op's kind and micro-ops. If it is null, Capstone has no
+     * part, and `emulate` does that too. */
     void (*classify)(const Disassembly &from, Op &op);
     /** Afterwards, take over or refuse what Unicorn would get wrong. */
     void (*emulate)(std::string_view bytes, const Settings &settings, Op &op);

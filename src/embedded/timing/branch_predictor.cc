@@ -34,6 +34,12 @@ BranchPredictor::BranchPredictor(const CoreDescription &core)
 bool
 BranchPredictor::predictAndTrain(Word pc, bool taken)
 {
+    if (global.empty()) {
+        std::uint8_t &counter = at(local, pc >> shift);
+        const bool prediction = counter > 1;
+        train(counter, taken);
+        return prediction;
+    }
     Word &history = at(localHistories, pc >> shift);
     const bool by_local = at(local, history) > 1;
     const bool by_global = at(global, globalHistory) > 1;
@@ -69,12 +75,14 @@ BranchPredictor::resolve(Branch kind, bool indirect, Word pc,
     const bool taken = target != fall_through;
     const bool predict_taken =
         kind != Branch::Conditional || predictAndTrain(pc, taken);
-    train(at(global, globalHistory), taken);
+    if (!global.empty())
+        train(at(global, globalHistory), taken);
 
     Word predicted = fall_through;
     if (kind == Branch::Return) {
-        predicted = at(returns, returnTop--);
-    } else if (indirect) {
+        predicted = returns[returnTop];
+        returnTop = (returnTop ? returnTop : returns.size()) - 1;
+    } else if (indirect && !global.empty()) {
         predicted = resolveIndirect(pc, fall_through, target);
     } else {
         Target &entry = at(targets, pc >> shift);
@@ -83,8 +91,10 @@ BranchPredictor::resolve(Branch kind, bool indirect, Word pc,
         if (taken)
             entry = {pc, target};
     }
-    if (kind == Branch::Call)
-        at(returns, ++returnTop) = fall_through;
+    if (kind == Branch::Call) {
+        returnTop = returnTop + 1 == returns.size() ? 0 : returnTop + 1;
+        returns[returnTop] = fall_through;
+    }
     globalHistory = globalHistory << 1 | static_cast<Word>(taken);
     return predicted;
 }

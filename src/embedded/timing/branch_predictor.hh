@@ -9,8 +9,8 @@
 namespace xpc
 {
 
-/** A tournament predictor, a target buffer, a return stack, and a cache of
- * indirect targets. */
+/** A tournament predictor or plain counters, a target buffer, a return stack,
+ * and a cache of indirect targets. */
 class BranchPredictor
 {
   public:

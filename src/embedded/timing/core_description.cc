@@ -74,6 +74,27 @@ minor(bool predicts)
             predicts};
 }
 
+/** As configs/xpc/xpc_rocket.py has it. */
+CoreDescription
+rocket()
+{
+    const Timing alu{Fu::Alu, 1, 0, 0, 0, 0, 1};
+    const Timing multiply{Fu::Multiply, 5, 0, 0, 0, 0, 5};
+    const Timing divide{Fu::Divide, 33, 0, 0, 0, 0, 33};
+    const Timing floating{Fu::Float, 4, 0, 0, 0, 0, 1};
+    const Timing access{Fu::Memory, 1, 0, 0, 0, 1, 1};
+    return {{alu, alu, multiply, multiply, divide, floating, floating,
+             floating, floating, divide, divide, alu, access, access},
+            4096,
+            6,
+            512,
+            0,
+            1,
+            false,
+            true,
+            true};
+}
+
 } // anonymous namespace
 
 CoreDescription
@@ -82,6 +103,8 @@ CoreDescription::of(const Settings &settings)
     const std::string &cpu = settings.text("cpu");
     if (cpu == "hpi")
         return hpi();
+    if (cpu == "rocket")
+        return rocket();
     if (cpu == "minor")
         return minor(settings.flag("x86.mend_core"));
     throw std::invalid_argument("the embedded engine has no model of " + cpu);

@@ -19,7 +19,8 @@ enum class Fu : std::uint8_t
 };
 constexpr std::size_t NumFus = raw(Fu::Memory) + 1;
 
-/** An in-order core. The figures are those of gem5's model of that name. */
+/** An in-order core. The figures are those of the model of that name on gem5.
+ */
 struct CoreDescription
 {
     struct Timing
@@ -37,16 +38,20 @@ struct CoreDescription
         std::uint8_t occupancy;
     };
 
-    // HPI and Minor agree on these.
+    // All of them agree on these.
     static constexpr unsigned DecodeBuffer = 3, ExecuteBuffer = 7,
                               StoreBuffer = 5;
 
     std::array<Timing, NumWorks> timings;
+    /** With no global entries, each branch has one counter and no history, and
+     * the target buffer serves indirect jumps too. */
     unsigned targetEntries, returnStack, localEntries, globalEntries;
     /** The low bits of an address that the predictor leaves out. */
     unsigned addressShift;
     bool threadPointerFlushes;
     bool predictsBranches;
+    /** It issues and commits one micro-op a cycle, and not two. */
+    bool scalar = false;
 
     /** Throws std::invalid_argument for a core that has no model. */
     static CoreDescription of(const Settings &settings);

@@ -20,9 +20,9 @@ flushOf(const CoreDescription &core, const MemoryPort &memory)
 Pipeline::Pipeline(const CoreDescription &description,
                    const MemoryPort &memory, Word &mispredictions)
     : flush(flushOf(description, memory)),
-      predictsBranches(description.predictsBranches), port(memory),
-      front(port), queue(port), predictor(description),
-      mispredictions(mispredictions)
+      predictsBranches(description.predictsBranches),
+      scalar(description.scalar), port(memory), front(port), queue(port),
+      predictor(description), mispredictions(mispredictions)
 {
     for (std::size_t work = 0; work < NumWorks; ++work) {
         const CoreDescription::Timing &timing = description.timings[work];
@@ -71,7 +71,7 @@ Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
     }
     const Cycle reached = unit->take(issue, rule.latency, rule.occupancy);
     front.issued(issue);
-    nextIssue = issue + (Memory || issue == lastIssue);
+    nextIssue = issue + (Memory | scalar | (issue == lastIssue));
     lastIssue = issue;
 
     Cycle commit = 0;
@@ -87,7 +87,7 @@ Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
         if (op.work == Work::Barrier)
             queue.barrier(commit);
     }
-    nextCommit = commit + (commit == lastCommit);
+    nextCommit = commit + (scalar | (commit == lastCommit));
     lastCommit = commit;
 
     const Score score{issue + rule.due, commit, nextCommit, number};

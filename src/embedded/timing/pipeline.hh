@@ -80,15 +80,15 @@ class Pipeline
     void runRange(const MicroOp *op, const MicroOp *end,
                   const Accesses &accesses);
 
-    const bool predictsBranches;
+    const bool predictsBranches, scalar;
     MemoryPort port;
     FrontEnd front;
     LoadStoreQueue queue;
     BranchPredictor predictor;
     Word &mispredictions;
 
-    /** Each of these goes two a cycle, so the next may come in the same cycle
-     * as the last. */
+    /** Unless the core is scalar, the next may come in the same cycle as the
+     * last. */
     Cycle lastIssue = 0, nextIssue = 0, lastCommit = 0, nextCommit = 0;
     Cycle accessCommit = 0;
     std::array<FunctionalUnit, NumFus> units{};

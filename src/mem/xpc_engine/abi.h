@@ -10,6 +10,7 @@
 #include "mem/xpc_engine/core/abi.h"
 #include "mem/xpc_engine/core/marks.h"
 #include "mem/xpc_engine/isa/arm.h"
+#include "mem/xpc_engine/isa/riscv.h"
 #include "mem/xpc_engine/isa/x86.h"
 #include "mem/xpc_engine/units/codoms/abi.h"
 #include "mem/xpc_engine/units/replay/abi.h"

@@ -8,7 +8,8 @@ namespace xpc
 Simulation::Simulation(Isa isa, Settings given, Simulator &simulator)
     : isa(isa), settings(std::move(given)), instructions(isa, settings),
       chip(settings), prices(settings),
-      memory(simulator, settings.number("seed")), shadowTables(memory),
+      memory(simulator, settings.number("seed")),
+      shadowTables(memory, conventionOf(isa).pageLevels),
       recorder(settings, simulator, memory, harts, bills),
       kernel(isa, settings, simulator, memory, chip, tlbs, recorder)
 {

@@ -7,7 +7,7 @@
  *   // cores: many          run it on several cores
  *   // hardware: optimised  only with the engine cache and its fellows
  *   // counters: xcalls=3   what its one region must count
- *   // isa: x86             only there
+ *   // isa: x86 riscv       only there
  *   // mode: se             only in syscall emulation; fs, only under Linux
  */
 

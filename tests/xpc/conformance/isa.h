@@ -12,6 +12,8 @@
 #include "isa/arm.h"
 #elif defined(__x86_64__)
 #include "isa/x86.h"
+#elif defined(__riscv)
+#include "isa/riscv.h"
 #else
 #error "the conformance cases have no table for this ISA"
 #endif

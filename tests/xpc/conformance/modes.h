@@ -5,9 +5,9 @@
 
 #include "case.h"
 
-#define USUAL_MODES ASM(0L, 0x37f00001f80L)
+#define USUAL_MODES ASM(0L, 0x37f00001f80L, 0L)
 /* They round upwards, and flush small numbers to zero. */
-#define ODD_MODES ASM(0x1400000L, 0xb7f0000df80L)
+#define ODD_MODES ASM(0x1400000L, 0xb7f0000df80L, 3L)
 /* On x86, a division by zero traps in the SSE unit, or in the x87. */
 #define TRAPPING_SSE 0x37f00001d80L
 #define TRAPPING_X87 0x37b00001f80L
@@ -20,7 +20,7 @@ divide_by_zero(void)
     static volatile long double long_zero, long_quotient;
     quotient = 1 / zero;
     long_quotient = 1 / long_zero;
-    __asm__ volatile(ASM("", "fwait"));
+    __asm__ volatile(ASM("", "fwait", ""));
     return quotient > 1 && long_quotient > 1;
 }
 
@@ -28,13 +28,13 @@ divide_by_zero(void)
 static inline long
 runs_backwards(void)
 {
-    return ASM(0, (__builtin_ia32_readeflags_u64() & 0x400) != 0);
+    return ASM(0, (__builtin_ia32_readeflags_u64() & 0x400) != 0, 0);
 }
 
 static inline void
 fill_x87_stack(void)
 {
-    __asm__ volatile(ASM("", ".rept 8\nfld1\n.endr"));
+    __asm__ volatile(ASM("", ".rept 8\nfld1\n.endr", ""));
 }
 
 /* A callee's work. It returns the modes that it found. */

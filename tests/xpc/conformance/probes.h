@@ -20,17 +20,20 @@
 #define PROBE(text)                                                   \
     "1:\n"                                                            \
     ASM("mov x3, x0\nmov x17, x1\nmov x16, x2\n",                     \
-        "mov %rdi, %rcx\nmov %rsi, %r11\nmov %rdx, %r10\n")           \
-    text "ret\n.org 1b + " XPC_STRING(PROBE_BYTES) ", " ASM("0", "0x90") "\n"
+        "mov %rdi, %rcx\nmov %rsi, %r11\nmov %rdx, %r10\n", \
+        "mv a3, a0\nmv t6, a1\nmv t5, a2\n")           \
+    text "ret\n.org 1b + " XPC_STRING(PROBE_BYTES) ", " ASM("0", "0x90", \
+        "0") "\n"
 
 extern const char probes[];
 __asm__(".text\n.balign 16\nprobes:\n.set op, 0\n.rept 128\n"
         PROBE(XPC_ASM(op))
         ".set op, op + 1\n.endr\n"
-        PROBE(ASM("ldrb w0, [x3]\n", "movzbl (%rcx), %eax\n"))
-        PROBE(ASM("strb w17, [x3]\n", "mov %r11b, (%rcx)\n"))
-        PROBE(ASM("ldr x0, [x3]\n", "mov (%rcx), %rax\n"))
-        PROBE(ASM("br x3\n", "jmp *%rcx\n")));
+        PROBE(ASM("ldrb w0, [x3]\n", "movzbl (%rcx), %eax\n",
+            "lbu a0, (a3)\n"))
+        PROBE(ASM("strb w17, [x3]\n", "mov %r11b, (%rcx)\n", "sb t6, (a3)\n"))
+        PROBE(ASM("ldr x0, [x3]\n", "mov (%rcx), %rax\n", "ld a0, (a3)\n"))
+        PROBE(ASM("br x3\n", "jmp *%rcx\n", "jr a3\n")));
 // clang-format on
 
 struct attempt

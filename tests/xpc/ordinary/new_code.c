@@ -11,6 +11,8 @@ assemble(unsigned char *to, int result)
     const uint32_t code[] = {0x52800000 | result << 5, 0xd65f03c0};
 #elif defined(__x86_64__)
     const unsigned char code[8] = {0xb8, result, 0, 0, 0, 0xc3};
+#elif defined(__riscv)
+    const uint32_t code[] = {0x513 | result << 20, 0x8067};
 #else
 #error "this file has no code for this ISA"
 #endif

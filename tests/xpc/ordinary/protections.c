@@ -61,6 +61,8 @@ main(void)
     RAISES(__asm__ volatile("udf #0"), SIGILL);
 #elif defined(__x86_64__)
     RAISES(__asm__ volatile("ud2"), SIGILL);
+#elif defined(__riscv)
+    RAISES(__asm__ volatile("unimp"), SIGILL);
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -18,6 +18,13 @@ add_one(void)
                      : "=&r"(next), "=&r"(other), "+Q"(total));
 #elif defined(__x86_64__)
     __atomic_fetch_add(&total, 1, __ATOMIC_RELAXED);
+#elif defined(__riscv)
+    uint64_t next, other;
+    __asm__ volatile("1: lr.d.aq %0, %2\n"
+                     "addi %0, %0, 1\n"
+                     "sc.d %1, %0, %2\n"
+                     "bnez %1, 1b"
+                     : "=&r"(next), "=&r"(other), "+A"(total));
 #else
 #error "no atomic increment for this ISA"
 #endif

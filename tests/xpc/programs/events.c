@@ -9,6 +9,8 @@ __asm__(".text\n.globl path\npath:\n"
 __asm__(".text\n.globl path\npath:\n"
         "rdfsbase %rax\nwrfsbase %rax\nrdgsbase %rax\n"
         "mov $39, %eax\nsyscall\nret");
+#elif defined(__riscv)
+__asm__(".text\n.globl path\npath:\nli a7, 172\necall\nret");
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -76,6 +76,18 @@ identify(void)
     __cpuid(0x80000005, a, b, c, d);
     printf("line %u\nl1d %u\n", c & 255, c >> 24);
 }
+#elif defined(__riscv)
+static uint64_t
+ticks(void)
+{
+    uint64_t time;
+    __asm__ volatile("rdtime %0" : "=r"(time));
+    return time;
+}
+
+static void
+identify(void)
+{}
 #else
 #error "this file has no code for this ISA"
 #endif
@@ -122,7 +134,7 @@ read_at_the_edge(void)
     *last = 2;
 #if defined(__x86_64__)
     __asm__("addss %1, %0" : "+x"(sum) : "m"(*last));
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(__riscv)
     sum += *last;
 #else
 #error "this file has no code for this ISA"
@@ -137,7 +149,7 @@ yield_holding(long double number)
 #if defined(__x86_64__)
     long call = 24;
     __asm__ volatile("syscall" : "+t"(number), "+a"(call) : : "rcx", "r11");
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(__riscv)
     sched_yield();
 #else
 #error "this file has no code for this ISA"

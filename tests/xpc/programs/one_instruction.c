@@ -34,6 +34,13 @@ main(int argc, char **argv)
          "xorps %xmm1, %xmm1; divss %xmm1, %xmm0");
     CASE("fdiv", "push $0x37b; fldcw (%rsp); pop %rax; fldz; fld1;"
                  "fdiv %st(1), %st; fstp %st(0); fstp %st(0)");
+#elif defined(__riscv)
+    CASE("vector", ".4byte 0x0c007057"); /* vsetvli */
+    CASE("andn", ".4byte 0x40007033");
+    CASE("sstatus", "csrr zero, sstatus");
+    CASE("ebreak", "ebreak");
+    CASE("rounding", "fsrmi 5; fadd.d ft0, ft0, ft0");
+    CASE("rdinstret", "rdinstret zero");
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -28,6 +28,11 @@ each_event(void)
                      :
                      :
                      : "rax", "rcx", "r11", XPC_FILLER_CLOBBER);
+#elif defined(__riscv)
+    __asm__ volatile(".p2align 6\nli a7, 173\n" ALONE("syscall", "ecall\n")
+                     :
+                     :
+                     : "a0", "a7", XPC_FILLER_CLOBBER);
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -40,6 +40,13 @@ __asm__(
     ".macro do_load area, start\nat \\area, \\start\n8: add (%r11), %rax\n.endm\n"
     ".macro do_store area, start, value\nat \\area, \\start\n8: movb $\\value, (%r11)\n.endm\n"
     ".macro enter\nmov %rdi, %rax\n.endm\n.macro go to\njmp \\to\n.endm\n"
+#elif defined(__riscv)
+    ".macro operands first, third\nli a3, \\first\nli t5, \\third\n.endm\n"
+    ".macro at area, start\nld t6, (8 * \\area)(a1)\nli a4, \\start\nadd t6, t6, a4\n.endm\n"
+    ".macro add_third\nadd a0, a0, t5\n.endm\n"
+    ".macro do_load area, start\nat \\area, \\start\n8: ld t5, (t6)\nadd_third\n.endm\n"
+    ".macro do_store area, start, value\nat \\area, \\start\nli a4, \\value\n8: sb a4, (t6)\n.endm\n"
+    ".macro enter\n.endm\n.macro go to\nj \\to\n.endm\n"
 #else
 #error "this file has no code for this ISA"
 #endif

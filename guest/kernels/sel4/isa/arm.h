@@ -4,6 +4,7 @@
 #define ASSIGN_ASID seL4_ARM_ASIDPool_Assign
 #define MAP_PAGE seL4_ARM_Page_Map
 #define ATTRIBUTES seL4_ARM_Default_VMAttributes
+#define STACK_WORD 1
 
 #define MAP_TABLES(space, address)                                           \
     for (int level = 0; level < 3; ++level)                                  \

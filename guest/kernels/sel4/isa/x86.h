@@ -4,6 +4,7 @@
 #define ASSIGN_ASID seL4_X86_ASIDPool_Assign
 #define MAP_PAGE seL4_X86_Page_Map
 #define ATTRIBUTES seL4_X86_Default_VMAttributes
+#define STACK_WORD 1
 
 #define MAP_TABLE(level, space, address)                                     \
     require(!seL4_X86_##level##_Map(create(seL4_X86_##level##Object), space, \

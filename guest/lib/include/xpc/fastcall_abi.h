@@ -26,6 +26,9 @@
 #elif defined(__x86_64__)
 #define FASTCALL_SPACE 0xfffffe8000000000
 #define FASTCALL_ECHO_SYSCALL 212
+#elif defined(__riscv) /* which has only the baselines */
+#define FASTCALL_SPACE 0
+#define FASTCALL_ECHO_SYSCALL 18
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -4,7 +4,7 @@
  * XPC_ASM(opcode)    the text of an instruction whose operand is XPC_OPERAND.
  *                    Any others are XPC_AUX and XPC_THIRD
  * XPC_CALL_CLOBBERS  the other registers that such an instruction may change
- * XPC_M5_...         the text and the registers of an m5op
+ * XPC_M5_...         the text and the registers of an m5op, and its outputs
  * XPC_TRAP_...       those of a system call. Its answer replaces its number or
  *                    its first argument, and XPC_TRAP_ANSWER picks that one
  * XPC_FILLER_...     an ALU instruction that depends on nothing
@@ -25,6 +25,8 @@
 #include "../../isa/arm.h"
 #elif defined(__x86_64__)
 #include "../../isa/x86.h"
+#elif defined(__riscv)
+#include "../../isa/riscv.h"
 #else
 #error "libxpc has no table for this ISA"
 #endif

@@ -45,7 +45,7 @@ xpc_region_begin(const char *name, uint64_t iterations)
     XPC_M5_BIND(5, xpc_marks_end);
     register uint64_t result __asm__(XPC_M5_RESULT);
     __asm__ volatile(XPC_M5_ASM(XPC_M5_WORK_BEGIN)
-                     : "=r"(result)
+                     : XPC_M5_OUTPUTS(result, m5_arg1)
                      : "r"(m5_arg0), "r"(m5_arg1), "r"(m5_arg2), "r"(m5_arg3),
                        "r"(m5_arg4), "r"(m5_arg5)
                      : "memory");
@@ -136,7 +136,7 @@ xpc_latency(uint64_t nanoseconds)
     XPC_M5_BIND(2, nanoseconds);
     register uint64_t result __asm__(XPC_M5_RESULT);
     __asm__ volatile(XPC_M5_ASM(XPC_M5_WORK_BEGIN)
-                     : "=r"(result)
+                     : XPC_M5_OUTPUTS(result, m5_arg1)
                      : "r"(m5_arg0), "r"(m5_arg1), "r"(m5_arg2)
                      : "memory");
 }

@@ -21,6 +21,8 @@ struct dipc_arguments
 #include "../../units/codoms/arm/stubs.h"
 #elif defined(__x86_64__)
 #include "../../units/codoms/x86/stubs.h"
+#elif defined(__riscv)
+#include "../../units/codoms/riscv/stubs.h"
 #else
 #error "dIPC has no stubs for this ISA"
 #endif
@@ -50,9 +52,9 @@ extern "C" {
      (DIPC_NARROWS(policy) ? DIPC_STACK_BY_STUB : 0))
 
 #define DIPC_PASS_WORD(passed, n, value) \
-    ((passed).words[n] = (uint64_t)(value))
-#define DIPC_PASS_FLOAT(passed, n, value) \
-    ((passed).floats[n] = 0,              \
+    ((passed).words[n] = DIPC_ISA_WIDEN((uint64_t)(value), sizeof(value)))
+#define DIPC_PASS_FLOAT(passed, n, value)                           \
+    (__builtin_memset(&(passed).floats[n], DIPC_ISA_FLOAT_FILL, 8), \
      __builtin_memcpy(&(passed).floats[n], &(value), sizeof(value)))
 #define DIPC_RESULT(place, type)                            \
     __extension__({                                         \

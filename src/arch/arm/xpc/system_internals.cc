@@ -104,6 +104,8 @@ class System : public SystemPort
                (tc->readMiscRegNoEffect(asidHolder(tc)) & Asid);
     }
 
+    Word spaceOf(Word root) const override { return root & FrameBits; }
+
     void switchRoot(gem5::ThreadContext *tc, Word root) override
     {
         tc->setMiscRegNoEffect(stock::MISCREG_TTBR0_EL1, root & ~Asid);
@@ -150,6 +152,11 @@ class System : public SystemPort
     {
         return (descriptor & 2) == 0;
     }
+    Word frameOf(Word descriptor) const override
+    {
+        return descriptor & FrameBits;
+    }
+    GlobalWindow globalWindow() const override { return WideWindow; }
 
     gem5::Fault undefinedInstruction() const override
     {

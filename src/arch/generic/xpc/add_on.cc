@@ -37,6 +37,7 @@ AddOn::AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
     if (!gem5::FullSystem)
         return;
     host.emplace(*this);
+    globalWindow = port.systemPort()->globalWindow();
     for (Core &core : cores)
         core.paging.emplace(core, port.systemPort(), settings);
 }
@@ -45,7 +46,7 @@ void
 AddOn::addProcess(gem5::Process *process, const ProcessSpec &spec)
 {
     processes.push_back(process);
-    sharesSpace |= placeInBlock(*process);
+    sharesSpace |= arrangeProcess(*process, linuxAbiOf(sim.isa));
     initialRegisters.push_back(&sim.kernel.lives.addProcess(spec));
 }
 

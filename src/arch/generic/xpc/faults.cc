@@ -98,6 +98,12 @@ arrivalFault(Core &core)
 }
 
 gem5::Fault
+hostFault(Core &core, const char *name, const std::function<void()> &action)
+{
+    return makeFault(name, core, action);
+}
+
+gem5::Fault
 interruptFault(Core &core)
 {
     return makeFault("xpc interrupt", core, [&core] {

@@ -28,6 +28,10 @@ gem5::Fault arrivalFault(Core &core);
 
 gem5::Fault interruptFault(Core &core);
 
+/** Does something on the host, once the pipeline is empty. */
+gem5::Fault hostFault(Core &core, const char *name,
+                      const std::function<void()> &action);
+
 } // namespace xpc
 
 #endif // XPC_BINDING_FAULTS_HH

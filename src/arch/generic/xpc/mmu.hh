@@ -83,7 +83,8 @@ class Mmu : public Stock
                 return gem5::NoFault;
             }
         }
-        // x86's MMU has no overload of its own, and hides the base's.
+        // Only Arm's MMU has an overload of its own. The others hide the
+        // base's.
         if constexpr (!OwnFunctional)
             return gem5::BaseMMU::translateFunctional(request, tc, mode);
         else
@@ -107,7 +108,7 @@ class Mmu : public Stock
     bool isPaged(gem5::Request &request) const
     {
         return paged && !concerns(*paged, request) &&
-               Paging::isCanonical(VirtAddr{request.getVaddr()});
+               ours->paging->isCanonical(VirtAddr{request.getVaddr()});
     }
 
     Core &coreOf(gem5::ThreadContext *tc)

@@ -99,6 +99,12 @@ class System : public SystemPort
         return tc->readMiscRegNoEffect(stock::misc_reg::Cr3);
     }
 
+    /** With page-table isolation, a program has the next page. */
+    Word spaceOf(Word root) const override
+    {
+        return root & FrameBits & ~PageBytes;
+    }
+
     void switchRoot(gem5::ThreadContext *tc, Word next) override
     {
         if (tags.size() + 2 > MaxTag)
@@ -178,6 +184,11 @@ class System : public SystemPort
     {
         return (descriptor & 0x80) != 0;
     }
+    Word frameOf(Word descriptor) const override
+    {
+        return descriptor & FrameBits;
+    }
+    GlobalWindow globalWindow() const override { return WideWindow; }
 
     gem5::Fault undefinedInstruction() const override
     {

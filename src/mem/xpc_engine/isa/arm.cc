@@ -37,8 +37,10 @@ convention()
         c.secondResult = 1;
         c.syscallBytes = c.alignment = 4;
         c.trapFlag = 0;
+        c.pageLevels = 4;
         c.decode = decode;
         c.m5op = [](unsigned function) { return XPC_M5_ARM_WORD(function); };
+        c.m5opShift = 16;
         c.gprName = gprName;
         c.nop = [](unsigned) { return std::string("\x1f\x20\x03\xd5"); };
         return c;

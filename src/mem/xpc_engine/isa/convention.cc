@@ -20,7 +20,7 @@ isaNamed(const std::string &name)
 std::optional<unsigned>
 decodeM5op(Isa isa, std::uint32_t word)
 {
-    const unsigned function = word >> 16 & 0xff;
+    const unsigned function = word >> conventionOf(isa).m5opShift & 0xff;
     return word == conventionOf(isa).m5op(function) ? std::optional(function)
                                                     : std::nullopt;
 }

@@ -50,11 +50,15 @@ struct Convention
     unsigned alignment;
     /** In the flags: it makes each instruction trap. */
     Word trapFlag;
+    /** Of its page tables. */
+    unsigned pageLevels;
 
     /** The opcode and the operand's register, if four little-endian bytes lie
      * in the engine's space. */
     std::optional<std::pair<unsigned, unsigned>> (*decode)(std::uint32_t word);
     std::uint32_t (*m5op)(unsigned function);
+    /** Where that word has the function. */
+    unsigned m5opShift;
     std::string (*gprName)(unsigned number);
     std::string (*nop)(unsigned length);
 };

@@ -8,7 +8,8 @@
 /** The list of ISAs. Each has a namespace, with one table for each floor. */
 #define XPC_ISAS(EACH, ...)     \
     EACH(Arm, arm, __VA_ARGS__) \
-    EACH(X86, x86, __VA_ARGS__)
+    EACH(X86, x86, __VA_ARGS__) \
+    EACH(Riscv, riscv, __VA_ARGS__)
 
 #define XPC_ENUMERATE(Name, name, unused) Name,
 #define XPC_DECLARE_TABLE(Name, name, Type, table) \

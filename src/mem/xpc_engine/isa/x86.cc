@@ -41,8 +41,10 @@ convention()
         c.syscallBytes = 2;
         c.alignment = 1;
         c.trapFlag = 0x100;
+        c.pageLevels = 4;
         c.decode = decode;
         c.m5op = [](unsigned function) { return XPC_M5_X86_WORD(function); };
+        c.m5opShift = 16;
         c.gprName = gprName;
         c.nop = [](unsigned length) {
             return std::string(length - 1, '\x66') + '\x90';

@@ -4,7 +4,7 @@ An ISA also has its decoder, traces/NAME.py, and in configs/xpc its xpc_isa_NAME
 xpc_board_NAME.py.
 """
 
-from xpc.isas import arm, x86
+from xpc.isas import arm, riscv, x86
 
-ISAS = {isa.name: isa for isa in (arm.TABLE, x86.TABLE)}
+ISAS = {isa.name: isa for isa in (arm.TABLE, x86.TABLE, riscv.TABLE)}
 DEFAULT_ISA = next(iter(ISAS))

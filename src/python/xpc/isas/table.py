@@ -12,8 +12,10 @@ class Linux:
     """Kbuild's name."""
     debian: str
     """The architecture of Debian's packages."""
-    tirpc_sha256: str
-    """Of its libtirpc-dev."""
+    release: int
+    """The Debian that they come from."""
+    tirpc: tuple[str, str]
+    """The version of its libtirpc-dev, and the SHA-256."""
     image: str
     """The target that QEMU boots."""
     headers: Mapping[str, str]
@@ -77,6 +79,8 @@ class Isa:
     """The general ones that a C call has."""
     shows_caches: bool
     """Whether a program can ask for their sizes."""
+    qemu_package: str
+    """Debian's."""
     linux: Linux
     tracing: Tracing
 

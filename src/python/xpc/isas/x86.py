@@ -34,13 +34,15 @@ TABLE = Isa(
         "cost.ipi": 1913,
         "x86.mend_core": True,
     },
-    own_parameters=("cost.swapgs", "x86.mend_core", "core.fold_constants"),
+    own_parameters=("cost.thread_pointer", "cost.swapgs", "x86.mend_core", "core.fold_constants"),
     argument_registers=6,
     shows_caches=True,  # by cpuid, and glibc chooses its copy loops by them
+    qemu_package="qemu-system-x86",
     linux=Linux(
         arch="x86",
         debian="amd64",
-        tirpc_sha256="03326473eed54ffa27efae19aa5d6aeb402930968f869f318445513093691d55",
+        release=12,
+        tirpc=("1.3.3+ds-1", "03326473eed54ffa27efae19aa5d6aeb402930968f869f318445513093691d55"),
         image="bzImage",
         headers={"/usr/include/gelf.h": "libelf-dev"},
         stub=None,

@@ -59,9 +59,10 @@ def _fragments(isa: str) -> list[str]:
     return [f"{_CONFIG}/common", f"{_CONFIG}/{isa}"]
 
 
-def switches() -> dict[str, str]:
+def switches(isa: str) -> dict[str, str]:
     """The kernel's options, by the parameter that decides each."""
-    declared = (param for unit in SHIPPED.units.values() for param in unit.manifest.parameter)
+    units = (unit.manifest for unit in SHIPPED.units.values() if isa in unit.manifest.isas)
+    declared = (param for unit in units for param in unit.parameter)
     return {param.name: param.kernel_option for param in declared if param.kernel_option}
 
 
@@ -75,7 +76,7 @@ def _describe(isa: str, options: tuple[str, ...]) -> Kernel:
 def describe(isa: str, values: Values | None = None) -> Kernel:
     """The kernel that `ensure` would give, which may not be built yet."""
     values = values or SHIPPED.resolve()
-    return _describe(isa, tuple(option for name, option in switches().items() if values[name]))
+    return _describe(isa, tuple(option for name, option in switches(isa).items() if values[name]))
 
 
 def _make(isa: str, *arguments: str, what: str = "Linux") -> None:

@@ -39,7 +39,7 @@ def run(
     Raises SimulationError if the kernel panics or warns, or if time runs out.
     """
     if not shutil.which(program_of(isa)):
-        raise InputError(f"{program_of(isa)} is missing; install qemu-system-{isa}")
+        raise InputError(f"{program_of(isa)} is missing; install {ISAS[isa].qemu_package}")
     values = SHIPPED.resolve({"cores": cores, "linux.mitigations": mitigations})
     values["memory.size"] = memory or values["memory.size"]
     linux, init = kernel.ensure(isa, values), products.init(isa)

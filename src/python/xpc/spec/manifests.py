@@ -56,6 +56,8 @@ class _Mechanism(shapes.Table, frozen=True, kw_only=True):
     """Whether it also runs in the mode sel4,"""
     live_library: str = ""
     """and the folder of the back end that it then takes, whose name ends in -live."""
+    isas: tuple[str, ...] = ()
+    """Unless they are its unit's."""
     reads: tuple[str, ...] = ()
     """The parameters that its back end reads."""
 
@@ -68,7 +70,6 @@ class Mechanism(_Mechanism, frozen=True, kw_only=True):
     """With what its unit says for all of its mechanisms."""
 
     unit: str
-    isas: tuple[str, ...]
     modes: tuple[str, ...]
 
     @property
@@ -209,6 +210,20 @@ def _reading_its_own(own: _Mechanism) -> _Mechanism:
     return msgspec.structs.replace(own, reads=(*own.reads, _cross_core(own))) if own.across else own
 
 
+def _with_back_ends(extension: Extension, isas: tuple[str, ...], named: bool) -> tuple[str, ...]:
+    """A manifest that names no ISA has those for which there is code."""
+    lacking = [isa for isa in isas if not extension.guest_sources(isa)]
+    if lacking and (named or len(lacking) == len(isas)):
+        raise InputError(f"it has a mechanism, but no back end for {lacking[0]} in guest/")
+    return tuple(isa for isa in isas if isa not in lacking)
+
+
+def _on_isas(own: _Mechanism, isas: tuple[str, ...]) -> _Mechanism:
+    return msgspec.structs.replace(
+        own, isas=tuple(choose("ISA", n, ISAS) for n in own.isas) or isas
+    )
+
+
 def read(folder: Path, extension: Extension | None = None) -> Unit:
     """What it says of other units is checked in the catalog."""
     path = folder / MANIFEST
@@ -230,16 +245,15 @@ def read(folder: Path, extension: Extension | None = None) -> Unit:
         crossing = tuple(_crossing(own) for own in declared if own.across)
         params += tuple(replace(_param(each), always_told=False) for each in crossing)
         with_code = any(not own.back_end for own in declared)
-        for isa in isas:
-            if extension and with_code and not extension.guest_sources(isa):
-                raise InputError(f"it has a mechanism, but no back end for {isa} in guest/")
+        if extension and with_code:
+            isas = _with_back_ends(extension, isas, named="isas" in tables)
+        declared = [_on_isas(own, isas) for own in declared]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     mechanisms = tuple(
         Mechanism(
             **msgspec.structs.asdict(_reading_its_own(own)),
             unit=manifest.name,
-            isas=isas,
             modes=(*modes, *["sel4"] * own.live),
         )
         for own in declared

@@ -1,4 +1,4 @@
-"""What the two ISAs' decoders give the recorders."""
+"""What the ISAs' decoders give the recorders."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping

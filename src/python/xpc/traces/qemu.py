@@ -21,7 +21,7 @@ from xpc.traces.symbols import Symbols
 def _program(guest: Guest) -> str:
     name = ("qemu-" if guest.user_mode else "qemu-system-") + ISAS[guest.isa].gnu
     if not shutil.which(name):
-        package = "qemu-user" if guest.user_mode else f"qemu-system-{guest.isa}"
+        package = "qemu-user" if guest.user_mode else ISAS[guest.isa].qemu_package
         raise InputError(f"{name} is missing; Debian has it in the package {package}")
     return name
 

@@ -12,10 +12,21 @@ namespace xpc
 /** Owns the first block, which holds the units' code and what that keeps. */
 constexpr ProcessId KernelProcess{0};
 
-constexpr bool
+struct GlobalWindow
+{
+    /** A block's bytes are a power of two, and its stack begins so far in. */
+    Word start, bytes, blockBytes, stackTop;
+};
+constexpr GlobalWindow WideWindow{XPC_GLOBAL_WINDOW, XPC_GLOBAL_BYTES,
+                                  XPC_BLOCK_BYTES, XPC_BLOCK_STACK_TOP};
+/** A full system whose page tables cannot reach that one sets another, before
+ * it starts. */
+inline GlobalWindow globalWindow = WideWindow;
+
+inline bool
 inGlobalWindow(Word address)
 {
-    return address - XPC_GLOBAL_WINDOW < XPC_GLOBAL_BYTES;
+    return address - globalWindow.start < globalWindow.bytes;
 }
 
 /** One process's part: its image and heap, then its mappings, then its stack.
@@ -24,38 +35,39 @@ struct Block
 {
     static constexpr Word StackBytes = XPC_BLOCK_STACK_BYTES;
 
-    explicit constexpr Block(Word inside)
-        : start(inside - inside % XPC_BLOCK_BYTES)
-    {}
-    static constexpr Block of(ProcessId owner)
+    explicit Block(Word inside) : start(inside & -globalWindow.blockBytes) {}
+    static Block of(ProcessId owner)
     {
-        return Block(XPC_GLOBAL_WINDOW + raw(owner) * XPC_BLOCK_BYTES);
+        return Block(globalWindow.start +
+                     raw(owner) * globalWindow.blockBytes);
     }
 
-    constexpr ProcessId owner() const
+    ProcessId owner() const
     {
-        return ProcessId{(start - XPC_GLOBAL_WINDOW) / XPC_BLOCK_BYTES};
+        return ProcessId{(start - globalWindow.start) /
+                         globalWindow.blockBytes};
     }
-    constexpr Word mapStart() const { return start + XPC_BLOCK_MAPPINGS; }
-    constexpr Word mapEnd() const { return start + XPC_BLOCK_MAPPINGS_END; }
-    constexpr Word stackTop() const { return start + XPC_BLOCK_STACK_TOP; }
-    constexpr Word end() const { return start + XPC_BLOCK_BYTES; }
-    constexpr bool holds(Word address, Word size) const
+    Word mapStart() const { return start + XPC_BLOCK_MAPPINGS; }
+    Word mapEnd() const { return start + XPC_BLOCK_MAPPINGS_END; }
+    Word stackTop() const { return start + globalWindow.stackTop; }
+    Word end() const { return start + globalWindow.blockBytes; }
+    bool holds(Word address, Word size) const
     {
-        return address - start < XPC_BLOCK_BYTES && size <= end() - address;
+        return address - start < globalWindow.blockBytes &&
+               size <= end() - address;
     }
 
     Word start;
 };
 
-constexpr bool
+inline bool
 inKernelBlock(Word address)
 {
     return Block::of(KernelProcess).holds(address, 1);
 }
 
 /** Whose memory an address is, when `process` uses it. */
-constexpr ProcessId
+inline ProcessId
 ownerOf(Word address, ProcessId process)
 {
     return inGlobalWindow(address) ? Block(address).owner() : process;

@@ -36,6 +36,8 @@ struct Reserved
 
     static const Reserved *at(Word address)
     {
+        if (inKernelBlock(address))
+            address += WideWindow.start - globalWindow.start;
         if (address < XPC_GLOBAL_WINDOW || address >= UnitWindowsEnd)
             return nullptr;
         for (const Reserved *range : all()) {

@@ -55,11 +55,16 @@ struct FrameLayout
     /** Fill in the rest, and set up the registers that only this ISA has. */
     void (*complete)(const Call &, Word frame, std::vector<Word> &words,
                      Word restorer);
+    /** The reverse, for the floating-point state. */
     void (*readControl)(const std::vector<Word> &words, UserState &state);
     /** The frame's address for a stack pointer, and the other way round. */
     Word (*below)(Word top);
     Word returnedFrom;
 };
+
+/** A page of the process's with the two instructions that return from a
+ * handler, which Linux has in its vDSO. */
+Word restorerOf(const Call &call, const std::array<std::uint32_t, 2> &code);
 
 /** The fields of struct stat whose order differs. */
 struct Ownership
@@ -84,6 +89,8 @@ struct LinuxAbi
     Word directory, noFollow, mapLow;
     /** Where struct epoll_event has its data. */
     Word epollData;
+    /** Whether struct sigaction has one. */
+    bool hasRestorer;
     /** Which of clone's arguments these are. */
     unsigned cloneChildTid, cloneThreadPointer;
     std::array<Word, 4> (*statWords)(const Ownership &);

@@ -6,6 +6,18 @@ namespace xpc
 namespace
 {
 
+/** struct sigaction, where that has no restorer. */
+using ShortAction = std::array<Word, 3>;
+
+SignalAction
+readAction(Call &c, Word address)
+{
+    if (c.os.abi.hasRestorer)
+        return c.read<SignalAction>(address);
+    const auto [handler, flags, mask] = c.read<ShortAction>(address);
+    return {handler, flags, 0, mask};
+}
+
 constexpr Word SmallestStack = 2048;
 
 Answer
@@ -16,7 +28,7 @@ setAction(Call &c)
             EINVAL);
     const SignalAction old = c.task.actions[number];
     if (c.args[1]) {
-        const auto action = c.read<SignalAction>(c.args[1]);
+        const SignalAction action = readAction(c, c.args[1]);
         require(Signals::Blockable & bitOf(number), EINVAL);
         // Or a domain could enter another wherever it liked.
         require(action.handler <= 1 ||
@@ -25,7 +37,10 @@ setAction(Call &c)
         c.task.actions[number] = action;
         c.os.signals.dropIfIgnored(c.process.id, number);
     }
-    return c.writeIfAsked(c.args[2], old);
+    return c.os.abi.hasRestorer
+               ? c.writeIfAsked(c.args[2], old)
+               : c.writeIfAsked(c.args[2],
+                                ShortAction{old.handler, old.flags, old.mask});
 }
 
 Answer

@@ -24,6 +24,21 @@ findFrame(SignalContext &context, Word frame)
 
 } // anonymous namespace
 
+Word
+restorerOf(const Call &call, const std::array<std::uint32_t, 2> &code)
+{
+    if (call.task.restorer)
+        return call.task.restorer;
+    const auto page = call.space.place(PageBytes);
+    require(page.has_value(), ENOMEM);
+    call.space.map(*page, {*page + PageBytes, Readable | Executable});
+    call.os.supervisor.afterCall(call.thread, MmapCall.generic,
+                                 {0, PageBytes, Readable | Executable},
+                                 static_cast<Answer>(*page));
+    call.os.memory.write(*call.space.translate(VirtAddr{*page}), code);
+    return call.task.restorer = *page;
+}
+
 SignalInfo
 infoOf(const Signal &signal)
 {

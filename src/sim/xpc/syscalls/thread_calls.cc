@@ -237,6 +237,8 @@ threadCalls()
          }},
         {{123, 204}, getAffinity},
         {{122, 203}, setAffinity, Call::Reach::AllCores},
+        // riscv_flush_icache. Every fetch already sees what has been stored.
+        {{259, NotHere}, [](C) -> Answer { return 0; }},
         {{168, 309}, // getcpu
          [](C c) {
              c.writeIfAsked(c.args[0], c.thread.core);

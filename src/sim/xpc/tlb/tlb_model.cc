@@ -89,11 +89,10 @@ TlbModel::beginWalk(ProcessId process, VirtAddr address, PhysAddr physical,
     // The walk cache has the last table's own place, past any second level.
     const unsigned last = inLargePage(address);
     const bool last_only = !last && walkCache.touch(key(process, address, 1));
-    for (unsigned level = last_only ? 1 : ShadowTables::Levels;
-         level-- > last;) {
+    for (unsigned level = last_only ? 1 : tables.levels; level-- > last;) {
         PhysAddr at = tables.descriptor(process, address, level);
         if (!last_only)
-            at = hart.locate(reads, at, level == ShadowTables::Levels - 1);
+            at = hart.locate(reads, at, level == tables.levels - 1);
         reads.addresses.push_back(at);
     }
     hart.locate(reads, physical, false);

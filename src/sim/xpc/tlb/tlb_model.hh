@@ -58,17 +58,18 @@ class LruSet
 };
 
 /**
- * Places in physical memory for four-level page tables. Syscall emulation
+ * Places in physical memory for page tables. Syscall emulation
  * keeps translations on the host, so these hold nothing: they give a walk
  * the addresses, and thus the cache behaviour, of a real one.
  */
 class ShadowTables
 {
   public:
-    static constexpr unsigned Levels = 4;
     static constexpr unsigned LevelBits = 9;
 
-    explicit ShadowTables(KernelMemory &memory) : memory(memory) {}
+    ShadowTables(KernelMemory &memory, unsigned levels)
+        : memory(memory), levels(levels)
+    {}
 
     /** The descriptor at a level, of which 0 is the last. */
     PhysAddr descriptor(ProcessId process, VirtAddr address, unsigned level);
@@ -76,6 +77,7 @@ class ShadowTables
     void transfer(Archive &archive) { archive(tables); }
 
     KernelMemory &memory;
+    const unsigned levels;
 
   private:
     std::map<std::pair<unsigned, Word>, PhysAddr> tables;
@@ -125,7 +127,7 @@ class TlbModel
     /** What CR3 would hold. */
     PhysAddr topTable(ProcessId process) const
     {
-        return tables.descriptor(process, {}, ShadowTables::Levels - 1);
+        return tables.descriptor(process, {}, tables.levels - 1);
     }
 
     /** `took` is the time of its reads. A walk that a flush overtook leaves no

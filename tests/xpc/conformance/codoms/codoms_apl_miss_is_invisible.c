@@ -23,6 +23,11 @@ add_with_carry(long *sum, long step)
                      : "+r"(step)
                      : "r"(sum)
                      : "cc", "memory");
+#elif defined(__riscv)
+    __asm__ volatile("addi %0, %0, 1\namoadd.d zero, %0, (%1)\nli %0, 0"
+                     : "+r"(step)
+                     : "r"(sum)
+                     : "memory");
 #else
 #error "this file has no code for this ISA"
 #endif

@@ -18,7 +18,9 @@ __asm__(".text\n.balign 16\ntrap:\n"
         ASM("mov x8, x0\nmov x0, x1\nmov x1, x2\nmov x2, x3\nmov x3, x4\n"
             "mov x4, #-1\nmov x5, #0\nsvc #0\n",
             "mov %rdi, %rax\nmov %rsi, %rdi\nmov %rdx, %rsi\nmov %rcx, %rdx\n"
-            "mov %r8, %r10\nmov $-1, %r8\nxor %r9d, %r9d\nsyscall\n")
+            "mov %r8, %r10\nmov $-1, %r8\nxor %r9d, %r9d\nsyscall\n",
+            "mv a7, a0\nmv a0, a1\nmv a1, a2\nmv a2, a3\nmv a3, a4\n"
+            "li a4, -1\nli a5, 0\necall\n")
         "ret\ntrap_end:\n");
 // clang-format on
 

@@ -6,8 +6,8 @@
 
 NO_SERVER
 
-#define NOP ASM(0xd503201f, 0x00401f0f)
-#define RETURN ASM(0xd65f03c0, 0xc3)
+#define NOP ASM(0xd503201f, 0x00401f0f, 0x13)
+#define RETURN ASM(0xd65f03c0, 0xc3, 0x8067)
 
 static void
 fall_after(uint32_t last)
@@ -45,10 +45,11 @@ static void
 client(void)
 {
     fall_after(NOP);
-    fall_after(
-        ASM(0x39000071, 0x00598844)); /* strb w17, [x3]; mov %r11b, 0(%rcx) */
+    /* A store of the aux register's low byte, at the operand. */
+    fall_after(ASM(0x39000071, 0x00598844, 0x01f68023));
     fall_after(ASM(XPC_ARM_WORD(XPC_OP_CAP_READ, 3),
-                   XPC_X86_WORD(XPC_OP_CAP_READ, 1)));
-    if (ASM(0, 1))
+                   XPC_X86_WORD(XPC_OP_CAP_READ, 1),
+                   XPC_RISCV_WORD(XPC_OP_CAP_READ, 13)));
+    if (ASM(0, 1, 0))
         straddle();
 }

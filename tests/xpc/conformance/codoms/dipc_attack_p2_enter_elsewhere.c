@@ -21,6 +21,11 @@ call_on_stack(void *proxy)
                      :
                      : "r"(elsewhere + 128), "r"(proxy)
                      : "memory");
+#elif defined(__riscv)
+    __asm__ volatile("mv sp, %0\njalr %1"
+                     :
+                     : "r"(elsewhere + 128), "r"(proxy)
+                     : "memory");
 #else
 #error "this file has no code for this ISA"
 #endif

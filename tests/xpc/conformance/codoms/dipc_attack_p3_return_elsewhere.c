@@ -13,14 +13,16 @@ ENTRY(jump_to)
 long move_stack(void);
 __asm__(".text\nmove_stack:\n" ASM(
     "mov x0, #5\nsub sp, sp, #256\nret\n",
-    "mov $5, %eax\npop %rcx\nsub $256, %rsp\njmp *%rcx\n"));
+    "mov $5, %eax\npop %rcx\nsub $256, %rsp\njmp *%rcx\n",
+    "li a0, 5\naddi sp, sp, -256\nret\n"));
 
 /* It asks a proxy of its own to return into its caller, as if that had made
  * the call. */
 long borrow(long target, dipc_function *proxy);
 __asm__(".text\nborrow:\n" ASM(
     "mov x30, x0\nbr x1\n",
-    "push %rax\npush %rax\npush %rdi\npush %rdi\njmp *%rsi\n"));
+    "push %rax\npush %rax\npush %rdi\npush %rdi\njmp *%rsi\n",
+    "mv ra, a0\njr a1\n"));
 
 static dipc_function *own_proxy;
 

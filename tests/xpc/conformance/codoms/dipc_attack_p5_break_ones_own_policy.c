@@ -15,7 +15,7 @@ ENTRY(careless)
 {
     codoms_push(0);
     codoms_clear(1 << DIPC_CAP_STACK >>
-                 ASM(0, 1)); /* x86 needs its stack to return */
+                 ASM(0, 1, 0)); /* x86 needs its stack to return */
     return 1;
 }
 

@@ -38,7 +38,9 @@ __asm__(".text\ncall_from:\n" ASM(
     "stp x19, x30, [sp, #-16]!\nmov x19, sp\nmov sp, x0\nblr x1\n"
     "mov sp, x19\nldp x19, x30, [sp], #16\nret\n",
     "push %rbx\nmov %rsp, %rbx\nmov %rdi, %rsp\ncall *%rsi\n"
-    "mov %rbx, %rsp\npop %rbx\nret\n"));
+    "mov %rbx, %rsp\npop %rbx\nret\n",
+    "addi sp, sp, -16\nsd s1, (sp)\nsd ra, 8(sp)\nmv s1, sp\nmv sp, a0\njalr a1\n"
+    "mv sp, s1\nld s1, (sp)\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"));
 // clang-format on
 
 static void *

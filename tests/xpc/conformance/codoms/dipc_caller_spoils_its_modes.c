@@ -29,7 +29,9 @@ __asm__(".text\nspoil:\n" ASM(
     "mrs x9, tpidr_el0\nstp x9, x30, [sp, #-16]!\nmov x9, #1\nmsr tpidr_el0, x9\n"
     "blr x0\nldp x9, x30, [sp], #16\nmsr tpidr_el0, x9\nret\n",
     XPC_ASM(XPC_OP_TP_READ) "push %rcx\nmov $1, %ecx\n" XPC_ASM(XPC_OP_TP_WRITE)
-    "std\ncall *%rdi\npop %rcx\n" XPC_ASM(XPC_OP_TP_WRITE) "ret\n"));
+    "std\ncall *%rdi\npop %rcx\n" XPC_ASM(XPC_OP_TP_WRITE) "ret\n",
+    "addi sp, sp, -16\nsd tp, (sp)\nsd ra, 8(sp)\nli tp, 1\njalr a0\n"
+    "ld tp, (sp)\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"));
 // clang-format on
 
 static void

@@ -22,7 +22,13 @@ __asm__(".text\n" ASM(
     "observe: push %rbx\nmov %rdi, %rax\nmov $64, %ebx\nmovq %rbx, %xmm9\n"
     "mov $16, %ebx\nmov $32, %edi\ncall *%rax\n"
     "movq %xmm9, %rcx\nadd %rbx, %rcx\nadd %rdi, %rcx\nshl $8, %rcx\n"
-    "add %rcx, %rax\npop %rbx\nret\n"));
+    "add %rcx, %rax\npop %rbx\nret\n",
+    "meddle: fmv.x.d a0, ft4\nadd a0, a0, s1\nadd a0, a0, t3\n"
+    "li s1, 1\nli t3, 1\nfmv.d.x ft4, t3\nret\n"
+    "observe: addi sp, sp, -16\nsd s1, (sp)\nsd ra, 8(sp)\n"
+    "li s1, 64\nfmv.d.x ft4, s1\nli s1, 16\nli t3, 32\njalr a0\n"
+    "fmv.x.d a1, ft4\nadd a1, a1, s1\nadd a1, a1, t3\nslli a1, a1, 8\n"
+    "add a0, a0, a1\nld s1, (sp)\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"));
 // clang-format on
 
 static const struct dipc_signature bare = {.outputs = 1};

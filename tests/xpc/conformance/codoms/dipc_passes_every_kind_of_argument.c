@@ -6,12 +6,12 @@
 typedef long sum_function(long, long, long, long, long, long, long, long,
                           char *, char *, double);
 
-static const struct dipc_signature wide = {.inputs = ASM(8, 6),
+static const struct dipc_signature wide = {.inputs = ASM(8, 6, 8),
                                            .outputs = 1,
                                            .floats = 1,
                                            .capabilities = 1,
                                            .stacked_capabilities = 1,
-                                           .stack_bytes = ASM(16, 32)};
+                                           .stack_bytes = ASM(16, 32, 16)};
 
 static long
 sum(long a, long b, long c, long d, long e, long f, long g, long h,

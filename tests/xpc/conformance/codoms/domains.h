@@ -47,7 +47,7 @@ new_domain(void)
     const struct domain domain = {checked(dom_create()), pages, pages + PAGE};
     memcpy(domain.code, probes, (size_t)(JUMP + 1) * PROBE_BYTES);
     /* An entry point that returns at once. */
-    *(uint32_t *)domain.code = ASM(0xd65f03c0, 0xc3);
+    *(uint32_t *)domain.code = ASM(0xd65f03c0, 0xc3, 0x8067);
     domain.data[0] = 42;
     CHECK_EQ(dom_remap(domain.handle, dom_default(), pages, 2 * PAGE), XPC_OK);
     allow(domain.handle, dom_default(), CODOMS_READ);

@@ -28,7 +28,7 @@ static void
 return_there(int number, siginfo_t *info, void *context)
 {
     mcontext_t *const saved = &((ucontext_t *)context)->uc_mcontext;
-    ASM(saved->pc, saved->gregs[REG_RIP]) = target;
+    ASM(saved->pc, saved->gregs[REG_RIP], saved->__gregs[REG_PC]) = target;
 }
 
 static void

@@ -16,7 +16,8 @@ NO_SERVER
 extern const char trap[], trap_end[];
 // clang-format off
 __asm__(".text\n.balign 16\ntrap:\n"
-        ASM("mov x8, x3\nsvc #0\n", "mov %rcx, %rax\nsyscall\n")
+        ASM("mov x8, x3\nsvc #0\n", "mov %rcx, %rax\nsyscall\n",
+            "mv a7, a3\necall\n")
         "ret\ntrap_end:\n");
 // clang-format on
 

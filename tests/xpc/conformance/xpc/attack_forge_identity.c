@@ -6,9 +6,11 @@ void tell_caller(void);
 long call_as(long id, long forged);
 // clang-format off
 __asm__(".text\ntell_caller:\n"
-        ASM("mov x0, x16\n", "mov %r10, %rax\n") XPC_ASM(XPC_OP_XRET)
+        ASM("mov x0, x16\n", "mov %r10, %rax\n",
+            "mv a0, t5\n") XPC_ASM(XPC_OP_XRET)
         "call_as:\n"
-        ASM("mov x3, x0\nmov x16, x1\n", "mov %rdi, %rcx\nmov %rsi, %r10\n")
+        ASM("mov x3, x0\nmov x16, x1\n", "mov %rdi, %rcx\nmov %rsi, %r10\n",
+            "mv a3, a0\nmv t5, a1\n")
         XPC_ASM(XPC_OP_XCALL) "ret\n");
 // clang-format on
 

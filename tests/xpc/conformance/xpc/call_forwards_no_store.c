@@ -10,12 +10,15 @@ long store_call_load(long id, volatile long *address, long value);
 // clang-format off
 __asm__(".text\nswap_word:\n"
         ASM("ldr x0, [x1]\nstr x0, [x1]\n",
-            "mov (%rsi), %rax\nmov %rax, (%rsi)\n")
+            "mov (%rsi), %rax\nmov %rax, (%rsi)\n",
+            "ld a0, (a1)\nsd a0, (a1)\n")
         XPC_ASM(XPC_OP_XRET)
         "store_call_load:\n"
-        ASM("mov x3, x0\nstr x2, [x1]\n", "mov %rdi, %rcx\nmov %rdx, (%rsi)\n")
+        ASM("mov x3, x0\nstr x2, [x1]\n", "mov %rdi, %rcx\nmov %rdx, (%rsi)\n",
+            "mv a3, a0\nsd a2, (a1)\n")
         XPC_ASM(XPC_OP_XCALL)
-        ASM("ldr x2, [x1]\nadd x0, x0, x2\n", "add (%rsi), %rax\n")
+        ASM("ldr x2, [x1]\nadd x0, x0, x2\n", "add (%rsi), %rax\n",
+            "ld a2, (a1)\nadd a0, a0, a2\n")
         "ret\n");
 // clang-format on
 

@@ -8,7 +8,10 @@ __asm__(".text\nvandal:\n"
         ASM(".irp n,19,20,21,22,23,24,25,26,27,28,29,30\nmov x\\n, #0\n.endr\n"
             ".irp n,8,9,10,11,12,13,14,15\nmovi d\\n, #0\n.endr\n"
             "mov x1, #0\nmov sp, x1\n",
-            ".irp r,rbx,rbp,r12,r13,r14,r15,rdx,rsp\nmov $0, %\\r\n.endr\n")
+            ".irp r,rbx,rbp,r12,r13,r14,r15,rdx,rsp\nmov $0, %\\r\n.endr\n",
+            ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n"
+            "li s\\n, 0\nfmv.d.x fs\\n, zero\n.endr\n"
+            "li ra, 0\nli a1, 0\nli sp, 0\n")
         XPC_ASM(XPC_OP_XRET));
 // clang-format on
 

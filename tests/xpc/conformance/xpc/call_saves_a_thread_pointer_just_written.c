@@ -1,5 +1,5 @@
 // xcall saves the thread pointer that an unfinished write is about to leave.
-// isa: arm
+// isa: arm riscv
 
 #include "../case.h"
 
@@ -21,12 +21,15 @@ client(void)
     const uintptr_t own = (uintptr_t)__builtin_thread_pointer();
     for (uintptr_t round = 1; round <= 8; ++round) {
         uintptr_t late = own + round * PAGE, after;
-        __asm__ volatile(".rept 8\nudiv %0, %0, %1\n.endr\nmsr tpidr_el0, %0"
-                         : "+&r"(late)
-                         : "r"(1L)
-                         : "memory");
+        __asm__ volatile(
+            ASM(".rept 8\nudiv %0, %0, %1\n.endr\nmsr tpidr_el0, %0", "",
+                ".rept 8\ndivu %0, %0, %1\n.endr\nmv tp, %0")
+            : "+&r"(late)
+            : "r"(1L)
+            : "memory");
         xpc_invoke(id, 0, 0, 0);
-        __asm__ volatile("mrs %0, tpidr_el0\nmsr tpidr_el0, %1"
+        __asm__ volatile(ASM("mrs %0, tpidr_el0\nmsr tpidr_el0, %1", "",
+                             "mv %0, tp\nmv tp, %1")
                          : "=&r"(after)
                          : "r"(own)
                          : "memory");

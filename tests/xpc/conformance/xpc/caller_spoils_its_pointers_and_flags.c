@@ -18,7 +18,11 @@ __asm__(".text\nspoil:\n" ASM(
     "mov $1, %ecx\n" XPC_ASM(XPC_OP_TP_WRITE)
     "mov %rsp, %rbx\npushf\nor %rdi, (%rsp)\npopf\nmov $1, %esp\nmov %rsi, %rcx\n"
     XPC_ASM(XPC_OP_XCALL)
-    "mov %rbx, %rsp\npop %rcx\n" XPC_ASM(XPC_OP_TP_WRITE) "pop %rbx\nret\n"));
+    "mov %rbx, %rsp\npop %rcx\n" XPC_ASM(XPC_OP_TP_WRITE) "pop %rbx\nret\n",
+    "addi sp, sp, -32\nsd s0, (sp)\nsd ra, 8(sp)\nsd tp, 16(sp)\n"
+    "mv s0, sp\nmv a3, a1\nli sp, 1\nli tp, 1\n" XPC_ASM(XPC_OP_XCALL)
+    "mv sp, s0\nld s0, (sp)\nld ra, 8(sp)\nld tp, 16(sp)\n"
+    "addi sp, sp, 32\nret\n"));
 
 /* The trap comes after the xcall. gem5 has no such trap. */
 struct xpc_reply step(long id);
@@ -27,7 +31,8 @@ __asm__(".text\nstep:\n" ASM(
     ".irp r,rbx,rbp,r12,r13,r14,r15\npush %\\r\n.endr\n"
     "mov %rdi, %rcx\npushf\npushf\norl $0x100, (%rsp)\npopf\n"
     XPC_ASM(XPC_OP_XCALL) "popf\n"
-    ".irp r,r15,r14,r13,r12,rbp,rbx\npop %\\r\n.endr\nret\n"));
+    ".irp r,r15,r14,r13,r12,rbp,rbx\npop %\\r\n.endr\nret\n",
+    "li a1, 0\nret\n"));
 // clang-format on
 
 HANDLER(look)

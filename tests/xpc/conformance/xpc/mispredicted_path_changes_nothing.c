@@ -12,11 +12,16 @@ void guarded(long run, long id, long slot);
 __asm__(".text\nnothing:\n" XPC_ASM(XPC_OP_XRET)
         "guarded:\n"
         ASM("mov x9, #1\n.rept 8\nudiv x0, x0, x9\n.endr\ncbz x0, 1f\n",
-            ".rept 24\nimul %rdi, %rdi\n.endr\ntest %rdi, %rdi\njz 1f\n")
-        ASM("mov x3, x2\n", "mov %rdx, %rcx\n") XPC_ASM(XPC_OP_SWAPSEG)
-        ASM("mov x17, #0\n", "xor %r11d, %r11d\n") XPC_ASM(XPC_OP_SEGMASK)
-        ASM("neg x3, x1\n", "mov %rsi, %rcx\nneg %rcx\n") XPC_ASM(XPC_OP_XCALL)
-        ASM("mov x3, x1\n", "mov %rsi, %rcx\n") XPC_ASM(XPC_OP_XCALL)
+            ".rept 24\nimul %rdi, %rdi\n.endr\ntest %rdi, %rdi\njz 1f\n",
+            "li t0, 1\n.rept 8\ndivu a0, a0, t0\n.endr\nbeqz a0, 1f\n")
+        ASM("mov x3, x2\n", "mov %rdx, %rcx\n",
+            "mv a3, a2\n") XPC_ASM(XPC_OP_SWAPSEG)
+        ASM("mov x17, #0\n", "xor %r11d, %r11d\n",
+            "li t6, 0\n") XPC_ASM(XPC_OP_SEGMASK)
+        ASM("neg x3, x1\n", "mov %rsi, %rcx\nneg %rcx\n",
+            "neg a3, a1\n") XPC_ASM(XPC_OP_XCALL)
+        ASM("mov x3, x1\n", "mov %rsi, %rcx\n",
+            "mv a3, a1\n") XPC_ASM(XPC_OP_XCALL)
         "1: ret\n");
 // clang-format on
 

@@ -104,4 +104,10 @@ __asm__(".text\n.globl vandalise, spy\n"
         ".irp n, rbx, rbp, r12, r13, r14, r15\nmov $-1, %\\n\n.endr\nret\n"
         "spy: xor %eax, %eax\n.irp n, rbx, rbp, r12, r13, r14, r15\n"
         "or %\\n, %rax\n.endr\nret");
+#elif defined(__riscv)
+__asm__(".text\n.globl vandalise, spy\n"
+        "vandalise: fsrmi 1\n.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n"
+        "li s\\n, -1\n.endr\nret\n"
+        "spy: li a0, 0\n.irp n, 0, 1, 2, 3, 4, 5, 6\n"
+        "or a0, a0, s\\n\n.endr\nret");
 #endif

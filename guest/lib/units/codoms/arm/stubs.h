@@ -3,6 +3,9 @@
 #ifndef XPC_LIB_CODOMS_ARM_STUBS_H
 #define XPC_LIB_CODOMS_ARM_STUBS_H
 
+#define DIPC_ISA_WIDEN(word, bytes) (word)
+#define DIPC_ISA_FLOAT_FILL 0
+
 /* clang-format off */
 #define DIPC_ISA_SCRATCH                                                       \
     "memory", "cc", "x8", "x9", "x12", "x13", "x14", "x15", "x16", "x17",      \

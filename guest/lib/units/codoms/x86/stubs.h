@@ -3,6 +3,9 @@
 #ifndef XPC_LIB_CODOMS_X86_STUBS_H
 #define XPC_LIB_CODOMS_X86_STUBS_H
 
+#define DIPC_ISA_WIDEN(word, bytes) (word)
+#define DIPC_ISA_FLOAT_FILL 0
+
 /* clang-format off */
 #define DIPC_ISA_SCRATCH                                                      \
     "memory", "cc", "r10", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12",         \

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 
 ccflags-y += -I$(srctree)/$(src)
+# Its table moves windows that the shared headers use, so it must come first.
+ccflags-$(CONFIG_RISCV) += -include $(srctree)/$(src)/isa/isa.h
 asflags-y += -I$(srctree)/$(src)
 
 objects-in = $(patsubst $(srctree)/$(src)/%,%.o,$(basename \

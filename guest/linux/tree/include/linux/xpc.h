@@ -158,4 +158,7 @@ xpc_flush_tlbs(struct mm_struct *mm)
         __xpc_flush_tlbs(mm);
 }
 
+/* For RISC-V: a bit for each ASID that must not change. */
+extern unsigned long xpc_held_asids[];
+
 #endif /* _LINUX_XPC_H */

@@ -11,9 +11,8 @@ namespace xpc
 namespace
 {
 
-// Both ISAs have four levels of 512 descriptors, whose bit 0 means present.
-constexpr unsigned Levels = 4, LevelBits = 9;
-constexpr Word FrameBits = 0xffff'ffff'f000;
+// On every ISA a table has 512 descriptors, whose bit 0 means present.
+constexpr unsigned LevelBits = 9;
 
 constexpr Word MaxProcesses = 1 << 16;
 constexpr Word MaxText = 4096;
@@ -29,7 +28,7 @@ LinuxHost::port() const
 ProcessId
 LinuxHost::processAt(Word root) const
 {
-    const auto found = processes.find(spaceOf(root));
+    const auto found = processes.find(port().spaceOf(root));
     return found == processes.end() ? ProcessId{} : found->second;
 }
 
@@ -44,15 +43,16 @@ ProcessId
 LinuxHost::enrol(Core &core, Word address, Word other_root)
 {
     // The first numbers are for the blocks of the global address space.
-    roots.resize(
-        std::max<Word>(roots.size(), XPC_GLOBAL_BYTES / XPC_BLOCK_BYTES));
+    roots.resize(std::max<Word>(roots.size(),
+                                globalWindow.bytes / globalWindow.blockBytes));
     const Word root = other_root ? other_root : core.hart.regs[Reg::Root];
     if (core.hart.has(Hook::SharesSpace) && inGlobalWindow(address) &&
         !inKernelBlock(address)) {
         roots[indexOf(Block(address).owner())] = root;
         return Block(address).owner();
     }
-    if (processes.try_emplace(spaceOf(root), ProcessId{roots.size() + 1})
+    if (processes
+            .try_emplace(port().spaceOf(root), ProcessId{roots.size() + 1})
             .second) {
         roots.push_back(root);
         identifyAll();
@@ -73,7 +73,8 @@ LinuxHost::walk(Word root, VirtAddr address,
                 std::vector<PhysAddr> *descriptors) const
 {
     Word frame = root & FrameBits;
-    unsigned shift = PageShift + Levels * LevelBits;
+    unsigned shift =
+        PageShift + conventionOf(addOn.sim.isa).pageLevels * LevelBits;
     for (bool last = false; !last;) {
         if (!addOn.system().isMemAddr(frame))
             return {};
@@ -85,7 +86,7 @@ LinuxHost::walk(Word root, VirtAddr address,
         const Word descriptor = addOn.sim.memory.read(place);
         if ((descriptor & 1) == 0)
             return {};
-        frame = descriptor & FrameBits;
+        frame = port().frameOf(descriptor);
         last = shift == PageShift || port().isBlock(descriptor);
     }
     const Word within = (Word{1} << shift) - 1;
@@ -174,6 +175,9 @@ LinuxHost::transfer(Archive &archive)
                                  ", which is open");
     if (sim.transferHardware(archive, recording || sim.hardwareInUse()))
         archive(processes, roots, recording, inJob, crashes, names);
+    for (const auto &[space, id] : std::exchange(processes, {}))
+        processes[port().spaceOf(roots[indexOf(id)])] =
+            id; // version 1 has other keys
     identifyAll();
 }
 

@@ -31,8 +31,6 @@ class LinuxHost
     /** For what is the same on every core. */
     const SystemPort &port() const;
 
-    /** Leaves out the ASID, and the bit of page-table isolation. */
-    static Word spaceOf(Word root) { return root & 0xffff'ffff'e000; }
     /** 0 for one that has shown no marks and no region. */
     ProcessId processAt(Word root) const;
     /** Through the process's page table. It brings in no page. */

@@ -43,7 +43,7 @@ Members::on(Core &core, Word pc)
                               inLinuxKernel(pc) || inKernelBlock(pc)))
         return seen.member;
 
-    const Word space = block ? block : LinuxHost::spaceOf(root);
+    const Word space = block ? block : core.paging->port().spaceOf(root);
     const auto known = spaces.find(space);
     seen = {root, block, known == spaces.end() ? 0 : known->second,
             !inLinuxKernel(pc)};

@@ -145,6 +145,10 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
 Paging::Paging(Core &core, std::unique_ptr<SystemPort> port,
                const Settings &settings)
     : core(core), _port(std::move(port)), tagged(settings.flag("tlb.tagged")),
+      half(Word{1} << (PageShift +
+                       conventionOf(core.addOn.sim.isa).pageLevels *
+                           ShadowTables::LevelBits -
+                       1)),
       firstLevel(settings)
 {}
 
@@ -197,7 +201,7 @@ Paging::write(SystemPort::Role role, gem5::RegIndex index, Word value,
         return kernelSwitched(
             _port->writeRoot(tc, index, value, tagged, stock));
     if (role == Role::Ipi)
-        return core.stall.after(sendsIpi(), [stock, value] { stock(value); });
+        return sendIpi([stock, value] { stock(value); });
 
     const bool was_user = tc->getIsaPtr()->inUserMode();
     stock(value);
@@ -223,7 +227,7 @@ Paging::kernelSwitched(SystemPort::RootWrite write)
         return;
     Word &root = core.hart.regs[Reg::Root];
     const Word before = std::exchange(root, _port->root(core.tc()));
-    if (LinuxHost::spaceOf(root) != LinuxHost::spaceOf(before))
+    if (_port->spaceOf(root) != _port->spaceOf(before))
         spaceChanged(write.flushed);
     else
         core.hart.counters[Counter::TlbFlushes] += write.flushed;
@@ -248,6 +252,12 @@ Paging::sendsIpi()
     const Cycle own =
         gem5::divCeil(_port->ipiLatency(core.tc()), add_on.tickOf(1));
     return std::max(add_on.sim.prices.ipi, own) - own;
+}
+
+void
+Paging::sendIpi(const std::function<void()> &arrive)
+{
+    core.stall.after(sendsIpi(), arrive);
 }
 
 void

@@ -35,15 +35,17 @@ class Paging
     /** The engine has written its root. */
     void engineSwitched();
 
-    /** Its top 17 bits are alike, so either ISA could map it. */
-    static bool isCanonical(VirtAddr address)
+    /** The bits above those that a page table takes are all alike. */
+    bool isCanonical(VirtAddr address) const
     {
-        return (raw(address) + (Word{1} << 47)) >> 48 == 0;
+        return raw(address) + half < 2 * half;
     }
     bool unmappable(VirtAddr address) const;
     /** What to give the stock MMU in place of a CPU's translation. */
     gem5::BaseMMU::Translation *follow(gem5::BaseMMU::Translation *translation,
                                        gem5::BaseMMU::Mode mode);
+    /** `arrive` follows when the price has been paid. */
+    void sendIpi(const std::function<void()> &arrive);
     /** A store to a device has been translated. It may send an IPI. */
     void storesToDevice(gem5::Request &request);
     /** A fault of the stock MMU's, made safe for our instructions. */
@@ -67,6 +69,8 @@ class Paging
     Core &core;
     const std::unique_ptr<SystemPort> _port;
     const bool tagged;
+    /** Of the address space. */
+    const Word half;
     FirstLevelTlbs firstLevel;
     ProcessId _process{};
     Word switches = 0, engineSwitches = 0;

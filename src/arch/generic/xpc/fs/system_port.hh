@@ -5,15 +5,20 @@
 #include <memory>
 
 #include "cpu/thread_context.hh"
-#include "mem/xpc_engine/core/types.hh"
+#include "mem/xpc_engine/isa/isa.hh"
 #include "sim/faults.hh"
+#include "sim/xpc/kernel/global_space.hh"
 
 namespace xpc
 {
 
+/** Of a root, and of most ISAs' descriptors. */
+constexpr Word FrameBits = 0xffff'ffff'f000;
+
 /**
  * What a full system needs from an ISA, for one core. A root is what the
- * engine switches: CR3, or TTBR0 under the ASID, which Linux keeps in TTBR1.
+ * engine switches: the top table's address in its low 48 bits, and in the
+ * others what the ISA has beside that, such as an ASID.
  */
 class SystemPort
 {
@@ -52,6 +57,8 @@ class SystemPort
                                            std::uint32_t stored) const = 0;
 
     virtual Word root(gem5::ThreadContext *tc) const = 0;
+    /** What is the same in all the roots of one address space. */
+    virtual Word spaceOf(Word root) const = 0;
     /** For the engine's switch, which keeps the old space's TLB entries. */
     virtual void switchRoot(gem5::ThreadContext *tc, Word root) = 0;
     /** For the kernel's, which may drop them. */
@@ -76,19 +83,19 @@ class SystemPort
     virtual bool unmappable(gem5::ThreadContext *tc, VirtAddr) const = 0;
     /** Whether a present descriptor above the last level is itself a page. */
     virtual bool isBlock(Word descriptor) const = 0;
+    virtual Word frameOf(Word descriptor) const = 0;
+    /** Where Linux's driver has it. */
+    virtual GlobalWindow globalWindow() const = 0;
 
     virtual gem5::Fault undefinedInstruction() const = 0;
 };
 
-namespace arm
-{
-std::unique_ptr<SystemPort> makeSystemPort();
-} // namespace arm
-
-namespace x86
-{
-std::unique_ptr<SystemPort> makeSystemPort();
-} // namespace x86
+#define XPC_DECLARE_PORT(Name, name, unused)      \
+    namespace name                                \
+    {                                             \
+    std::unique_ptr<SystemPort> makeSystemPort(); \
+    }
+XPC_ISAS(XPC_DECLARE_PORT, )
 
 } // namespace xpc
 

@@ -66,8 +66,11 @@ class MicroOp : public StaticInst
         if (uses.renamed())
             addSource(addOn.port.ticket());
         // A write of the thread pointer need not serialise.
-        if (uses.threadPointer && pipeline == Pipeline::O3)
-            addSource(addOn.port.threadPointerRegister());
+        const gem5::RegId pointer = addOn.port.threadPointerRegister();
+        if (uses.threadPointer && pointer.is(gem5::IntRegClass))
+            generalPointer = addSource(pointer);
+        else if (uses.threadPointer && pipeline == Pipeline::O3)
+            addSource(pointer);
     }
 
     Frame gather(ExecContext *xc) const
@@ -86,11 +89,15 @@ class MicroOp : public StaticInst
         }
         if (uses.renamed())
             frame.regs = &core.renamed.read(xc->getRegOperand(this, source));
+        if (generalPointer)
+            frame.threadPointer = xc->getRegOperand(this, *generalPointer);
         return frame;
     }
 
     const Pipeline pipeline;
     const Program &program;
+    /** The thread pointer's operand, if that is a general register. */
+    std::optional<int> generalPointer;
 
   private:
     const Uses uses;
@@ -188,7 +195,8 @@ class MemoryOp : public MicroOp
     gem5::Fault initiateAcc(ExecContext *xc, InstRecord *trace) const override
     {
         // Minor answers a fault in an early access by trying again in order.
-        if (step.uses.threadPointer && pipeline == Pipeline::Minor &&
+        if (step.uses.threadPointer && !generalPointer &&
+            pipeline == Pipeline::Minor &&
             minorHasYetToWrite(xc, addOn.port.threadPointerRegister()))
             return std::make_shared<gem5::ReExec>();
         const Frame frame = gather(xc);

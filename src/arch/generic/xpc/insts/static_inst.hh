@@ -9,7 +9,7 @@ namespace xpc
 {
 
 /**
- * The base of our instructions on both ISAs. gem5 casts an instruction to an
+ * The base of our instructions on every ISA. gem5 casts an instruction to an
  * ISA's own class only to deliver that ISA's faults, which these never raise.
  */
 class StaticInst : public gem5::StaticInst

@@ -61,6 +61,8 @@ class Wrapper : public StaticInst
         _numTypedDestRegs = (*inner).*(&Wrapper::_numTypedDestRegs);
     }
 
+    void clearFlag(Flags flag) { flags[flag] = false; }
+
     gem5::Fault execute(ExecContext *xc, InstRecord *trace) const override
     {
         return around(coreOf(xc), *inner, xc, trace);
@@ -211,6 +213,19 @@ Substitutes::refetching(const gem5::StaticInstPtr &stock)
     if (!ours) {
         ours = new Wrapper(addOn, stock, unchanged);
         ours->setFlag(gem5::StaticInstFlags::IsSquashAfter);
+    }
+    return ours;
+}
+
+gem5::StaticInstPtr
+Substitutes::unserialised(const gem5::StaticInstPtr &stock)
+{
+    gem5::StaticInstPtr &ours = known[stock.get()];
+    if (!ours) {
+        auto *plain = new Wrapper(addOn, stock, unchanged);
+        plain->clearFlag(gem5::StaticInstFlags::IsSerializeAfter);
+        plain->clearFlag(gem5::StaticInstFlags::IsSquashAfter);
+        ours = plain;
     }
     return ours;
 }

@@ -55,6 +55,8 @@ class Substitutes
     gem5::StaticInstPtr payingThreadPointer(const gem5::StaticInstPtr &stock);
     /** `stock`, with what follows it fetched again. */
     gem5::StaticInstPtr refetching(const gem5::StaticInstPtr &stock);
+    /** The reverse: what follows it goes on. */
+    gem5::StaticInstPtr unserialised(const gem5::StaticInstPtr &stock);
 
     /** A halt that ends at once if an interrupt is already pending. */
     gem5::StaticInstPtr wakeful(const gem5::StaticInstPtr &halt);

@@ -12,17 +12,19 @@ namespace xpc
 {
 
 bool
-placeInBlock(gem5::Process &process)
+arrangeProcess(gem5::Process &process, const LinuxAbi &abi)
 {
-    constexpr Word StackBytes = 8 << 20;
-    if (!inGlobalWindow(process.objFile->entryPoint()))
-        return false;
-    const Block block(process.objFile->entryPoint());
-    process.memState = std::make_shared<gem5::MemState>(
-        &process, process.memState->getBrkPoint(), block.stackTop(),
-        StackBytes, block.stackTop() - StackBytes,
-        process.mmapGrowsDown() ? block.mapEnd() : block.mapStart());
-    return true;
+    const auto lay = [&](Word stack_top, Word stack_bytes, Word map_top) {
+        process.memState = std::make_shared<gem5::MemState>(
+            &process, process.memState->getBrkPoint(), stack_top, stack_bytes,
+            stack_top - stack_bytes, map_top);
+    };
+    const Word entry = process.objFile->entryPoint();
+    if (inGlobalWindow(entry))
+        lay(Block(entry).stackTop(), 8 << 20, Block(entry).mapEnd());
+    else if (process.memState->getStackBase() > abi.linuxStackTop)
+        lay(abi.stackTop, process.memState->getMaxStackSize(), abi.mapTop);
+    return inGlobalWindow(entry);
 }
 
 gem5::Fault

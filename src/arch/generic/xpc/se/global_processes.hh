@@ -6,7 +6,7 @@
 
 #include "mem/request.hh"
 #include "sim/faults.hh"
-#include "sim/xpc/kernel/simulator.hh"
+#include "sim/xpc/syscalls/linux_abi.hh"
 
 namespace gem5
 {
@@ -19,8 +19,9 @@ namespace xpc
 class Core;
 
 /** If its image lies in the global window, move its stack and mappings to the
- * same block. */
-bool placeInBlock(gem5::Process &process);
+ * same block, and return true. They also move from where Linux would never
+ * have them, as gem5 does for RISC-V. */
+bool arrangeProcess(gem5::Process &process, const LinuxAbi &abi);
 
 /** For an instruction. It sets the physical address, or returns a fault. */
 gem5::Fault translateGlobal(Core &core, const gem5::RequestPtr &request,

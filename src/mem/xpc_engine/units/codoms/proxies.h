@@ -48,7 +48,10 @@ struct dipc_frame
     xpc_word process, thread_pointer, owner, visit;
     struct dipc_capability return_capability, stack_capability;
     xpc_word dcs_top, dcs_base, dcs_limit, dcs_next;
-    /* x86 has no vectors to save, and works on its modes there. */
+    /*
+     * x86 has no vectors to save, and works on its modes there. RISC-V saves
+     * more, which run on into `staged`, so it stages in the next frame's.
+     */
     xpc_word registers[11], modes, vectors[8];
     struct dipc_capability staged[DIPC_STACKED_CAPS_MAX];
 };

@@ -13,7 +13,7 @@ from xpc.base import digests, locks, memo, progress
 from xpc.base.errors import InputError, UnfitError
 from xpc.base.paths import cache_dir, write_atomically
 from xpc.building.packages import apt
-from xpc.building.packages.pins import SUITE
+from xpc.building.packages.pins import SUITES
 from xpc.isas import ISAS
 
 _FIELDS = "${Package} ${Version} ${Architecture}"
@@ -52,16 +52,17 @@ def inspect(path: Path, isa: str) -> Deb:
 def named(names: Sequence[str], isa: str) -> list[Deb]:
     """With all that they depend on. The same names keep their versions while the cache lasts."""
     architecture, names = ISAS[isa].linux.debian, sorted(set(names))
-    folder = cache_dir() / "packages" / f"{SUITE}-{architecture}"
+    release = ISAS[isa].linux.release
+    folder = cache_dir() / "packages" / f"{SUITES[release]}-{architecture}"
     chosen = folder / "chosen" / f"{digests.of_value(names)[:20]}.json"
     if not chosen.exists():
         with locks.held(folder / "lock", "download"):
             progress.say(f"downloading {', '.join(names)} for {architecture} with apt-get")
             try:
-                files = apt.download_binaries(names, architecture, folder)
+                files = apt.download_binaries(names, architecture, release, folder)
             except InputError as error:
                 raise InputError(
-                    f"cannot get {', '.join(names)} of Debian 12 for {architecture}: {error}; "
+                    f"cannot get {', '.join(names)} of Debian {release} for {architecture}: {error}; "
                     "--package also takes a .deb file"
                 ) from None
             write_atomically(chosen, json.dumps(files))

@@ -8,7 +8,8 @@ from pathlib import Path
 from xpc.base.paths import cache_dir
 from xpc.isas import ISAS
 
-SUITE = "bookworm"
+RELEASE = 12
+SUITES = {12: "bookworm", 13: "trixie"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Package:
     """The folder of the archive that is kept, unless that is its only one."""
     architecture: str = ""
     """Of a binary package."""
+    release: int = RELEASE
 
     @property
     def folder(self) -> Path:
@@ -69,12 +71,13 @@ PACKAGES = {
     ),
     **{
         f"tirpc-{isa.name}": Package(
-            "libtirpc 1.3.3",
+            f"libtirpc {isa.linux.tirpc[0].partition('+')[0]}",
             "libtirpc-dev",
-            f"libtirpc-dev_1.3.3+ds-1_{isa.linux.debian}.deb",
-            isa.linux.tirpc_sha256,
+            f"libtirpc-dev_{isa.linux.tirpc[0]}_{isa.linux.debian}.deb",
+            isa.linux.tirpc[1],
             top="",
             architecture=isa.linux.debian,
+            release=isa.linux.release,
         )
         for isa in ISAS.values()
     },

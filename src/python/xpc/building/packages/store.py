@@ -25,14 +25,14 @@ def _archive(package: Package, work: Path) -> Path:
     progress.say(f"downloading {package.title} with apt-get")
     try:
         if package.architecture:
-            apt.download_binary(package.debian, package.architecture, work)
+            apt.download_binary(package.debian, package.architecture, package.release, work)
         else:
             apt.download(package.debian, package.archive, work)
         if not (work / package.archive).is_file():
             raise InputError("the mirror has another version")
     except InputError as error:
         raise InputError(
-            f"cannot get {package.title}: {error}; put {package.archive}, from Debian 12's "
+            f"cannot get {package.title}: {error}; put {package.archive}, from Debian {package.release}'s "
             f"package {package.debian}, in a folder, and name that in ${VARIABLE}"
         ) from None
     return work / package.archive

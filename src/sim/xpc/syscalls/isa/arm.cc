@@ -10,23 +10,8 @@ constexpr unsigned Context = 38, FloatingPoint = Context + 36,
                    Record = FloatingPoint + 512, Words = Record + 2;
 constexpr unsigned FramePointer = 29, LinkRegister = 30;
 
-/** What Linux's vDSO would hold. */
-Word
-restorerOf(const Call &call)
-{
-    constexpr std::array<std::uint32_t, 2> Code{0xd2801168,  // mov x8, #139
-                                                0xd4000001}; // svc #0
-    if (call.task.restorer)
-        return call.task.restorer;
-    const auto page = call.space.place(PageBytes);
-    require(page.has_value(), ENOMEM);
-    call.space.map(*page, {*page + PageBytes, Readable | Executable});
-    call.os.supervisor.afterCall(call.thread, MmapCall.generic,
-                                 {0, PageBytes, Readable | Executable},
-                                 static_cast<Answer>(*page));
-    call.os.memory.write(*call.space.translate(VirtAddr{*page}), Code);
-    return call.task.restorer = *page;
-}
+constexpr std::array<std::uint32_t, 2> Return{0xd2801168,  // mov x8, #139
+                                              0xd4000001}; // svc #0
 
 void
 complete(const Call &call, Word frame, std::vector<Word> &words, Word restorer)
@@ -38,7 +23,8 @@ complete(const Call &call, Word frame, std::vector<Word> &words, Word restorer)
     words[Record] = registers.gprs[FramePointer];
     words[Record + 1] = registers.gprs[LinkRegister];
     registers.gprs[FramePointer] = frame + Record * sizeof(Word);
-    registers.gprs[LinkRegister] = restorer ? restorer : restorerOf(call);
+    registers.gprs[LinkRegister] =
+        restorer ? restorer : restorerOf(call, Return);
 }
 
 FrameLayout
@@ -84,6 +70,7 @@ linuxAbi()
         abi.noFollow = 0100000;
         abi.mapLow = 0;
         abi.epollData = 8;
+        abi.hasRestorer = true;
         abi.cloneChildTid = 4;
         abi.cloneThreadPointer = 3;
         abi.statWords = [](const Ownership &o) {

@@ -72,6 +72,7 @@ linuxAbi()
         abi.noFollow = 0400000;
         abi.mapLow = 0x40;
         abi.epollData = 4; // it is packed
+        abi.hasRestorer = true;
         abi.cloneChildTid = 3;
         abi.cloneThreadPointer = 4;
         abi.statWords = [](const Ownership &o) {

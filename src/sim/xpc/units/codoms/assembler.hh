@@ -12,7 +12,7 @@
 namespace xpc::dipc
 {
 
-/** The few instructions that proxies need, on either ISA. Registers count as
+/** The few instructions that proxies need, on any ISA. Registers count as
  * in Convention. */
 class Assembler
 {
@@ -103,6 +103,7 @@ class Assembler
 
     virtual void readThreadPointer(R to) = 0;
     virtual void writeThreadPointer(R from) = 0;
+    /** They count from the first that a C function takes. */
     virtual void zeroVector(unsigned number) = 0;
     /** Those that a C function must preserve. */
     virtual void moveVectors(bool save, R base, int offset) {}
@@ -136,6 +137,7 @@ class Assembler
      * code jumps over.
      */
     Word next();
+    bool isBound(Label label) const { return addressOf(label) != origin; }
     void put(Word value, unsigned size);
 
   private:

@@ -39,7 +39,6 @@ constexpr int DcsLimit = offsetof(dipc_frame, dcs_limit);
 constexpr int DcsNext = offsetof(dipc_frame, dcs_next);
 constexpr int Registers = offsetof(dipc_frame, registers);
 constexpr int Modes = offsetof(dipc_frame, modes);
-constexpr int Vectors = offsetof(dipc_frame, vectors);
 constexpr int Staged = offsetof(dipc_frame, staged);
 constexpr int Bytes = sizeof(dipc_frame);
 } // namespace frame

@@ -98,7 +98,19 @@ class Writer
         return static_cast<int>(alignUp(signature.stack_bytes, 16));
     }
 
-    Assembler::Modes modes() const { return {top, frame::Modes, op, aux}; }
+    /** See struct dipc_frame. */
+    int modesPlace() const
+    {
+        return std::max(frame::Modes,
+                        frame::Registers +
+                            8 * static_cast<int>(abi.preserved.size()));
+    }
+    int stagedPlace(int number) const
+    {
+        return (modesPlace() > frame::Modes ? frame::Bytes : 0) +
+               frame::Staged + number * CODOMS_CAP_BYTES;
+    }
+    Assembler::Modes modes() const { return {top, modesPlace(), op, aux}; }
 
     /** It spoils `op`. */
     void emulateRead(int bytes)
@@ -228,7 +240,7 @@ class Writer
             else
                 a.loadPair(first, abi.preserved[i + 1], top, at);
         }
-        a.moveVectors(save, top, frame::Vectors);
+        a.moveVectors(save, top, modesPlace() + 8);
     }
 
     void saveCaller()
@@ -278,7 +290,7 @@ class Writer
             for (int i = 0; i < count; ++i) {
                 onCapability(XPC_OP_CAP_POP, DIPC_CAP_RETURN);
                 moveCapability(XPC_OP_CAP_STORE, DIPC_CAP_RETURN, top,
-                               frame::Staged + i * CODOMS_CAP_BYTES);
+                               stagedPlace(i));
             }
             a.load(aux, thread, block::DcsNext);
             a.add(third, aux, DIPC_DCS_SLICE_BYTES);
@@ -286,7 +298,7 @@ class Writer
             writeDcs(aux);
             for (int i = count; i-- > 0;) {
                 moveCapability(XPC_OP_CAP_LOAD, DIPC_CAP_RETURN, top,
-                               frame::Staged + i * CODOMS_CAP_BYTES);
+                               stagedPlace(i));
                 onCapability(XPC_OP_CAP_PUSH, DIPC_CAP_RETURN);
             }
         } else if (proxy.has(DIPC_DCS_INTEGRITY)) {

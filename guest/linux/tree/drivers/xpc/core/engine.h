@@ -3,6 +3,9 @@
 #ifndef XPC_DRIVER_CORE_ENGINE_H
 #define XPC_DRIVER_CORE_ENGINE_H
 
+#include <linux/ptrace.h>
+#include <linux/sched/task_stack.h>
+
 #include "isa/isa.h"
 
 #define XPC_INSTRUCTION(opcode, first, second)                             \
@@ -42,7 +45,7 @@ xpc_set(unsigned int reg, u64 value)
 static __always_inline u64
 xpc_thread_pointer(void)
 {
-    return XPC_INSTRUCTION(XPC_OP_TP_READ, 0, 0);
+    return XPC_THREAD_POINTER;
 }
 
 /* These three move the registers from @first up to @end. */

@@ -19,7 +19,7 @@
         BIND(5, a5);                                                          \
         register u64 result asm(XPC_M5_RESULT);                               \
         asm volatile(XPC_M5_ASM(function)                                     \
-                     : "=r"(result)                                           \
+                     : XPC_M5_OUTPUTS(result, arg1)                           \
                      : "r"(arg0), "r"(arg1), "r"(arg2), "r"(arg3), "r"(arg4), \
                        "r"(arg5)                                              \
                      : "memory");                                             \

@@ -12,6 +12,7 @@
 #define XPC_THIRD "x16"
 #define XPC_AUX_OF(saved) ((saved)->regs[17])
 #define XPC_THIRD_OF(saved) ((saved)->regs[16])
+#define XPC_THREAD_POINTER XPC_INSTRUCTION(XPC_OP_TP_READ, 0, 0)
 #define XPC_ARGUMENT_REGISTERS 8
 
 struct xpc_context
@@ -23,6 +24,7 @@ struct xpc_context
 
 #define XPC_M5_ASM(function) ".inst " __stringify(XPC_M5_ARM_WORD(function))
 #define XPC_M5_RESULT "x0"
+#define XPC_M5_OUTPUTS(result, second) "=r"(result)
 #define XPC_M5_ARG0 "x0"
 #define XPC_M5_ARG1 "x1"
 #define XPC_M5_ARG2 "x2"

@@ -12,6 +12,8 @@
 #include "isa/arm64.h"
 #elif defined(CONFIG_X86_64)
 #include "isa/x86.h"
+#elif defined(CONFIG_RISCV)
+#include "isa/riscv.h"
 #else
 #error "the XPC driver has no table for this ISA"
 #endif

@@ -13,6 +13,7 @@
 #define XPC_THIRD "r10"
 #define XPC_AUX_OF(saved) ((saved)->r11)
 #define XPC_THIRD_OF(saved) ((saved)->r10)
+#define XPC_THREAD_POINTER XPC_INSTRUCTION(XPC_OP_TP_READ, 0, 0)
 #define XPC_ARGUMENT_REGISTERS 6
 
 /* A core that has the engine has no state beyond FXSAVE's. */
@@ -25,6 +26,7 @@ struct xpc_context
 
 #define XPC_M5_ASM(function) ".long " __stringify(XPC_M5_X86_WORD(function))
 #define XPC_M5_RESULT "rax"
+#define XPC_M5_OUTPUTS(result, second) "=r"(result)
 #define XPC_M5_ARG0 "rdi"
 #define XPC_M5_ARG1 "rsi"
 #define XPC_M5_ARG2 "rdx"

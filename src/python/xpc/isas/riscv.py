@@ -1,0 +1,49 @@
+"""RV64GC."""
+
+from xpc.isas.table import Isa, Linux, Tracing
+
+MEMORY_START = 0x8000_0000
+"""Under Linux."""
+
+TABLE = Isa(
+    name="riscv",
+    gnu="riscv64",
+    gem5="Riscv",
+    elf_machines=(243,),
+    cpus=("rocket", "minor", "o3", "timing", "atomic"),
+    cpu="rocket",
+    machine="rocket",
+    defaults={},
+    own_parameters=(),
+    argument_registers=8,
+    shows_caches=False,
+    qemu_package="qemu-system-misc",
+    linux=Linux(
+        arch="riscv",
+        debian="riscv64",
+        release=13,
+        tirpc=("1.3.6+ds-1", "TIRPC"),
+        image="Image",
+        headers={},
+        stub=("guest/linux/riscv_stub.S", MEMORY_START),
+        cpu="rocket",
+        unfit_cpus={},
+        most_memory=16 << 30,
+        console="console=hvc0 earlycon=sbi",
+        mitigations="",
+        on_gem5=lambda hz: (),
+        stock_sees=(),
+        qemu=("-machine", "virt"),
+    ),
+    tracing=Tracing(
+        registers=32,
+        lengths=(2, 4),
+        alignment=2,
+        own_events=(),
+        pairs=False,
+        split_multiply=False,
+        pc="pc",
+        halt=bytes.fromhex("73005010"),
+        qemu=("-machine", "virt"),
+    ),
+)
