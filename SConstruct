@@ -257,12 +257,12 @@ def guest(isa):
         AR=[zig, "ar"],
         ARFLAGS=["rcsD"],
         RANLIBCOM="",
-        CFLAGS=[*toolchain.flags(isa), *toolchain.position_flags(False), *WARNINGS],
+        CFLAGS=[*toolchain.flags(isa), *toolchain.position_flags(isa, False), *WARNINGS],
         ASPPFLAGS=toolchain.flags(isa),
         LINKFLAGS=[*toolchain.flags(isa), "-static", "-T", toolchain.LINKER_SCRIPT],
         CPPPATH=[f"#{folder}" for folder in (*toolchain.INCLUDES, "guest/lib")],
     )
-    env.Append(LINKFLAGS=toolchain.position_flags(True))
+    env.Append(LINKFLAGS=toolchain.position_flags(isa, True))
     parts = library_members(env, isa)
     # Nothing names a mechanism. They are one object, which ipc.c brings in whole.
     back_ends = sources("guest/lib/units", pattern="*/mechanisms/*.c")
@@ -296,7 +296,7 @@ def guest(isa):
 def linux_init(env, isa):
     """Stripped, so that only a change to its code leads to a new boot."""
     static = [*toolchain.flags(isa), "-static", "-s"]
-    movable = [*static, *toolchain.position_flags(True)]  # or zig would build a second libc
+    movable = [*static, *toolchain.position_flags(isa, True)]  # or zig would build a second libc
     parts = objects(env, isa, sources("guest/linux/init", pattern="*.c"))
     files = env.Program(BUILD.File(f"{isa}/linux/init"), parts, LINKFLAGS=movable)
     if ISAS[isa].linux.stub:

@@ -26,7 +26,7 @@ def _units() -> Any:
         unit = objects.MinorFU(opClasses=objects.minorMakeOpClassSet(own), opLat=latency)
         unit.issueLat = 1 if pipelined else latency
         if "MemRead" in own:
-            unit.timings = [objects.MinorFUTiming(description="Mem", extraAssumedLat=1)]
+            unit.timings = [objects.MinorFUTiming(srcRegsRelativeLats=[0], extraAssumedLat=1)]
         units.append(unit)
     return objects.MinorFUPool(funcUnits=units)
 

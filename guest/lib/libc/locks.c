@@ -22,13 +22,20 @@ _Static_assert(offsetof(struct xpc_holder, claims) == XPC_HOLDER_CLAIMS &&
                    (XPC_HOLDER_CALL | XPC_HOLDER_SHARED) == XPC_LOCK_ABANDONED,
                "the kernel has it otherwise");
 
-static _Thread_local struct xpc_holder own;
+/* The holder is second, since to the kernel an offset of 0 means none. */
+static _Thread_local struct
+{
+    struct listed *place;
+    struct xpc_holder holder;
+} own;
 
 /* Every holder that can be cut short, from its first lock on. */
 static struct listed
 {
-    struct xpc_holder *holder;
+    /* Null in a spare place. */
+    struct xpc_holder *_Atomic holder;
     struct listed *next;
+    atomic_int readers;
 } *_Atomic listed;
 
 /* The first is always looked at, so that one entry costs no more than none. */
@@ -69,7 +76,7 @@ xpc_note_contexts(struct xpc_contexts contexts)
 long
 xpc_holder_offset(void)
 {
-    return (char *)&own - (char *)__builtin_thread_pointer();
+    return (char *)&own.holder - (char *)__builtin_thread_pointer();
 }
 
 static inline uintptr_t
@@ -86,7 +93,7 @@ holder_on(uintptr_t stack)
         (1UL << SKY_SPANS_SHIFT) - (1UL << SKY_SPAN_SHIFT);
     uintptr_t word = choose((stack & ~span_number) == SKY_SPANS,
                             stack + SKY_STACK_BYTES - SKY_FRAME_BYTES,
-                            (uintptr_t)&own - XPC_HOLDER_OFFSET);
+                            (uintptr_t)&own.holder - XPC_HOLDER_OFFSET);
     const struct noted *at = &noted;
     do {
         const uintptr_t place =
@@ -98,21 +105,46 @@ holder_on(uintptr_t stack)
     return (struct xpc_holder *)(word + XPC_HOLDER_OFFSET);
 }
 
+static struct listed *
+enlist(struct xpc_holder *holder)
+{
+    for (struct listed *at = listed; at; at = at->next) {
+        struct xpc_holder *none = NULL;
+        if (!at->holder && !at->readers &&
+            atomic_compare_exchange_strong(&at->holder, &none, holder))
+            return at;
+    }
+    struct listed *const more = xpc_lock_memory(sizeof(*more));
+    *more = (struct listed){holder, listed, 0};
+    while (!atomic_compare_exchange_weak(&listed, &more->next, more))
+        ;
+    return more;
+}
+
+int
+xpc_retire_holder(void)
+{
+    own.holder.number = 0;
+    if (!own.place)
+        return 1;
+    own.place->holder = NULL;
+    return !own.place->readers;
+}
+
 __attribute__((noinline)) static int
 renew(struct xpc_holder *holder)
 {
     static atomic_uint numbers;
     const int number = (int)(numbers++ % (XPC_HOLDER_SHARED - 1)) + 1;
-    if (holder == &own && holder->number != XPC_HOLDER_VOID)
+    if (holder == &own.holder && holder->number != XPC_HOLDER_VOID)
         return holder->number = number;
     holder->heir = 0;
     for (struct xpc_claim *claim = holder->claims; claim; claim = claim->next)
         claim->lock = NULL;
     if (!holder->listed) {
-        struct listed *const more = xpc_lock_memory(sizeof(*more));
-        *more = (struct listed){holder, listed};
-        while (!atomic_compare_exchange_weak(&listed, &more->next, more))
-            ;
+        struct listed *const place = enlist(holder);
+        if (holder == &own.holder)
+            own.place = place;
         holder->listed = 1;
     }
     return holder->number = XPC_HOLDER_CALL | number;
@@ -141,10 +173,14 @@ is_gone(int number)
         return 0;
     if (number & XPC_HOLDER_SHARED)
         return number == XPC_LOCK_ABANDONED;
-    const struct listed *at = listed;
-    while (at && at->holder->number != number)
-        at = at->next;
-    return !at;
+    int found = 0;
+    for (struct listed *at = listed; at && !found; at = at->next) {
+        ++at->readers;
+        const struct xpc_holder *const holder = at->holder;
+        found = holder && holder->number == number;
+        --at->readers;
+    }
+    return !found;
 }
 
 enum xpc_locking
@@ -213,7 +249,8 @@ int
 xpc_left_behind(_Atomic int *lock)
 {
     const int holder = xpc_holder_of(lock);
-    return own.heir && holder && (holder == own.number || holder == own.alias);
+    return own.holder.heir && holder &&
+           (holder == own.holder.number || holder == own.holder.alias);
 }
 
 enum xpc_locking

@@ -30,6 +30,11 @@ void xpc_note_contexts(struct xpc_contexts contexts);
 
 /* Of a thread's holder from its thread pointer, for dIPC's callees. */
 long xpc_holder_offset(void);
+/*
+ * For a thread whose dIPC visitor has ended. Gives whether its storage may be
+ * unmapped, which it may not while another thread is looking at the holder.
+ */
+int xpc_retire_holder(void);
 
 /*
  * A lock is 0 while it is free. Otherwise it has its holder's number, and

@@ -93,7 +93,8 @@ static void *
 lend_identity(void *unused)
 {
     xpc_kernel(XPC_SYS_DIPC_GUEST, 0, 0, 0, 0, 0);
-    pthread_detach(pthread_self());
+    if (xpc_retire_holder())
+        pthread_detach(pthread_self());
     return NULL;
 }
 

@@ -34,9 +34,9 @@ def flags(isa: str) -> list[str]:
     return ["-target", ISAS[isa].zig_target, "-O2", "-UNDEBUG", "-g0", "-fno-sanitize=undefined"]
 
 
-def position_flags(linking: bool) -> list[str]:
+def position_flags(isa: str, linking: bool) -> list[str]:
     """Such a program can be moved to the global address space. Else it lies where it is linked."""
-    return ["-fPIE", *(["-pie"] if linking else [])]
+    return ["-fPIE", *ISAS[isa].program_flags, *(["-pie"] if linking else [])]
 
 
 def links(arguments: Sequence[str]) -> bool:
@@ -63,7 +63,7 @@ def command(
         zig(),
         "c++" if cxx else "cc",
         *flags(isa),
-        *([] if fixed else position_flags(library is not None)),
+        *([] if fixed else position_flags(isa, library is not None)),
         *(f"-I{ROOT / include}" for include in INCLUDES),
         *(["-T", str(linker_script(arguments))] if script else []),
         *arguments,

@@ -19,6 +19,7 @@ TABLE = Isa(
     defaults={},
     own_parameters=("cost.thread_pointer",),
     argument_registers=8,
+    program_flags=(),
     shows_caches=False,
     qemu_package="qemu-system-arm",
     linux=Linux(

@@ -16,13 +16,15 @@ TABLE = Isa(
     defaults={},
     own_parameters=(),
     argument_registers=8,
+    # Its linker leaves a call to reach a thread's variable, and its compiler a frame in a leaf.
+    program_flags=("-ftls-model=local-exec", "-momit-leaf-frame-pointer"),
     shows_caches=False,
     qemu_package="qemu-system-misc",
     linux=Linux(
         arch="riscv",
         debian="riscv64",
         release=13,
-        tirpc=("1.3.6+ds-1", "TIRPC"),
+        tirpc=("1.3.6+ds-1", "684a446ed94c3c0d4c718489688b9d439067800b556ecd11404e087af4316191"),
         image="Image",
         headers={},
         stub=("guest/linux/riscv_stub.S", MEMORY_START),
@@ -33,7 +35,7 @@ TABLE = Isa(
         mitigations="",
         on_gem5=lambda hz: (),
         stock_sees=(),
-        qemu=("-machine", "virt"),
+        qemu=("-machine", "virt", "-cpu", "sifive-u54"),
     ),
     tracing=Tracing(
         registers=32,
@@ -44,6 +46,6 @@ TABLE = Isa(
         split_multiply=False,
         pc="pc",
         halt=bytes.fromhex("73005010"),
-        qemu=("-machine", "virt"),
+        qemu=("-machine", "virt", "-cpu", "sifive-u54"),
     ),
 )

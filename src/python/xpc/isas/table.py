@@ -77,6 +77,8 @@ class Isa:
     """These act only on the ISAs that list them."""
     argument_registers: int
     """The general ones that a C call has."""
+    program_flags: tuple[str, ...]
+    """For the compiler, where the code goes into a program and not a shared library."""
     shows_caches: bool
     """Whether a program can ask for their sizes."""
     qemu_package: str

@@ -36,6 +36,7 @@ TABLE = Isa(
     },
     own_parameters=("cost.thread_pointer", "cost.swapgs", "x86.mend_core", "core.fold_constants"),
     argument_registers=6,
+    program_flags=(),
     shows_caches=True,  # by cpuid, and glibc chooses its copy loops by them
     qemu_package="qemu-system-x86",
     linux=Linux(

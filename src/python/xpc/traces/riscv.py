@@ -8,7 +8,12 @@ from collections.abc import Sequence
 from xpc.traces.decoding import WORD, Decoded, Registers, distinct
 from xpc.traces.format import Access, Shape
 
-_NAMES = ["zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "fp", "s1", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"]
+_NAMES = (
+    *("zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "fp", "s1"),
+    *(f"a{n}" for n in range(8)),
+    *(f"s{n}" for n in range(2, 12)),
+    *(f"t{n}" for n in range(3, 7)),
+)
 """gdb's."""
 _RA, _SP, _LINKS, _FLOAT = 1, 2, (1, 5), 32
 """Here the floating-point registers follow the general ones."""

@@ -62,8 +62,8 @@ def named(names: Sequence[str], isa: str) -> list[Deb]:
                 files = apt.download_binaries(names, architecture, release, folder)
             except InputError as error:
                 raise InputError(
-                    f"cannot get {', '.join(names)} of Debian {release} for {architecture}: {error}; "
-                    "--package also takes a .deb file"
+                    f"cannot get {', '.join(names)} of Debian {release} for {architecture}: "
+                    f"{error}; --package also takes a .deb file"
                 ) from None
             write_atomically(chosen, json.dumps(files))
     return [inspect(folder / "archives" / name, isa) for name in json.loads(chosen.read_text())]

@@ -32,8 +32,9 @@ def _archive(package: Package, work: Path) -> Path:
             raise InputError("the mirror has another version")
     except InputError as error:
         raise InputError(
-            f"cannot get {package.title}: {error}; put {package.archive}, from Debian {package.release}'s "
-            f"package {package.debian}, in a folder, and name that in ${VARIABLE}"
+            f"cannot get {package.title}: {error}; put {package.archive}, from Debian "
+            f"{package.release}'s package {package.debian}, in a folder, and name that in "
+            f"${VARIABLE}"
         ) from None
     return work / package.archive
 

@@ -1,6 +1,6 @@
 """XPC: Architectural Support for Secure and Efficient Cross Process Call (ISCA 2019)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 
 from xpc.reproduction.amounts import Amount, mean
@@ -25,30 +25,25 @@ _FPGA = "RISC-V Rocket on an FPGA"
 _AS_THE_FPGA = (
     "XPC is `xpc-bare`. As on the FPGA, the TLB is untagged and the link stack does not block."
 )
+_ZIRCON = "The lines over Zircon are from AArch64 on `isca19`, since it has no trace for RISC-V."
 _NO_WALKS = "Without the part `tlb` on either side"
 _SIZES = ("size",)
 _OURS = "xpc-bare"
+_BARE, _BARE_ON_ARM = "xpc-instructions", "xpc-instructions-arm"
 _REFILL = "refill_cycles"
 _WORKLOADS = "abcdef"
 
 
-def _phase(trace: str, phase: str) -> Measure:
-    return lambda e: e("xpc-fastpath").where(benchmark=f"sel4-arm-{trace}", region=phase).cycles()
+def _instruction(name: str, experiment: str) -> Measure:
+    return lambda e: e(experiment).where(region=name).less(_REFILL)
 
 
-def _instruction(name: str, blocking: bool, experiment: str = "xpc-instructions") -> Measure:
-    wanted = {"xpc.nonblocking_link_stack": not blocking}
-    return lambda e: e(experiment).where(wanted, region=name).less(_REFILL)
-
-
-def _bare(name: str, paper: int, blocking: bool) -> list[Claim]:
+def _bare(name: str, paper: int, experiment: str, trials: Mapping[str, Measure]) -> list[Claim]:
     def whole(e: Evidence) -> Amount:
-        wanted = {"xpc.nonblocking_link_stack": not blocking}
-        return e("xpc-instructions").where(wanted, region=name).cycles()
+        return e(experiment).where(region=name).cycles()
 
-    trials = {"With L1 caches of one cycle": _instruction(name, blocking, "xpc-instructions-l1")}
     return [
-        Claim(f"`{name}`", paper, _instruction(name, blocking), trials=trials),
+        Claim(f"`{name}`", paper, _instruction(name, experiment), trials=trials),
         Claim(f"`{name}`, with the refill", None, whole),
     ]
 
@@ -60,11 +55,14 @@ def _oneway(e: Evidence, tagged: bool) -> Rows:
 def _table_1() -> Figure:
     stated = {"trap": 107, "logic": 212, "switch": 146, "restore": 199, "all": 664}
 
-    def long(e: Evidence, tagged: bool = True) -> Rows:
+    def phase(name: str) -> Measure:
+        return lambda e: e("xpc-fastpath").where(region=name).cycles()
+
+    def long(e: Evidence, tagged: bool = False) -> Rows:
         return _oneway(e, tagged).where(mechanism="sel4", size=4 * KiB)
 
     def of_long(what: str, paper: int, *parts: str) -> Claim:
-        trials = {"With an untagged TLB": lambda e: long(e, tagged=False).cycles(*parts)}
+        trials = {"With a tagged TLB": lambda e: long(e, tagged=True).cycles(*parts)}
         return Claim(f"4 KiB: {what}", paper, lambda e: long(e).cycles(*parts), trials=trials)
 
     cheapest_first = sorted(stated, key=stated.__getitem__)[:-1]
@@ -72,10 +70,9 @@ def _table_1() -> Figure:
         "Table 1",
         "one way through seL4's fastpath",
         _FPGA,
-        "The phases are those of the recorded path, replayed warm. The 4 KiB lines are `oneway`'s. "
-        "All have a tagged TLB, which the FPGA lacks.",
+        "The phases are those of the recorded path, replayed warm. The 4 KiB lines are `oneway`'s.",
         [
-            *(Claim(f"0 B: {name}", paper, _phase("call", name)) for name, paper in stated.items()),
+            *(Claim(f"0 B: {name}", paper, phase(name)) for name, paper in stated.items()),
             of_long("message transfer", 4010, "transfer"),
             of_long("all", 4804),
         ],
@@ -83,7 +80,7 @@ def _table_1() -> Figure:
             Check(
                 "ordering",
                 f"{', '.join(cheapest_first)}, from cheapest to dearest",
-                lambda e: rising(_phase("call", name)(e) for name in cheapest_first),
+                lambda e: rising(phase(name)(e) for name in cheapest_first),
             ),
             Check(
                 "trend",
@@ -105,13 +102,14 @@ def _table_3() -> Figure:
         "Table 3",
         "the instructions",
         _FPGA,
-        "The link stack does not block. Ours end as they retire, before the pipeline's refill.",
-        [claim for name, paper in stated.items() for claim in _bare(name, paper, blocking=False)],
+        "The link stack does not block. Ours end as they retire, before the pipeline's refill, "
+        "and have a tagged TLB so that no walk is among their cycles.",
+        [claim for name, paper in stated.items() for claim in _bare(name, paper, _BARE, {})],
         [
             Check(
                 "ordering",
                 "`swapseg`, `xcall`, `xret`, from cheapest to dearest",
-                lambda e: rising(_instruction(name, False)(e) for name in stated),
+                lambda e: rising(_instruction(name, _BARE)(e) for name in stated),
             )
         ],
     )
@@ -119,6 +117,15 @@ def _table_3() -> Figure:
 
 def _table_5() -> Figure:
     paths = {"xcall": "call", "xret": "reply-recv"}
+
+    def logic(path: str) -> Measure:
+        wanted = {"benchmark": f"sel4-arm-{path}", "region": "logic"}
+        return lambda e: e("xpc-fastpath-arm").where(wanted).cycles()
+
+    def bare(name: str, paper: int) -> list[Claim]:
+        trials = {"With L1 caches of one cycle": _instruction(name, "xpc-instructions-l1")}
+        return _bare(name, paper, _BARE_ON_ARM, trials)
+
     return Figure(
         "Table 5",
         "the IPC logic alone",
@@ -126,17 +133,17 @@ def _table_5() -> Figure:
         "Neither side has the 58 cycles that the paper adds for an untagged TLB. seL4's logic has "
         "no refill of the pipeline, so our instructions are scored without theirs.",
         [
-            Claim("seL4, call", 66, _phase("call", "logic")),
-            Claim("seL4, reply", 79, _phase("reply-recv", "logic")),
-            *_bare("xcall", 7, blocking=True),
-            *_bare("xret", 10, blocking=True),
+            Claim("seL4, call", 66, logic("call")),
+            Claim("seL4, reply", 79, logic("reply-recv")),
+            *bare("xcall", 7),
+            *bare("xret", 10),
         ],
         [
             Check(
                 "ordering",
                 "XPC is cheaper than seL4, each way",
                 lambda e: [
-                    Step(_instruction(name, True)(e), _phase(path, "logic")(e))
+                    Step(_instruction(name, _BARE_ON_ARM)(e), logic(path)(e))
                     for name, path in paths.items()
                 ],
             )
@@ -263,6 +270,10 @@ def _speedups(
     ]
 
 
+def _against(e: Evidence, experiment: str, kernel: str) -> Rows:
+    return e(experiment + "-zircon" * (kernel == "zircon"))
+
+
 def _figure_6() -> Figure:
     def speedup(what: str, paper: int, size: int) -> Claim:
         def measure(tagged: bool) -> Measure:
@@ -282,15 +293,15 @@ def _figure_6() -> Figure:
         "Figure 6",
         "a one-way call, by size",
         _FPGA,
-        f"{_AS_THE_FPGA} The lines across cores are of round trips, over seL4. `isca19` has no "
-        "price for an IPI, so there it arrives at once.",
+        f"{_AS_THE_FPGA} The lines across cores are of round trips, over seL4. `rocket` has no "
+        f"price for an IPI, so it arrives at once. {_ZIRCON}",
         [
             speedup("0 B", 5, 0),
             speedup("4 KiB", 37, 4 * KiB),
             Claim(
                 "XPC over Zircon, small",
                 60,
-                lambda e: _oneway(e, False).where(size=0).speedup(_OURS, "zircon"),
+                lambda e: e("xpc-oneway-zircon").where(region="call").speedup(_OURS, "zircon"),
                 TIMES,
             ),
             Claim("Across cores, small", 81, apart(0), TIMES),
@@ -326,17 +337,17 @@ def _figure_7() -> Figure:
         ]
 
     def tcp(e: Evidence, kernel: str = "zircon") -> list[Amount]:
-        return _speedups(e("xpc-tcp"), kernel=kernel)
+        return _speedups(_against(e, "xpc-tcp", kernel), kernel=kernel)
 
     def over_zircon(region: str) -> Measure:
-        return lambda e: mean(_speedups(e("xpc-fs").where(region=region), kernel="zircon"))
+        return lambda e: mean(_speedups(e("xpc-fs-zircon").where(region=region), kernel="zircon"))
 
     return Figure(
         "Figure 7",
         "the file system and TCP",
         _FPGA,
         f"{_AS_THE_FPGA} Means are over the buffer sizes. The paper does not say which of its "
-        "two seL4 systems its means are against, so both are here.",
+        f"two seL4 systems its means are against, so both are here. {_ZIRCON}",
         [
             *(
                 Claim(
@@ -377,7 +388,7 @@ def _figure_7() -> Figure:
 def _figure_8() -> Figure:
     def ycsb(name: str, *without: str, kernel: str = "sel4") -> Measure:
         def measure(e: Evidence) -> Amount:
-            rows = e("xpc-sqlite").where(region=f"ycsb-{name}")
+            rows = _against(e, "xpc-sqlite", kernel).where(region=f"ycsb-{name}")
             return rows.speedup(_OURS, kernel, *without).named(f"YCSB-{name.upper()}")
 
         return measure
@@ -394,7 +405,8 @@ def _figure_8() -> Figure:
 
     def web(encrypt: bool, kernel: str = "zircon") -> Measure:
         def measure(e: Evidence) -> Amount:
-            each = _speedups(e("xpc-http").where({"http.encrypt": encrypt}), kernel=kernel)
+            rows = _against(e, "xpc-http", kernel).where({"http.encrypt": encrypt})
+            each = _speedups(rows, kernel=kernel)
             return mean(each).named("encrypted" if encrypt else "plain")
 
         return measure
@@ -404,7 +416,7 @@ def _figure_8() -> Figure:
         "SQLite and the web server",
         _FPGA,
         f"{_AS_THE_FPGA} seL4 makes one copy. The paper's web server is lwIP's. Ours is our own, "
-        "and its requests and responses go through lwIP's TCP and the loopback device.",
+        f"and its requests and responses go through lwIP's TCP and the loopback device. {_ZIRCON}",
         [
             Claim(
                 "SQLite: XPC over seL4, mean",
