@@ -43,8 +43,8 @@ def _predictor() -> Any:
 
 class Rocket(objects.RiscvMinorCPU):
     """Its front end stays two wide. That hides the bubbles which Minor has after a predicted
-    jump, and Rocket has not."""
+    jump, and Rocket has not. So does its commit, of which an access takes two places."""
 
-    executeIssueLimit = executeCommitLimit = 1
+    executeIssueLimit = 1
     executeFuncUnits = _units()
     branchPred = _predictor()

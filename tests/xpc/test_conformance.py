@@ -53,7 +53,7 @@ MACHINES = [
 
 # The CPUs of gem5's that run each kind of hardware without --full. HPI is a Minor.
 QUICK_ON_GEM5 = {
-    "plain": ("arm-hpi",),
+    "plain": ("arm-hpi", "riscv-rocket"),
     "walkless": ("x86-minor",),
     "optimised": ("arm-atomic", "arm-o3", "x86-timing", "x86-o3"),
 }

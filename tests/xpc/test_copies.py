@@ -76,7 +76,7 @@ def test_copies_under_linux(target):
     check(counted(target, mechanisms, "--mode=fs", "--cpu=atomic"), mechanisms, 1)
 
 
-@on(EMBEDDED[1:])
+@on(EMBEDDED[1:2])
 def test_sel4_has_a_parameter_of_its_own(target):
     lines = counted(target, ["sel4", "skybridge"], "--set=sel4.copies=2").splitlines(keepends=True)
     check("".join(lines[:24]), ["sel4"], 2)

@@ -1,4 +1,5 @@
 #include "core/mechanism.h"
+#include "core/word_copy.h"
 
 #define MOVE(at, bytes) __builtin_memcpy(to + (at), from + (at), bytes)
 
@@ -9,7 +10,9 @@
 XPC_TRANSFER __attribute__((no_builtin)) void
 ipc_copy(char *restrict to, const char *restrict from, size_t length)
 {
-    if (length >= 16) {
+    if (!XPC_ANY_ALIGNMENT) {
+        xpc_copy_by_words(to, from, length);
+    } else if (length >= 16) {
 #pragma nounroll
         for (; length >= 64 + 16; length -= 64, to += 64, from += 64)
             MOVE(0, 64);

@@ -30,6 +30,8 @@
 #define XPC_TRAP_ANSWER(number, first) (first)
 #define XPC_TRAP_CLOBBERS "memory"
 
+#define XPC_ANY_ALIGNMENT 1
+
 #define XPC_FILLER_ASM "orr x9, xzr, xzr\n"
 #define XPC_FILLER_CLOBBER "x9"
 

@@ -30,6 +30,8 @@
 #define XPC_TRAP_ANSWER(number, first) (first)
 #define XPC_TRAP_CLOBBERS "memory"
 
+#define XPC_ANY_ALIGNMENT 0
+
 #define XPC_FILLER_ASM "li t1, 0\n"
 #define XPC_FILLER_CLOBBER "t1"
 

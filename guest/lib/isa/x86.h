@@ -30,6 +30,8 @@
 #define XPC_TRAP_ANSWER(number, first) (number)
 #define XPC_TRAP_CLOBBERS "memory", "rcx", "r11"
 
+#define XPC_ANY_ALIGNMENT 1
+
 #define XPC_FILLER_ASM "mov $0, %%r8d\n"
 #define XPC_FILLER_CLOBBER "r8"
 

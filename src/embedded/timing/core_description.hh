@@ -50,7 +50,7 @@ struct CoreDescription
     unsigned addressShift;
     bool threadPointerFlushes;
     bool predictsBranches;
-    /** It issues and commits one micro-op a cycle, and not two. */
+    /** It issues one micro-op a cycle, and not two. */
     bool scalar = false;
 
     /** Throws std::invalid_argument for a core that has no model. */

@@ -87,7 +87,7 @@ Pipeline::time(const MicroOp &op, const DataAccess *access, Cycle extra)
         if (op.work == Work::Barrier)
             queue.barrier(commit);
     }
-    nextCommit = commit + (scalar | (commit == lastCommit));
+    nextCommit = commit + (commit == lastCommit);
     lastCommit = commit;
 
     const Score score{issue + rule.due, commit, nextCommit, number};

@@ -7,6 +7,7 @@
  * XPC_M5_...         the text and the registers of an m5op, and its outputs
  * XPC_TRAP_...       those of a system call. Its answer replaces its number or
  *                    its first argument, and XPC_TRAP_ANSWER picks that one
+ * XPC_ANY_ALIGNMENT  whether a load or a store may be unaligned
  * XPC_FILLER_...     an ALU instruction that depends on nothing
  * XPC_KEPT_...       the registers that a function must preserve
  * xpc_isa_...        a kernel call, a system call and a fastcall, inline so

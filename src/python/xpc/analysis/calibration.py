@@ -9,6 +9,7 @@ from typing import TypedDict
 from xpc.base import folders
 from xpc.base.errors import InputError, SimulationError, choose
 from xpc.building import build, products
+from xpc.isas import ISAS
 from xpc.results.rows import Row
 from xpc.results.stored import Result
 from xpc.running import runner
@@ -76,9 +77,10 @@ def _each(row: Row, counter: str = "") -> float:
     return (row["counters"].get(counter, 0) if counter else row["cycles"]) / row["iterations"]
 
 
-def _figures(rows: dict[str, Row], sizes: dict[str, int]) -> Iterator[tuple[str, float]]:
+def _figures(rows: dict[str, Row], sizes: dict[str, int], isa: str) -> Iterator[tuple[str, float]]:
+    adding = 0 if ISAS[isa].indexed_loads else 1  # the cycle that makes each load's address
     for level in (level for level in ("l1", "l2", "l3", "dram") if level in rows):
-        yield f"{level}_latency", _each(rows[level])
+        yield f"{level}_latency", _each(rows[level]) - adding
     if "first level" in rows:
         always, partly = (
             _each(rows[name]) - _each(rows["l1"])
@@ -142,7 +144,7 @@ def calibrate(options: Options, planned: Plan, folder: Path) -> tuple[list[Check
     words = [str(word) for probe in probes for word in probe]
     result = _run(replace(options, targets=[str(guest.path)], arguments=words), folder / "probes")
     rows = {row["region"]: row for row in result.rows}
-    ours = dict(_figures(rows, {name: size for name, _, size in probes}))
+    ours = dict(_figures(rows, {name: size for name, _, size in probes}, planned.isa))
     ours["address_space_switch"] = _switch(options, planned.isa, folder)
     published = machines.load(planned.machine).published
     checks = [

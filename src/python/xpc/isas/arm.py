@@ -20,6 +20,7 @@ TABLE = Isa(
     own_parameters=("cost.thread_pointer",),
     argument_registers=8,
     program_flags=(),
+    indexed_loads=True,
     shows_caches=False,
     qemu_package="qemu-system-arm",
     linux=Linux(

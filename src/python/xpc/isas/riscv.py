@@ -18,6 +18,7 @@ TABLE = Isa(
     argument_registers=8,
     # Its linker leaves a call to reach a thread's variable, and its compiler a frame in a leaf.
     program_flags=("-ftls-model=local-exec", "-momit-leaf-frame-pointer"),
+    indexed_loads=False,
     shows_caches=False,
     qemu_package="qemu-system-misc",
     linux=Linux(

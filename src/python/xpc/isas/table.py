@@ -79,6 +79,8 @@ class Isa:
     """The general ones that a C call has."""
     program_flags: tuple[str, ...]
     """For the compiler, where the code goes into a program and not a shared library."""
+    indexed_loads: bool
+    """A load can add two registers for its address."""
     shows_caches: bool
     """Whether a program can ask for their sizes."""
     qemu_package: str

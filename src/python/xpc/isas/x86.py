@@ -37,6 +37,7 @@ TABLE = Isa(
     own_parameters=("cost.thread_pointer", "cost.swapgs", "x86.mend_core", "core.fold_constants"),
     argument_registers=6,
     program_flags=(),
+    indexed_loads=True,
     shows_caches=True,  # by cpuid, and glibc chooses its copy loops by them
     qemu_package="qemu-system-x86",
     linux=Linux(

@@ -82,4 +82,5 @@ def load(name_or_file: str, catalog: Catalog = SHIPPED) -> Machine:
 def default_for(isa: str, cpu: str | None, on_gem5: bool) -> str:
     """`cpu` is the one that the user has asked for."""
     own = ISAS[isa].machine
-    return own if on_gem5 and (cpu or "").strip().lower() in ("", load(own).cpu) else PLAIN
+    usual = load(own).cpu if on_gem5 else ISAS[isa].cpu
+    return own if ((cpu or "").strip().lower() or usual) == load(own).cpu else PLAIN
