@@ -172,6 +172,7 @@ Unicorn::rollBack()
         write(guest.flags, markedFlags);
 }
 
+// A context lacks RISC-V's floating-point flags, so the status follows it.
 void
 Unicorn::save(Registers &registers) const
 {
@@ -179,15 +180,23 @@ Unicorn::save(Registers &registers) const
         registers.gprs[number] = gpr(number);
     registers.threadPointer = threadPointer();
     check(uc_context_save(uc, context));
-    registers.rest.resize(uc_context_size(uc));
-    std::memcpy(registers.rest.data(), context, registers.rest.size());
+    const std::size_t size = uc_context_size(uc);
+    const Word status = guest.status ? read(guest.status) : 0;
+    registers.rest.resize(size + sizeof(status));
+    std::memcpy(registers.rest.data(), context, size);
+    std::memcpy(&registers.rest[size], &status, sizeof(status));
 }
 
 void
 Unicorn::load(const Registers &registers)
 {
-    std::memcpy(context, registers.rest.data(), registers.rest.size());
+    Word status = 0;
+    const std::size_t size = registers.rest.size() - sizeof(status);
+    std::memcpy(context, registers.rest.data(), size);
+    std::memcpy(&status, &registers.rest[size], sizeof(status));
     check(uc_context_restore(uc, context));
+    if (guest.status)
+        write(guest.status, status);
     for (unsigned number = 0; number < guest.gprs.size(); ++number)
         setGpr(number, registers.gprs[number]);
     setThreadPointer(registers.threadPointer);

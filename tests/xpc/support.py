@@ -59,12 +59,19 @@ EMBEDDED = [Target("embedded", name, isa.cpu) for name, isa in ISAS.items()]
 ON_GEM5 = [Target("gem5", isa, cpu) for cpu, isas in targets.CPUS.items() for isa in isas]
 EVERY = EMBEDDED + ON_GEM5
 USUAL = [target for target in EVERY if target.cpu == ISAS[target.isa].cpu]
-"""Both ISAs on both engines, each with its default CPU."""
+"""Every ISA on both engines, each with its default CPU."""
+ON_ARM = [target for target in USUAL if target.isa == "arm"]
+BRIEF = [*EMBEDDED, ON_ARM[1]]
 PRINCIPAL = [*USUAL, Target("gem5", "x86", "o3")]
-"""The same, and a core that is out of order."""
+"""The usual ones, and a core that is out of order."""
 UNDER_LINUX = [Target("gem5", "arm", "hpi"), Target("gem5", "x86", "o3")]
 MICROBENCHMARKS = [n for n, b in all_benchmarks().items() if "se" in b.modes and not b.application]
 """Those that need no Linux."""
+
+
+def having(mechanism, targets):
+    """Those of the targets on whose ISA it exists."""
+    return [target for target in targets if target.isa in SHIPPED.mechanisms[mechanism].isas]
 
 
 def on(quick, full=()):
@@ -123,7 +130,7 @@ def compile_with(source, tool, *arguments, **variables):
 
 
 def compile_with_glibc(isa, source):
-    flags = ("-O2", "-w", "-static", "{source}", "-lm", "-o", "{out}")
+    flags = ("-O2", "-w", "-static", "{source}", "-lm", "-latomic", "-o", "{out}")
     return compile_with(source, f"{MACHINES[isa]}-linux-gnu-gcc", *flags)
 
 

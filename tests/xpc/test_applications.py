@@ -11,7 +11,7 @@ from xpc.base.paths import ROOT
 from xpc.spec.benchmarks import all_benchmarks
 from xpc.spec.plan import Options, make_plan
 
-ARM, X86 = EMBEDDED
+ARM, X86 = EMBEDDED[:2]
 APPLICATIONS = [
     name for name, found in all_benchmarks().items() if found.application and "se" in found.modes
 ]

@@ -26,7 +26,7 @@ from xpc.spec import gem5
         ("run --size 1GiB", "256MiB"),
         ("run --size 64,,8", "whole number"),
         ("run --iterations 0", "--iterations"),
-        ("run --isa riscv", "choices: arm, x86"),
+        ("run --isa sparc", "choices: arm, x86, riscv"),
         ("run --mechanism xcp", "nearest is 'xpc'"),
         ("run --machine isca18", "'isca19'"),
         ("run --machine absent.toml", "absent.toml: No such file"),

@@ -3,9 +3,11 @@
 import pytest
 
 from support import (
+    BRIEF,
     EMBEDDED,
     EVERY,
     MICROBENCHMARKS,
+    ON_ARM,
     USUAL,
     Target,
     on,
@@ -56,12 +58,12 @@ def test_every_benchmark_accounts_for_every_cycle(target, name):
     assert_accounts_for_every_cycle(target, name)
 
 
-@on(USUAL[2:3])
+@on(ON_ARM[1:])
 def test_a_chain_accounts_for_every_cycle_under_each_mechanism(target):
     assert_accounts_for_every_cycle(target, "chain")
 
 
-@on(USUAL[:3], full=EVERY)
+@on(BRIEF, full=EVERY)
 def test_a_round_trip_costs_more_than_a_call_and_the_same_at_any_size(target):
     rows = run(target, "--mechanism=call,xpc", "--size=64,4KiB", "--iterations=40")
     call, small, _, large = (per_iteration(row) for row in rows)
@@ -69,7 +71,7 @@ def test_a_round_trip_costs_more_than_a_call_and_the_same_at_any_size(target):
     assert call < small == pytest.approx(large, rel=0.1)
 
 
-@on(USUAL[:3], full=USUAL)
+@on(BRIEF, full=USUAL)
 def test_bare_calls_grow_with_the_l1_latency(target):
     fast, slow = (per_iteration(one(target, "xcall", l1d__latency=n)) for n in (3, 13))
     assert slow >= fast + 2 * 10  # each of xcall and xret waits for at least one load
@@ -101,7 +103,7 @@ def test_the_papers_trampolines_are_lighter_than_ours(target):
     assert [rows[each]["counters"]["mask_writes"] for each in order] == [0, 40, 0, 40]
 
 
-@on(USUAL[:3], full=IN_ORDER)
+@on(BRIEF, full=IN_ORDER)
 def test_the_refill_is_the_part_that_waits_for_the_instruction_cache(target):
     def parts(latency):
         rows = run(target, "instructions", "--iterations=40", settings={"l1i.latency": latency})
@@ -123,7 +125,7 @@ def test_untagged_tlb_walks_after_every_switch(target):
     assert flushed["cycles"] > tagged["cycles"]
 
 
-@on([*USUAL[:3], O3], full=USUAL)
+@on([*BRIEF, O3], full=USUAL)
 def test_nonblocking_link_stack_saves_a_store(target):
     waits, goes_on = (one(target, "xcall", xpc__nonblocking_link_stack=n) for n in (False, True))
     assert goes_on["cycles"] < waits["cycles"]
@@ -139,7 +141,7 @@ def test_engine_cache_saves_the_table_reads(target):
     assert cached["cycles"] < none["cycles"]
 
 
-@on(USUAL[:3], full=IN_ORDER)
+@on(BRIEF, full=IN_ORDER)
 def test_radix_table_costs_a_load_for_each_level(target):
     flat, deep = (
         per_iteration(one(target, "xcall", xpc__cap_table=form, xpc__entries=1 << 16))

@@ -145,5 +145,5 @@ def test_overlapping_handlers_under_linux(target):
 @on(EMBEDDED, full=USUAL)
 def test_a_call_that_is_unwound_leaves_no_lock_held(target):
     program = guest(target.isa, "unwound_in_library")
-    mechanisms = {"arm": "xpc", "x86": "xpc,skybridge"}[target.isa]
+    mechanisms = "xpc,skybridge" if target.isa == "x86" else "xpc"
     xpc("run", *target.options, program, "--mechanism", mechanisms, "--max-instructions=3e6")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import USUAL, refusal, xpc
+from support import ON_ARM, refusal, xpc
 from xpc.analysis.comparison import stats_file
 
 BEGIN = "\n---------- Begin Simulation Statistics ----------\n"
@@ -150,7 +150,7 @@ def test_run_folders_are_matched_row_by_row():
 
 @pytest.mark.gem5
 def test_different_engines_are_pointed_out():
-    for target in USUAL[::2]:
+    for target in ON_ARM:
         xpc("run", "xcall", *target.options, "--iterations=5", "--out", target.engine)
     result = compare("embedded", "gem5")
     assert "different engines" in result["warnings"][-1]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from support import (
+    BRIEF,
     EMBEDDED,
     EVERY,
     USUAL,
@@ -27,7 +28,7 @@ def call_domains(target, count, entries=32):
     return run(target, "domains", "--iterations=120", settings=settings)
 
 
-@on([*USUAL[:3], *O3], full=EVERY)
+@on([*BRIEF, *O3], full=EVERY)
 def test_an_allowed_crossing_costs_nothing(target):
     plain, crossing = call_domains(target, 1)
     assert (plain["counters"]["crossings"], crossing["counters"]["crossings"]) == (0, 240)
@@ -44,7 +45,8 @@ def test_the_papers_emulation_adds_its_accesses_to_a_proxy(target):
     plain, emulated = instructions(False), instructions(True)
     added = {key: emulated[key] - plain[key] for key in plain}
     # Low saves, makes and restores the return capability.
-    assert added["dipc-low", "within"] == pytest.approx(8 + 4 + 8, abs=1)
+    each = 2 if target.isa == "riscv" else 1  # its offsets do not reach so far
+    assert added["dipc-low", "within"] == pytest.approx(each * (8 + 4 + 8), abs=1)
     assert added["dipc-high", "within"] > added["dipc-low", "within"] + 2 * 6 * 4
     assert added["dipc-high", "plain"] == 0
 
@@ -59,7 +61,7 @@ def test_misses_begin_when_the_domains_outgrow_the_apl_cache(target, entries):
     assert spills["breakdown"]["kernel"] > 20 * spills["counters"]["apl_misses"]
 
 
-@on([*USUAL[:3], O3[1]], full=TIMED)
+@on([*BRIEF, O3[1]], full=TIMED)
 def test_more_isolation_costs_more(target):
     rows = run(target, "proxy", "--iterations=40")
     plain, low, low_across, _, high, high_across = (per_iteration(row) for row in rows)
@@ -77,7 +79,7 @@ def test_low_handles_no_capability_but_that_for_the_return(target):
     assert [row["counters"]["capability_ops"] for row in rows] == [0, 3 * 40, 3 * 40]
 
 
-@on([*USUAL[:3], O3[1]], full=TIMED)
+@on([*BRIEF, O3[1]], full=TIMED)
 def test_a_message_is_never_copied(target):
     small, large = run(
         target,

@@ -65,7 +65,7 @@ QUICK = {
 LONG = {name: {} for name in ("cold", "oneway", "instructions", "multicore", "servers")}
 
 
-@on(EMBEDDED[1:], full=EMBEDDED)
+@on(EMBEDDED[1:2], full=EMBEDDED)
 @pytest.mark.parametrize("name", [*QUICK, *(pytest.param(n, marks=pytest.mark.full) for n in LONG)])
 def test_what_is_declared_inert_is(target, name, monkeypatch):
     options = {"isa": target.isa, "engine": "embedded", "iterations": 2, **(QUICK | LONG)[name]}

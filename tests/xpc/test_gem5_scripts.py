@@ -94,7 +94,7 @@ def test_se_script_shows_the_add_on_in_gem5s_own_files(target):
     # gem5's own count is the same, but for the few instructions that mark the region.
     (region,) = events.read(Path("out/events.jsonl"))[0].regions
     assert 0 <= int(stats("out")["simTicks"]) // 500 - region["cycles"] < 0.02 * region["cycles"]
-    assert re.search(r"xcall (x3|rcx)", trace)
+    assert re.search(r"xcall (x3|rcx|a3)", trace)
     assert re.search(r"xcall\.ld_cap +: MemRead : +D=0x0*2 A=0x", trace)
     assert re.search(r"xcall\.st_link_pc +: MemWrite : +D=\S+ A=0x", trace)
     assert re.search(r"xret at 0x\w+ in process 1; next 0x\w+ in process 0", trace)

@@ -9,14 +9,24 @@ from pathlib import Path
 import pytest
 
 import forms
-from forms import arm, x86
-from support import EMBEDDED, EVERY, GEM5, ON_GEM5, UNDER_LINUX, USUAL, compile_guest, on, xpc
+from forms import arm, riscv, x86
+from support import (
+    EMBEDDED,
+    EVERY,
+    GEM5,
+    MACHINES,
+    ON_GEM5,
+    UNDER_LINUX,
+    USUAL,
+    compile_guest,
+    on,
+    xpc,
+)
 from test_gem5_scripts import assert_same_as_stock
 from xpc.base.paths import cache_dir
 from xpc.spec import gem5
 
-FORMS = {"arm": arm, "x86": x86}
-MACHINES = {"arm": "aarch64", "x86": "x86_64"}
+FORMS = {"arm": arm, "x86": x86, "riscv": riscv}
 ATOMIC = [target for target in ON_GEM5 if target.cpu == "atomic"]
 O3 = [target for target in ON_GEM5 if target.cpu == "o3"]
 X86 = [target for target in EVERY if target.isa == "x86"]
@@ -25,19 +35,21 @@ AVX = "unsupported instruction: AVX"
 
 
 def reference(isa):
-    """QEMU stands in for an Arm processor. Its x86 has faults of its own."""
+    """QEMU stands in for the other processors. Its x86 has faults of its own."""
     if platform.machine() == MACHINES[isa]:
         return []
-    if isa == "arm" and shutil.which("qemu-aarch64"):
-        return ["qemu-aarch64"]
+    if isa != "x86" and shutil.which(qemu := f"qemu-{MACHINES[isa]}"):
+        return [qemu]
     return pytest.skip(f"nothing here runs {MACHINES[isa]} to compare with")
 
 
 def assert_every_form_agrees(target, trials, *options):
     every = FORMS[target.isa].forms()
-    assert len(every) > 5000
+    assert len(every) > (800 if target.isa == "riscv" else 5000)
     if target.engine == "gem5" and gem5.inspect(GEM5).version < "25":  # it lacks FEAT_FP16
         every = [form for form in every if not HALF_PRECISION.match(form.text)]
+    if (target.engine, target.isa) == ("embedded", "riscv"):
+        every = [riscv.as_unicorn_has_it(form) for form in every]
     assert_forms_agree(target, every, trials, *options)
 
 
@@ -101,11 +113,12 @@ def test_counters_identity_and_floating_point_state(target):
     xpc("run", *target.options, *machine, "--out=out", program)
     seen = facts(Path("out/guest.out").read_text())
     per_nanosecond = int(seen.pop("ticks")) / int(seen.pop("nanoseconds"))
-    if target.isa == "arm":
-        assert seen == {"midr": "410fd070", "hertz": "1000000000", "line": "128"}
-    else:
-        assert seen == {"line": "128", "l1d": "16"}
-    assert per_nanosecond == pytest.approx({"arm": 1, "x86": 0.5}[target.isa], rel=0.05)
+    wanted, rate = {
+        "arm": ({"midr": "410fd070", "hertz": "1000000000", "line": "128"}, 1),
+        "x86": ({"line": "128", "l1d": "16"}, 0.5),
+        "riscv": ({}, 0.025),
+    }[target.isa]
+    assert seen == wanted and per_nanosecond == pytest.approx(rate, rel=0.05)
 
 
 def report_of(target, name):

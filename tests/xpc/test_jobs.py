@@ -12,7 +12,7 @@ import pytest
 
 import support
 import xpc as api
-from support import EMBEDDED, UNDER_LINUX, USUAL, Target, compile_guest, on, run, xpc
+from support import EMBEDDED, ON_ARM, UNDER_LINUX, USUAL, Target, compile_guest, on, run, xpc
 from xpc.analysis.comparison import stats_file
 from xpc.base import children, memo
 from xpc.linux import payload
@@ -55,7 +55,7 @@ def test_every_row_of_a_default_run_equals_the_same_job_alone(target, name):
     assert assert_rows_equal_their_jobs_alone(target, name)
 
 
-@on(USUAL[2:3], full=USUAL[2:])
+@on(ON_ARM[1:], full=USUAL[len(EMBEDDED) :])
 def test_jobs_on_gem5_are_fresh_and_their_files_are_joined(target):
     options = ["--iterations=5", "--size=64"]
     more = ["--mechanism=sel4,xpc", "--out=o", "--debug-flags=XpcKernel", "--timeline"]

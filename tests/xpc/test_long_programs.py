@@ -52,7 +52,9 @@ def test_a_sample_estimates_each_phase(target):
 @support.on([HPI], full=TIMED)
 def test_a_switch_repeats_no_atomic_access(target):
     counter = compile_guest(target.isa, "programs/atomic_count.c", "-O2")
-    turns = {"arm": 300_000, "x86": 1_200_000}[target.isa]  # enough instructions for gaps
+    turns = {"arm": 300_000, "x86": 1_200_000, "riscv": 1_200_000}[
+        target.isa
+    ]  # enough instructions for gaps
     (row,) = run(target, counter, f"--iterations={turns}", "--sample", "--out=o")
     assert row["sampled"]["timed_instructions"] < 0.9 * row["instructions"]
     assert len(Path("o/simulator.log").read_text().splitlines()) < 60

@@ -84,7 +84,7 @@ def output_of(target, *arguments, settings=None):
 @on(EMBEDDED, full=ATOMIC)
 @pytest.mark.parametrize("cores", [1, 2])
 def test_go_program(target, cores):
-    goarch = {"arm": "arm64", "x86": "amd64"}[target.isa]
+    goarch = {"arm": "arm64", "x86": "amd64", "riscv": "riscv64"}[target.isa]
     build = ("build", "-o", "{out}", "{source}")
     program = support.compile_with(
         "programs/runtime.go", "go", *build, GOARCH=goarch, CGO_ENABLED="0"

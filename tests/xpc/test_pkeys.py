@@ -31,7 +31,7 @@ def compiler(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("pkeys")
-@support.on(support.EVERY)
+@support.on([target for target in support.EVERY if target.isa != "riscv"])
 def test_cases(target, compiler):
     catalog = with_extensions([FOLDER])
     values = catalog.resolve(catalog.defaults_on(target.isa))

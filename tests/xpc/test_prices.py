@@ -42,21 +42,23 @@ def count(row, counter):
 
 
 @pytest.mark.parametrize("latency", [3, pytest.param(7, marks=pytest.mark.full)])
-@on(EVERY)
+@on([target for target in EVERY if target.isa != "riscv" or target in USUAL], full=EVERY)
 def test_a_price_is_the_whole_latency(target, latency):
     prices = {"cost.trap": 300, "cost.trap_return": 200, "cost.thread_pointer": 150}
     rows = alone(target, {**prices, "l1i.latency": latency}, "--out=out")
     # gem5's timing CPU fetches each instruction, and only then starts it.
     slack = SLACK + (3 * latency if target.cpu == "timing" else 0)
     assert per_iteration(rows["syscall"]) == approx(500, abs=slack)
-    assert per_iteration(rows["pointer"]) == approx(150, abs=slack)
+    pointer = 0 if target.isa == "riscv" else 150  # there it is an ordinary register
+    if pointer:
+        assert per_iteration(rows["pointer"]) == approx(pointer, abs=slack)
+        assert count(rows["pointer"], "thread_pointer_writes") == 1
     for row in rows.values():
         assert 0 < row["assumed_cycles"] == row["breakdown"]["assumed"] < row["cycles"]
         assert sum(row["breakdown"].values()) == row["cycles"]
     assert (count(rows["syscall"], "syscalls"), count(rows["syscall"], "traps")) == (1, 1)
-    assert count(rows["pointer"], "thread_pointer_writes") == 1
     # The guest's own clock sees them. A cycle is half a nanosecond.
-    assert 650 <= 2 * int(Path("out/guest.out").read_text()) / 50 < 2 * 650
+    assert 1 <= 2 * int(Path("out/guest.out").read_text()) / 50 / (500 + pointer) < 2
 
 
 @on(EMBEDDED, full=USUAL)
@@ -76,10 +78,12 @@ def test_a_price_below_the_simulated_time_adds_nothing(target):
         ("skybridge.vmfunc", {"skybridge": 2}),
     ],
 )
-@on(EMBEDDED[1:], full=EVERY)
+@on(EMBEDDED[1:2], full=EVERY)
 def test_each_mechanism_pays_once_for_each_event(target, price, paid):
     mechanisms = ["xpc", "sel4", "dipc-high", *["skybridge"] * (target.isa == "x86")]
     low, high = (round_trips(target, mechanisms, {price: cycles}) for cycles in (400, 900))
+    if (target.isa, price) == ("riscv", "cost.thread_pointer"):
+        paid = {}
     for name in mechanisms:
         rise = per_iteration(high[name]) - per_iteration(low[name])
         assert rise == approx(500 * paid.get(name, 0), abs=10), name
@@ -108,7 +112,7 @@ def test_the_thread_pointer_does_not_ride_free_on_xcall(target):
     assert priced == approx(simulated, abs=4 * SLACK)
 
 
-@on(EMBEDDED[1:], full=ON_X86)
+@on(EMBEDDED[1:2], full=ON_X86)
 def test_a_row_gives_both_of_xcalls_bounds(target):
     upper, lower = (round_trips(target, ["xpc"], {"xpc.root_write": on})["xpc"] for on in (1, 0))
     spent = upper["counters"]["xcall_root_cycles"]

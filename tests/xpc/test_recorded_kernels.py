@@ -4,11 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from support import EMBEDDED, EVERY, USUAL, on, per_iteration, refusal, run
-from xpc.isas import ISAS
+import support
+from support import ON_ARM, having, on, per_iteration, refusal, run
 from xpc.spec.catalog import SHIPPED
 from xpc.traces import format as trace_format
 
+ISAS = SHIPPED.mechanisms["zircon"].isas
+EMBEDDED, EVERY, USUAL = (
+    having("zircon", some) for some in (support.EMBEDDED, support.EVERY, support.USUAL)
+)
 KERNELS = {"fiasco": "Fiasco.OC r-2026-W24", "zircon": "Zircon 50d20f112"}
 
 
@@ -50,7 +54,7 @@ def test_zircon_copies_a_message_twice(isa, way):
     assert stored(16384) - stored(0) == pytest.approx(2 * 16384, rel=0.05)
 
 
-@on([*EMBEDDED, USUAL[2]], full=EVERY)
+@on([*EMBEDDED, ON_ARM[1]], full=EVERY)
 def test_zircons_cost_follows_its_recordings(target):
     empty, long = instructions(target, "zircon", [0, 4096])
     assert 0 < empty - recorded("zircon", target.isa, 0) < 250

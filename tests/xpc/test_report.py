@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import xpc as api
-from support import EMBEDDED, USUAL, Target, compile_guest, on, refusal, xpc
+from support import EMBEDDED, ON_ARM, Target, compile_guest, on, refusal, xpc
 
 HOSTILE = r"=cmd|<script>alert(1)</script><img src=x> $x^$ \input{a} & 50%_#"
 SWEEP = {
@@ -127,7 +127,7 @@ def deepest(events, track):
     return most
 
 
-@on([*USUAL[::2], Target("gem5", "x86", "o3")])
+@on([*ON_ARM, Target("gem5", "x86", "o3")])
 def test_timeline_nests_calls_and_marks_returns_and_faults(target):
     program = compile_guest(target.isa, "conformance/core/death_in_the_middle_of_a_chain.c")
     events = timeline(*target.options, program, program, program)

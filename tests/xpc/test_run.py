@@ -11,13 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from support import EMBEDDED, GEM5, USUAL, Target, compile_guest, on, run, xpc
+from support import BRIEF, EMBEDDED, GEM5, ON_ARM, USUAL, Target, compile_guest, on, run, xpc
 from xpc import __version__
 from xpc.base.paths import ROOT
 from xpc.building import products
 from xpc.spec import extensions, gem5
 from xpc.spec.catalog import SHIPPED
 
+SERVICES = {"arm": 8, "x86": 9, "riscv": 6}
+"""The mechanisms that a program runs under by default."""
 ROW_FIELDS = {"benchmark", "mechanism", "isa", "engine", "cpu", "mode", "params", "region"}
 ROW_FIELDS |= {"iterations", "instructions", "cycles", "assumed_cycles", "breakdown", "counters"}
 ROW_FIELDS |= {"inert"}
@@ -34,14 +36,14 @@ def test_with_no_options_it_prints_a_table_of_round_trips():
     ]
 
 
-@on(USUAL[:3], full=USUAL)
+@on(BRIEF, full=USUAL)
 def test_run_folder_holds_the_result_and_its_provenance(target):
     program = compile_guest(target.isa, ROOT / "examples/adder.c")
     done = xpc("run", *target.options, program, "--json", "--out", "a b", "--set", "L2.Size=512 kB")
     result = json.loads(done.stdout)
     assert json.loads(Path("a b/result.json").read_text()) == result
     assert result["schema"] == 1
-    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * {"arm": 8, "x86": 9}[target.isa]
+    assert [set(row) for row in result["rows"]] == [ROW_FIELDS] * SERVICES[target.isa]
     assert result["rows"][0]["params"]["l2.size"] == 512 * 1024
     provenance = result["provenance"]
     assert provenance["xpc"] == __version__
@@ -51,7 +53,7 @@ def test_run_folder_holds_the_result_and_its_provenance(target):
         assert Path("a b/stats.txt").stat().st_size and Path("a b/config.json").stat().st_size
 
 
-@on(USUAL[::2])
+@on(ON_ARM)
 def test_the_same_run_gives_the_same_rows_in_a_new_folder(target):
     assert run(target, "xcall", "--iterations=20") == run(target, "xcall", "--iterations=20")
     assert sorted(path.name for path in Path("xpc-out").iterdir()) == ["0001-xcall", "0002-xcall"]
@@ -89,12 +91,12 @@ def test_cc_builds_a_client_and_a_server(isa):
     assert bytes(ROOT) not in Path("server").read_bytes()
 
 
-@on([*EMBEDDED, USUAL[3]], full=USUAL)
+@on([*EMBEDDED, Target("gem5", "x86", "minor")], full=USUAL)
 def test_messages_from_anywhere_arrive_and_names_stay_text(target):
     table = xpc(
         "run", *target.options, compile_guest(target.isa, "programs/stray_messages.c")
     ).stdout
-    assert table.count('[red]<b>"=1"\\x1b[2J') == {"arm": 8, "x86": 9}[target.isa]
+    assert table.count('[red]<b>"=1"\\x1b[2J') == SERVICES[target.isa]
 
 
 FAILURES = {
@@ -111,7 +113,7 @@ FAILURES = {
 
 
 @pytest.mark.parametrize("way", FAILURES)
-@on(USUAL[:3], full=[*USUAL, Target("gem5", "arm", "o3"), Target("gem5", "x86", "o3")])
+@on(BRIEF, full=[*USUAL, Target("gem5", "arm", "o3"), Target("gem5", "x86", "o3")])
 def test_a_failing_guest_exits_1_with_the_cause_and_no_row(target, way):
     program = compile_guest(target.isa, "programs/misbehave.c")
     options = [*target.options, "--max-instructions=2e4", "--json"]

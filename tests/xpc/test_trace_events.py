@@ -91,7 +91,9 @@ def test_a_shipped_trace_switches_the_thread_pointer_once_and_returns(name):
     shapes = [record.shape for record in trace_format.find(name).records()]
     switch = [shape.kind for shape in shapes if shape.event == "thread-pointer"]
     # Fiasco.OC uses wrmsr, whose register a trace does not hold.
-    assert switch == ([] if name.startswith("fiasco-x86") else ["system-read", "system-write"])
+    # RISC-V's is an ordinary register.
+    unseen = name.startswith(("fiasco-x86", "sel4-riscv"))
+    assert switch == ([] if unseen else ["system-read", "system-write"])
     crossings = [shape.event for shape in shapes if shape.event.startswith("trap")]
     assert crossings == ["trap-return", "trap"] * name.startswith("zircon") + ["trap-return"]
     assert any(shape.event == "swapgs" for shape in shapes) == name.startswith("zircon-x86")

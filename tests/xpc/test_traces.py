@@ -9,6 +9,7 @@ import pytest
 from support import (
     EMBEDDED,
     EVERY,
+    ON_ARM,
     PRINCIPAL,
     USUAL,
     Target,
@@ -73,7 +74,7 @@ def test_replay_retires_every_recorded_instruction_in_its_phase(target):
     assert rows["all"]["cycles"] == sum(rows[phase]["cycles"] for phase in recorded["phases"])
 
 
-@on([EMBEDDED[0], USUAL[2]], full=TIMED)
+@on([EMBEDDED[0], ON_ARM[1]], full=TIMED)
 def test_cold_replay_misses_where_warm_does_not(target):
     small = ["--set=l2.size=64KiB", "--set=tlb.entries=16", "--iterations=2"]
     warm, cold = (
@@ -83,7 +84,7 @@ def test_cold_replay_misses_where_warm_does_not(target):
     assert cold["cycles"] > 2 * warm["cycles"]
 
 
-@on([*USUAL[::2], O3], full=TIMED)
+@on([*ON_ARM, O3], full=TIMED)
 def test_dependent_loads_each_wait_for_the_cache(target):
     trace = straight_line(target.isa, "t", [Shape(4, "load", (), ("r1",), ("r1",))] * 50)
     fast, slow = (
@@ -104,7 +105,7 @@ def test_privileged_instructions_keep_their_cost(target):
     assert privileged > plain + 20 * 4
 
 
-@on([*USUAL[::2], O3], full=TIMED)
+@on([*ON_ARM, O3], full=TIMED)
 def test_each_round_of_a_loop_has_its_own_address(target):
     """The loads are independent, so O3 has many rounds in flight."""
     load, branch = Shape(4, "load", (), ("r1",)), Shape(4, "branch")
@@ -118,7 +119,7 @@ def test_each_round_of_a_loop_has_its_own_address(target):
     assert row["counters"]["l1d_misses"] == pytest.approx(2 * 200, abs=20)
 
 
-@on(EMBEDDED[:1], full=USUAL[::2])
+@on(EMBEDDED[:1], full=ON_ARM)
 def test_an_untagged_switch_is_assumed_and_shown_apart(target):
     cost = ["--iterations=10", "--set=tlb.switch_cost=58"]
     assert replay(target, "sel4-arm-call", *cost)["all"]["assumed_cycles"] == 0
@@ -156,7 +157,7 @@ def test_replays_survive_being_interrupted_by_other_cores(target):
     assert run(target, "multicore", *options)[0]["counters"]["replays"] > 2 * 3
 
 
-@on(USUAL[::2])
+@on(ON_ARM)
 def test_a_crashing_service_fails_its_caller(target):
     program = compile_guest(target.isa, "programs/stray_messages.c")
     for mechanism in ("xpc", "sel4"):

@@ -254,7 +254,7 @@ def pkeys():
     return shutil.copytree(ROOT / "examples/pkeys", "a copy of pkeys")
 
 
-@support.on(EMBEDDED[1:], full=support.USUAL)
+@support.on(EMBEDDED[1:2], full=[t for t in support.USUAL if t.isa != "riscv"])
 def test_pkeys_pays_its_price_beside_the_other_mechanisms(target, pkeys):
     options = ["--size=0", "--iterations=20"]
     plain = support.run(target, *options)

@@ -28,7 +28,7 @@ resume(int number, siginfo_t *info, void *context)
     registers[REG_RIP] = registers[REG_R11];
     registers[REG_RSI] = info->si_code;
     registers[REG_RDI] = (greg_t)info->si_addr;
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(__riscv)
     abort();
 #else
 #error "this file has no code for this ISA"

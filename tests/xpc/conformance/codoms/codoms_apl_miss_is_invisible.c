@@ -24,7 +24,7 @@ add_with_carry(long *sum, long step)
                      : "r"(sum)
                      : "cc", "memory");
 #elif defined(__riscv)
-    __asm__ volatile("addi %0, %0, 1\namoadd.d zero, %0, (%1)\nli %0, 0"
+    __asm__ volatile("addi %0, %0, 1\namoadd.d zero, %0, (%1)\nli %0, 1"
                      : "+r"(step)
                      : "r"(sum)
                      : "memory");

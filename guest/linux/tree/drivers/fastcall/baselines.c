@@ -5,7 +5,10 @@
 #include <linux/fastcall_echo.h>
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
+/* Where system calls have no wrappers, this declares the old arguments. */
+#define sys_lookup_dcookie sys_lookup_dcookie_as_it_was
 #include <linux/syscalls.h>
+#undef sys_lookup_dcookie
 #include <linux/uaccess.h>
 
 #define ADD_IN_PLACE(type, address, amount)                   \

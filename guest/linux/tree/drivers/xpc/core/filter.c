@@ -34,9 +34,12 @@ static const bool runs_unchanged[NR_syscalls] = {
 	A(timerfd_settime), A(timerfd_gettime), A(ppoll), A(pselect6),
 	A(epoll_create1), A(epoll_ctl), A(epoll_pwait),
 	/* Paths */
+#ifdef __NR_renameat
+	A(renameat),
+#endif
 	A(openat), A(openat2), A(newfstatat), A(statx), A(statfs), A(faccessat),
 	A(faccessat2), A(readlinkat), A(mkdirat), A(mknodat), A(unlinkat),
-	A(linkat), A(symlinkat), A(renameat), A(renameat2), A(truncate),
+	A(linkat), A(symlinkat), A(renameat2), A(truncate),
 	A(fchmodat), A(fchownat), A(utimensat), A(getcwd), A(chdir), A(fchdir),
 	A(umask),
 	/* Sockets */
