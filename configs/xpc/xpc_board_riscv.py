@@ -78,5 +78,6 @@ def load_kernel(system: Any, boot: Boot, initramfs: Path, scratch: Path) -> None
 
 def size_tlbs(mmu: Any, code: int, data: int) -> None:
     mmu.itb.size, mmu.dtb.size = code, data
+    mmu.pmp.pmp_entries = 0  # there is no firmware in memory to protect
     if "misaligned" in mmu.pma_checker._params:  # which firmware would have to emulate
         mmu.pma_checker.misaligned = [objects.AddrRange(MEMORY_START, size="16GiB")]

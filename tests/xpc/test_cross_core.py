@@ -2,8 +2,7 @@
 
 import pytest
 
-from support import EMBEDDED, EVERY, USUAL, on, per_iteration, refusal, run
-from xpc.isas import ISAS
+from support import EMBEDDED, EVERY, USUAL, per_iteration, refusal, run
 from xpc.spec.catalog import SHIPPED
 from xpc.traces import format as trace_format
 
@@ -22,7 +21,28 @@ def apart(target, kernel, *arguments, **more):
     return run(target, *arguments, *options, settings=settings)
 
 
-@pytest.mark.parametrize("isa", ISAS)
+def exists(kernel, isa):
+    return isa in SHIPPED.mechanisms[kernel].isas
+
+
+def under_each_kernel(quick, full=()):
+    cases = [
+        pytest.param(t, k, id=f"{t}-{k}", marks=t.marks + [pytest.mark.full] * (t not in quick))
+        for t in dict.fromkeys([*quick, *full])
+        for k in KERNELS
+        if exists(k, t.isa)
+    ]
+    return pytest.mark.parametrize(("target", "kernel"), cases)
+
+
+def test_on_riscv_both_sides_call_the_firmware_once():
+    for pair in pairs("sel4", "riscv"):
+        sent, woken = ([record.shape.event for record in trace.records()] for trace in pair)
+        assert sent.index("trap") == len(sent) - 1
+        assert [event for event in woken if event] == ["trap", "trap-return"]
+
+
+@pytest.mark.parametrize("isa", SHIPPED.mechanisms["fiasco"].isas)
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_a_sender_ends_with_its_store_and_a_receiver_with_its_return(kernel, isa):
     for sends, wakes in pairs(kernel, isa):
@@ -35,8 +55,7 @@ def test_a_sender_ends_with_its_store_and_a_receiver_with_its_return(kernel, isa
         assert sends.header["path"]["cores"] == wakes.header["path"]["cores"] == 2
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
-@on(USUAL, full=[target for target in EVERY if target.cpu != "atomic"])
+@under_each_kernel(USUAL, full=[target for target in EVERY if target.cpu != "atomic"])
 def test_a_round_trip_waits_for_two_interrupts(target, kernel):
     (near,), (far,) = (apart(target, kernel, "--size=0", **{"cost.ipi": n}) for n in (2000, 5000))
     assert per_iteration(far) - per_iteration(near) == pytest.approx(2 * 3000, rel=0.02)
@@ -48,8 +67,7 @@ def test_a_round_trip_waits_for_two_interrupts(target, kernel):
     assert 0 < far["instructions"] / ROUNDS - paths < 200
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
-@on(EMBEDDED)
+@under_each_kernel(EMBEDDED)
 def test_every_way_of_a_message_arrives_whole(target, kernel):
     assert len(apart(target, kernel, "--size=8,64,504,4KiB")) == 4
 

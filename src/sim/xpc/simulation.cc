@@ -7,7 +7,7 @@ namespace xpc
 
 Simulation::Simulation(Isa isa, Settings given, Simulator &simulator)
     : isa(isa), settings(std::move(given)), instructions(isa, settings),
-      chip(settings), prices(settings),
+      chip(settings), prices(conventionOf(isa), settings),
       memory(simulator, settings.number("seed")),
       shadowTables(memory, conventionOf(isa).pageLevels),
       recorder(settings, simulator, memory, harts, bills),

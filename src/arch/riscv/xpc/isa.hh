@@ -37,7 +37,7 @@ class OurIsa : public IsaObject<stock::ISA>
     void startup() override
     {
         IsaObject::startup();
-        if (firmware && !tc->getCpuPtr()->switchedOut())
+        if (firmware && tc && !tc->getCpuPtr()->switchedOut())
             firmware->setTimer(tc);
     }
 };

@@ -52,6 +52,8 @@ struct Convention
     Word trapFlag;
     /** Of its page tables. */
     unsigned pageLevels;
+    /** The thread pointer is one of the general registers. */
+    bool plainThreadPointer;
 
     /** The opcode and the operand's register, if four little-endian bytes lie
      * in the engine's space. */

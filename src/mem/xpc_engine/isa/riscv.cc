@@ -46,6 +46,7 @@ convention()
         c.alignment = 2;
         c.trapFlag = 0;
         c.pageLevels = 3;
+        c.plainThreadPointer = true;
         c.decode = decode;
         c.m5op = [](unsigned function) {
             return static_cast<std::uint32_t>(XPC_M5_RISCV_WORD(function));

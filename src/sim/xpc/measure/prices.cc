@@ -6,13 +6,14 @@
 namespace xpc
 {
 
-Prices::Prices(const Settings &settings)
-    : latencies{0,
-                settings.number("cost.trap"),
-                settings.number("cost.trap_return"),
-                settings.number("cost.swapgs"),
-                settings.number("cost.root_write"),
-                settings.number("cost.thread_pointer")},
+Prices::Prices(const Convention &isa, const Settings &settings)
+    : latencies{
+          0,
+          settings.number("cost.trap"),
+          settings.number("cost.trap_return"),
+          settings.number("cost.swapgs"),
+          settings.number("cost.root_write"),
+          isa.plainThreadPointer ? 0 : settings.number("cost.thread_pointer")},
       untaggedSwitch(settings.flag("tlb.tagged")
                          ? 0
                          : settings.number("tlb.switch_cost")),

@@ -2,6 +2,7 @@
 #define XPC_SIM_MEASURE_PRICES_HH
 
 #include "mem/xpc_engine/core/program.hh"
+#include "mem/xpc_engine/isa/convention.hh"
 
 namespace xpc
 {
@@ -20,7 +21,7 @@ enum class Priced : std::uint8_t
 /** The machine's one table. */
 struct Prices
 {
-    explicit Prices(const Settings &settings);
+    Prices(const Convention &isa, const Settings &settings);
 
     /** The event's whole latency, or 0 for as simulated. */
     Cycle of(Priced event) const { return latencies[raw(event)]; }
