@@ -14,7 +14,8 @@ from xpc.spec.catalog import SHIPPED
 pytestmark = pytest.mark.full
 
 FAST_TIMER_NS = 20_000
-ATOMIC = [support.Target("gem5", isa, "atomic") for isa in ("arm", "x86")]
+ATOMIC = [support.Target("gem5", isa, "atomic") for isa in support.ISAS]
+DETAILED = [*support.UNDER_LINUX, support.Target("gem5", "riscv", "rocket")]
 RACES = re.compile(
     "another_core|other_cores|second_core|one_winner|between_cores|callers_core|revocation_is"
     "|callees_code|apl_miss|timeout_unwinds|signal_waits|system_calls_obey"
@@ -48,7 +49,7 @@ class Machine:
             case
             for case in suite.CASES
             if case.mode != "se"
-            and case.isa in ("any", self.target.isa)
+            and {"any", self.target.isa} & {*case.isa.split()}
             and case.hardware in ("any", self.hardware)
             and (case.cores == "one" or self.cores > 1)
             and (self.target in ATOMIC or RACES.search(case.name))
@@ -57,7 +58,7 @@ class Machine:
 
 MACHINES = [
     *(Machine(target, "plain", 1, 0) for target in ATOMIC),
-    *(Machine(target, "optimised", 2, FAST_TIMER_NS) for target in ATOMIC + support.UNDER_LINUX),
+    *(Machine(target, "optimised", 2, FAST_TIMER_NS) for target in ATOMIC + DETAILED),
 ]
 
 
@@ -109,7 +110,7 @@ def test_100000_calls_survive_preemption_and_kills(target, program, period, kill
     assert seen["switches"] > 100
 
 
-@pytest.mark.parametrize("isa", ["arm", "x86"])
+@pytest.mark.parametrize("isa", support.ISAS)
 def test_without_an_engine_the_driver_declines(isa):
     status, console = qemu.run(isa, support.compile_guest(isa, "programs/no_engine.c"))
     assert status == 0, console

@@ -135,6 +135,14 @@ def _only(files: Files, names: Sequence[str]) -> Files:
     return {path: file for path, file in files.items() if path in kept}
 
 
+def _unmerge(files: dict[str, File]) -> None:
+    """From Debian 13 on, packages take /bin and /lib to be links into /usr."""
+    if shell := files.pop(f"/usr/bin/{_SHELL}", None):
+        files.setdefault(f"/bin/{_SHELL}", shell)
+    for loader in [name for name in files if name.startswith("/usr/lib/ld-")]:
+        files.setdefault(loader.removeprefix("/usr"), File(stat.S_IFLNK | 0o777, loader.encode()))
+
+
 def _unpack(debs: Iterable[Deb], values: Values, only: Sequence[str]) -> Files:
     files: dict[str, File] = {}
     size = 0
@@ -148,6 +156,7 @@ def _unpack(debs: Iterable[Deb], values: Values, only: Sequence[str]) -> Files:
                     raise _too_large(f"the packages up to {deb.name} already take", size, values)
                 if file := _file_of(member, archive):
                     files[name] = file
+    _unmerge(files)
     if only:
         return _only(files, only)
     # Init makes a file's folders. Naming one would replace a link in the user's initramfs.

@@ -36,6 +36,7 @@ _CLASSES = {
 }
 _EVENTS = {
     "thread-pointer": "msr tpidr_el0, .*|mrs .*, tpidr_el0",
+    "kernel-pointer": "mrs .*, tpidr_el[123]",
     "trap": "svc .*",
     "trap-return": "eret(a[ab])?",
 }

@@ -38,11 +38,12 @@ COMPUTES = ("nop", "alu", "multiply", "divide", *_FLOAT)
 CLASSES = (*COMPUTES, "load", "store", *BRANCHES, *PRIVILEGED)
 EVENTS = {
     "thread-pointer": ("system-read", "system-write"),
+    "kernel-pointer": ("system-read",),
     "swapgs": ("system-write",),
     "trap": ("serializing",),
     "trap-return": ("serializing",),
 }
-"""What a machine may put a price on, and the classes of instruction that can be each."""
+"""What has a price or a timing of its own, and the classes of instruction that can be each."""
 REGISTERS = {
     name: {
         **{f"r{n}": n for n in range(isa.tracing.registers)},

@@ -57,7 +57,7 @@ def split(isa: str, shape: Shape, memory: Sequence[Access]) -> list[MicroOp]:
     kind = {"space-switch": "system-write", "load": "alu", "store": "alu"}.get(
         shape.kind, shape.kind
     )
-    if shape.event == "thread-pointer":  # they take what a live mechanism's do
+    if shape.event in ("thread-pointer", "kernel-pointer"):  # they take what a live mechanism's do
         kind = kind.replace("system", "thread-pointer")
     compute = MicroOp("alu" if kind in BRANCHES else kind, operands, writes)
     comes_last = kind not in COMPUTES
