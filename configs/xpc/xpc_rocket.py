@@ -41,7 +41,7 @@ def _predictor() -> Any:
     return whole
 
 
-class Rocket(objects.RiscvMinorCPU):
+class Rocket(objects.RiscvMinorCPU):  # type: ignore[misc]
     """Its front end stays two wide. That hides the bubbles which Minor has after a predicted
     jump, and Rocket has not. So does its commit, of which an access takes two places."""
 
