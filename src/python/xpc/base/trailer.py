@@ -12,11 +12,17 @@ def ending(own_length: int) -> bytes:
     return b"xpc after %012d" % own_length
 
 
+def length_without(path: Path) -> int:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        file.seek(max(size - len(ending(0)), 0))
+        found = _ENDING.fullmatch(file.read())
+    return int(found[1]) if found else size
+
+
 def without(path: Path) -> bytes:
-    data = path.read_bytes()
-    found = _ENDING.fullmatch(data[-len(ending(0)) :])
-    return data[: int(found[1])] if found else data
+    return path.read_bytes()[: length_without(path)]
 
 
 def of(path: Path) -> bytes:
-    return path.read_bytes()[len(without(path)) : -len(ending(0))]
+    return path.read_bytes()[length_without(path) : -len(ending(0))]

@@ -105,7 +105,7 @@ def _check_room(sizes: Iterable[int], values: Values) -> None:
 
 
 def check_size(files: Iterable[Path], values: Values) -> None:
-    _check_room((path.stat().st_size for path in files if path.is_file()), values)
+    _check_room((trailer.length_without(path) for path in files if path.is_file()), values)
 
 
 def _contents(path: Path, status: os.stat_result) -> bytes:

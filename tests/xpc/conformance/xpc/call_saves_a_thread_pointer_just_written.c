@@ -18,7 +18,8 @@ static void
 client(void)
 {
     const int id = acquire("nothing");
-    /* The compiler takes the register for a constant, and would not copy it. */
+    /* The compiler takes the register for a constant, and would not copy it.
+     */
     const volatile uintptr_t own = (uintptr_t)__builtin_thread_pointer();
     for (uintptr_t round = 1; round <= 8; ++round) {
         uintptr_t late = own + round * PAGE, after;
