@@ -79,6 +79,7 @@ def main() -> int:
     files = sys.argv[1:] or ours
     flags, guest = host_flags(), guest_flags(cache_dir() / "checked/generated")
     flags |= {file: guest for file in files if file.endswith(".c")}
+    flags["guest/kernels/sel4/riscv_loader.c"] = [*guest, "--target=riscv64-linux-musl"]
     for file in ("sel4/root_task.c", "zircon/pair.c"):
         flags.pop(f"guest/kernels/{file}", None)  # they need their kernels' headers
     flags.pop("tests/xpc/programs/protection_keys.c", None)  # and this one glibc's

@@ -38,14 +38,15 @@ xpc_copy_by_words(char *to, const char *from, size_t length)
 #pragma nounroll
         for (; length >= WORD; length -= WORD, to += WORD, from += WORD)
             *(xpc_any_word *)to = *(const xpc_any_word *)from;
-    } else if (length >= 2 * WORD) {
+    } else if (length >= 2UL * WORD) {
         /* No byte is read outside the source, which a capability may bound. */
         xpc_any_word held = 0;
         const char *next = from;
         for (unsigned shift = 0; (uintptr_t)next % WORD; shift += 8)
             held |= (xpc_any_word)(unsigned char)*next++ << shift;
 #pragma nounroll
-        for (; length >= 2 * WORD; length -= WORD, to += WORD, from += WORD) {
+        for (; length >= 2UL * WORD;
+             length -= WORD, to += WORD, from += WORD) {
             const xpc_any_word word = *(const xpc_any_word *)next;
             *(xpc_any_word *)to = held | word << (64 - skew);
             held = word >> skew;

@@ -15,7 +15,7 @@ class Fault : public gem5::FaultBase
 {
   public:
     Fault(const char *name, Core &core, Action action)
-        : _name(name), core(core), action(action)
+        : _name(name), core(core), action(std::move(action))
     {}
 
     gem5::FaultName name() const override { return _name; }
@@ -39,7 +39,7 @@ makeFault(const char *name, Core &core, Action action)
     // The simple CPUs tell of a retirement before they take its fault.
     if (pipelineOf(core.tc()->getCpuPtr()) == Pipeline::Simple)
         core.faulted();
-    return std::make_shared<Fault<Action>>(name, core, action);
+    return std::make_shared<Fault<Action>>(name, core, std::move(action));
 }
 
 } // anonymous namespace

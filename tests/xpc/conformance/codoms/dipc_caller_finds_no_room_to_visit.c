@@ -14,12 +14,16 @@ ENTRY(nothing)
 ENTRY(hoard)
 {
     static void *first;
+    static size_t largest;
     if (first)
-        return munmap(first, 1L << 30) + 1;
+        return munmap(first, largest) + 1;
     for (size_t size = 1L << 30; size >= PAGE;) {
         void *const pages =
             mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        first = first ? first : pages;
+        if (!first && pages != MAP_FAILED) {
+            first = pages;
+            largest = size;
+        }
         size /= pages == MAP_FAILED ? 2 : 1;
     }
     return 1;
