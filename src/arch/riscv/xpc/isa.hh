@@ -7,6 +7,7 @@
 #include "arch/riscv/xpc/firmware.hh"
 #include "cpu/base.hh"
 #include "params/RiscvISA.hh"
+#include "sim/full_system.hh"
 
 namespace xpc::riscv
 {
@@ -32,6 +33,20 @@ class OurIsa : public IsaObject<stock::ISA>
     {
         _regClasses[gem5::IntRegClass] = &stock::intRegClass;
         IsaObject::init();
+    }
+
+    /** gem5 leaves the floating-point state clean after a write of its CSRs,
+     * and Linux would then not save it. */
+    void setMiscReg(gem5::RegIndex index, gem5::RegVal value) override
+    {
+        IsaObject::setMiscReg(index, value);
+        if (index != stock::MISCREG_FRM && index != stock::MISCREG_FFLAGS)
+            return;
+        stock::STATUS status = readMiscRegNoEffect(stock::MISCREG_STATUS);
+        if (gem5::FullSystem && status.fs != stock::FPUStatus::OFF) {
+            status.fs = stock::FPUStatus::DIRTY;
+            setMiscRegNoEffect(stock::MISCREG_STATUS, status);
+        }
     }
 
     void startup() override
