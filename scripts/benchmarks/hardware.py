@@ -15,7 +15,8 @@ from xpc.reproduction.amounts import Amount
 from xpc.reproduction.evidence import Outcome, Rows
 from xpc.spec import machines
 
-REAL = machines.real()
+REAL = [name for name in machines.real() if name != "rocket"]
+"""docs/riscv.md has that one's calibration."""
 
 
 class Path(NamedTuple):

@@ -61,7 +61,7 @@ def _time(without: str, steps: dict[str, list[str]]) -> None:
     usual = os.environ.get("XPC_CACHE", str(cache_dir()))
     _use_cache(Path("cache").absolute(), without)
     try:
-        heading("Command", "AArch64", "x86-64")
+        heading("Command", *ISAS)
         for title, (verb, *rest) in steps.items():
             line(title, *(command(verb, "--isa", isa, *rest).seconds for isa in ISAS))
     finally:
