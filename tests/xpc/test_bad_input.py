@@ -72,7 +72,7 @@ def _patched(data, offset, form, value):
         (lambda elf: b"", "not an ELF file"),
         (lambda elf: elf[:40], "cut short"),
         (lambda elf: elf[:5000], "cut short"),
-        (lambda elf: _patched(elf, 18, "<H", 243), "another ISA"),
+        (lambda elf: _patched(elf, 18, "<H", 21), "another ISA"),
         (lambda elf: _patched(elf, 16, "<H", 1), "not an executable"),
         (lambda elf: _patched(elf, 64, "<I", 3), "dynamically linked"),
     ],

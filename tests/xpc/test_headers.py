@@ -22,6 +22,5 @@ def test_enumerators_follow_the_header(tmp_path):
 def test_the_simulators_know_each_computation_and_event_of_a_trace():
     kinds = enumerators("src/sim/xpc/kernel/stand_in.hh", "Kind")
     assert set(trace_format.COMPUTES) <= kinds.keys()
-    assert (
-        trace_format.EVENTS.keys() <= enumerators("src/sim/xpc/measure/prices.hh", "Priced").keys()
-    )
+    priced = {name for name, kinds in trace_format.EVENTS.items() if kinds != ("system-read",)}
+    assert priced <= enumerators("src/sim/xpc/measure/prices.hh", "Priced").keys()

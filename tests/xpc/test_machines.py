@@ -11,7 +11,8 @@ import support
 import xpc as api
 from support import EMBEDDED, UNDER_LINUX, Target, on, per_iteration, refusal, run, xpc
 from xpc.analysis import tables
-from xpc.spec import gem5, machines
+from xpc.spec import gem5, limits, machines
+from xpc.spec.catalog import SHIPPED
 from xpc.spec.plan import Options, make_plan
 
 O3 = [Target("gem5", isa, "o3") for isa in ("arm", "x86")]
@@ -296,7 +297,7 @@ def test_under_linux_a_second_level_tlb_spares_walks_and_takes_its_time(target):
 @pytest.mark.parametrize("name", REAL)
 def test_a_shipped_machine_has_sources_and_its_caches_run_on_the_embedded_engine(name):
     machine = machines.load(name)
-    assert machine.cpu == "o3" and len(machine.published) >= 8
+    assert len(machine.published) >= {"o3": 8, "rocket": 4}[machine.cpu]
     assert all(value.source for value in machine.published.values())
     cpu = support.ISAS[machine.isa].cpu
     assert api.run(machine=name, cpu=cpu, mechanism="xpc", size=0, iterations=2).rows
@@ -330,3 +331,10 @@ def test_a_users_machine_brings_its_own_published_values():
     assert "l1_latency: [b]a data sheet" in xpc("calibrate", "--machine=m.toml").stdout
     Path("m.toml").write_text('[published.l1_latncy]\nvalue = 2\nsource = ""')
     assert "the nearest is 'l1_latency'" in refusal("calibrate", "--machine=m.toml")
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_every_shipped_machine_suits_linux(name):
+    machine = machines.load(name)
+    values = SHIPPED.resolve(SHIPPED.defaults_on(machine.isa), machine.values)
+    limits.check_mode(machine.isa, "fs", values)

@@ -6,7 +6,6 @@ from xpc.spec.catalog import SHIPPED
 from xpc.spec.gem5 import Gem5
 from xpc.spec.params import MiB, Values, for_gem5
 
-_ONLY_EMULATED = ("tlb.model", "tlb.walk_cache")
 _MAX_LINUX_CORES = 16
 _LEAST_LINUX_MEMORY = 128 * MiB
 _NOT_EMBEDDED = ("core.", "caches")
@@ -24,8 +23,8 @@ def check_mode(isa: str, mode: str, values: Values) -> None:
         if values["cores"] == 1 and name.startswith("linux.") == (mode == "fs"):
             remedy = "build seL4 for two" if mode == "sel4" else "add --set cores=2"
             raise UnfitError(f"{name} needs a second core; {remedy}")
-    for name in (name for name in _ONLY_EMULATED if name in changed and mode != "se"):
-        raise UnfitError(f"{name} is for --mode se; under a kernel, gem5's own walkers do the work")
+    if "tlb.model" in changed and mode != "se":
+        raise UnfitError("tlb.model is for --mode se; under a kernel, gem5 walks the tables")
     if mode == "sel4" and values["caches"] != "classic":
         raise UnfitError("--mode sel4 needs caches=classic")
     if mode != "fs":

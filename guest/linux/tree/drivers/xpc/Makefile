@@ -10,6 +10,7 @@ objects-in = $(patsubst $(srctree)/$(src)/%,%.o,$(basename \
 
 obj-y += $(call objects-in,core) $(call objects-in,devices) isa/$(SRCARCH).o
 obj-y += $(call objects-in,units/xpc) $(call objects-in,units/codoms)
+obj-$(CONFIG_RISCV) += isa/riscv_entry.o
 obj-$(CONFIG_X86) += $(call objects-in,units/skybridge)
 
 # objtool cannot decode gem5's pseudo-instruction.

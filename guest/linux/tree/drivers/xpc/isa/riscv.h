@@ -17,10 +17,6 @@
 #define XPC_BLOCK_MAPPINGS_END XPC_SV39_BLOCK_MAPPINGS_END
 #undef XPC_BLOCK_STACK_TOP
 #define XPC_BLOCK_STACK_TOP XPC_SV39_BLOCK_STACK_TOP
-#undef XPC_RELAY_WINDOW
-#define XPC_RELAY_WINDOW XPC_SV39_RELAY_WINDOW
-#undef XPC_RELAY_WINDOW_BYTES
-#define XPC_RELAY_WINDOW_BYTES XPC_SV39_RELAY_WINDOW_BYTES
 
 /* The text of an instruction of the engine's, and its three operands. */
 #define XPC_ASM(opcode) ".4byte " __stringify(XPC_RISCV_WORD(opcode, 13)) "\n"

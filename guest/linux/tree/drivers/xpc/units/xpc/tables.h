@@ -9,6 +9,13 @@
 
 #include "core/objects.h"
 
+#ifdef CONFIG_RISCV
+#undef XPC_RELAY_WINDOW
+#define XPC_RELAY_WINDOW XPC_SV39_RELAY_WINDOW
+#undef XPC_RELAY_WINDOW_BYTES
+#define XPC_RELAY_WINDOW_BYTES XPC_SV39_RELAY_WINDOW_BYTES
+#endif
+
 /* The three words of relay-seg. */
 struct xpc_relay
 {
