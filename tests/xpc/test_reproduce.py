@@ -51,7 +51,7 @@ def test_each_experiment_is_on_its_papers_machine():
         sweep = experiments.adapt(spec.load(path), experiments.Settings("gem5"))
         machines.setdefault(name.split("-")[0], set()).add(sweep.fixed["machine"])
     assert machines == {
-        "xpc": {"isca19"},
+        "xpc": {"rocket", "isca19"},
         "dipc": {"ivybridge"},
         "skybridge": {"skylake"},
         "fastcalls": {"zen2", "haswell", "neoverse-n1"},

@@ -304,8 +304,8 @@ def test_no_count_is_scored_whose_workload_the_paper_does_not_give():
 
 
 def test_table_1_of_xpc_has_one_kind_of_tlb():
-    def table(untagged):
-        outcomes = every_outcome(lambda name, *_: untagged if name == "xpc-oneway" else 100)
+    def table(tagged):
+        outcomes = every_outcome(lambda name, *_: tagged if name == "xpc-oneway-tagged" else 100)
         return [value["ours"] for value in report(outcomes)["xpc", "Table 1"]["values"]]
 
     assert table(100) == table(900)
