@@ -40,7 +40,7 @@ def test_a_library_works_in_its_domain_and_each_policy_costs_more(target):
     assert cycles == sorted(set(cycles))
 
 
-@support.on(EMBEDDED)
+@support.on(EMBEDDED[:2], full=EMBEDDED)
 def test_a_library_reaches_only_what_it_is_lent(target):
     build(target.isa)
     assert re.search(r"in lib.peek\S* of the domain lib", crash(target, "read"))
@@ -53,7 +53,7 @@ def test_a_library_reaches_only_what_it_is_lent(target):
     run(target, "user", "--", "peek at registers")
 
 
-@support.on(EMBEDDED)
+@support.on(EMBEDDED[:2], full=EMBEDDED)
 def test_the_stub_guards_the_stack_and_the_registers_with_no_help_from_the_proxy(target):
     build(target.isa, "integrity")
     assert "in lib.peek" in crash(target, "stack")
@@ -64,7 +64,7 @@ def test_the_stub_guards_the_stack_and_the_registers_with_no_help_from_the_proxy
 
 
 @pytest.mark.parametrize("flags", [["-O0"], ["-g", "-Wall", "-Werror"]], ids=str)
-@support.on(EMBEDDED)
+@support.on(EMBEDDED[:2], full=EMBEDDED)
 def test_stubs_compile_under_the_usual_flags(target, flags):
     own = ["--isa", target.isa, library(target.isa)]
     xpc("cc", *own, *flags, "-c", SOURCES / "user.c")

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <rpc/rpc.h>
 
@@ -78,3 +79,21 @@ is_authgss_client(CLIENT *client)
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+/* Debian 13's calls these, which differ only in reading binary numbers. */
+long signed_number(const char *text, char **end, int base) //
+    __asm__("__isoc23_strtol");
+unsigned long unsigned_number(const char *text, char **end, int base) //
+    __asm__("__isoc23_strtoul");
+
+long
+signed_number(const char *text, char **end, int base)
+{
+    return strtol(text, end, base);
+}
+
+unsigned long
+unsigned_number(const char *text, char **end, int base)
+{
+    return strtoul(text, end, base);
+}
