@@ -13,6 +13,7 @@ GUEST_UNIT=NAME links its guest code into the guests, and adds unit-arm and unit
 """
 
 import os
+import re
 import runpy
 import shlex
 import sys
@@ -164,7 +165,9 @@ def embedded():
     unicorn, capstone = toolchain.package_dir("unicorn"), toolchain.package_dir("capstone")
     helpers = ["ret_ldub", "le_lduw", "le_ldul", "le_ldq", "ret_stb", "le_stw", "le_stl", "le_stq"]
     wrapped = [f"helper_{name}_mmu_{isa.gnu}" for name in helpers for isa in ISAS.values()]
-    wrapped.append("g_try_malloc_n")
+    floats = Path("src/embedded/isa/riscv_floats.cc").read_text()
+    names = re.findall(r"^[A-Z_]+\((f\w+)", floats, re.MULTILINE)
+    wrapped += [*(f"helper_{name}_riscv64" for name in names), "g_try_malloc_n"]
     env = host.Clone(
         LIBS=["pthread", "m"],
         LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), *(f"-Wl,--wrap={name}" for name in wrapped)],
@@ -176,7 +179,7 @@ def embedded():
         env.File(str(capstone / "lib/libcapstone.so")),
         Action("cp $SOURCE $TARGET", "[LINK] $TARGET.file"),
     )
-    inputs = [units(env, "host", sources("src/embedded")), core, extensions, library]
+    inputs = [units(env, "host", sources("src/embedded"), depth=3), core, extensions, library]
     inputs.append(env.File(str(unicorn / "lib/libunicorn.a")))
     env.Alias("embedded", env.Program(BUILD.File("embedded/xpc-embedded"), inputs))
 
@@ -324,7 +327,7 @@ def root_task():
 
 
 def unit_tests():
-    inputs = [units(host, "tests", sources("tests/xpc/unit", "src/embedded/timing")), core]
+    inputs = [units(host, "tests", sources("tests/xpc/unit", "src/embedded/timing"), depth=3), core]
     linked = ["gtest_main", "gtest", "pthread"]
     host.Alias("unit-tests", host.Program(BUILD.File("unit-tests"), inputs, LIBS=linked))
 

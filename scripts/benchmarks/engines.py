@@ -1,108 +1,15 @@
-"""The embedded engine beside gem5, and what the add-on costs gem5. They need a gem5."""
+"""The embedded engine's speed beside gem5's, and what the add-on costs gem5."""
 
-import itertools
 import shutil
 import statistics
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from common import command, heading, line, processor_seconds, run
+from common import command, heading, line, processor_seconds
 from counting import host_instructions
+from errors import ORDINARY, ordinary
 
 import xpc
-from xpc.isas import ISAS
 from xpc.spec.catalog import SHIPPED
-
-ORDINARY = [
-    "qsort",
-    "heapsort",
-    "list",
-    "tree",
-    "interpreter",
-    "queens",
-    "orbits",
-    "stencil",
-    "fourier",
-    "gauss",
-    "text",
-    "regex",
-]
-APPLICATIONS = ["kv", "fs", "tcp", "http", "sqlite", "oltp"]
-SWEPT = {"l1d.latency": [1, 3, 6], "l1d.size": ["4KiB", "32KiB"], "tlb.tagged": [False, True]}
-Figures = dict[tuple[Any, ...], tuple[float, float]]
-"""Cycles on gem5 and on the embedded engine, by point."""
-
-
-def _ordinary(isa: str) -> str:
-    command("cc", "--isa", isa, Path(__file__).with_name("ordinary.c"), "-o", f"ordinary-{isa}")
-    return f"ordinary-{isa}"
-
-
-def _both(target: str, **options: Any) -> Figures:
-    """A point ends with its mechanism."""
-    reference, ours = (run(target, engine=e, **options).rows for e in ("gem5", "embedded"))
-    return {
-        (str(row["params"]), row["region"], row["mechanism"]): (row["cycles"], other["cycles"])
-        for row, other in zip(reference, ours, strict=True)
-    }
-
-
-def _errors(figures: Figures) -> list[float]:
-    return [ours / reference - 1 for reference, ours in figures.values()]
-
-
-def _swaps(groups: list[list[tuple[float, float]]]) -> str:
-    pairs = [pair for group in groups for pair in itertools.combinations(group, 2)]
-    gaps = [abs(a[0] / b[0] - 1) for a, b in pairs if (a[0] - b[0]) * (a[1] - b[1]) < 0]
-    return f"{len(gaps)} of {len(pairs)}" + (f", at most {max(gaps):.1%} apart" if gaps else "")
-
-
-def _show_errors(names: list[str], measure: Callable[[str, str], Figures]) -> list[list[Figures]]:
-    """Print each program's line as it is measured. The result has a list for each ISA."""
-    heading("Program", *ISAS)
-    found: list[list[Figures]] = [[] for _ in ISAS]
-    for name in names:
-        cells = []
-        for isa, so_far in zip(ISAS, found, strict=True):
-            so_far.append(measure(isa, name))
-            errors = _errors(so_far[-1])
-            worst = f", worst {max(errors, key=abs):+.1%}" * (len(errors) > 1)
-            cells.append(f"{statistics.mean(errors):+.1%}{worst}")
-        line(name, *cells)
-    sizes = [[[abs(e) for e in _errors(f)] for f in of_isa] for of_isa in found]
-    line("Mean, unsigned", *(f"{statistics.mean(map(statistics.mean, s)):.1%}" for s in sizes))
-    line("Worst", *(f"{max(map(max, s)):.1%}" for s in sizes))
-    return found
-
-
-def accuracy() -> None:
-    programs = {isa: _ordinary(isa) for isa in ISAS}
-    _show_errors(ORDINARY, lambda isa, name: _both(programs[isa], iterations=3, arguments=[name]))
-
-
-def application_accuracy() -> None:
-    found = _show_errors(APPLICATIONS, lambda isa, name: _both(name, isa=isa))
-    heading("Pairs in another order than gem5's", *ISAS)
-    by_mechanism = [
-        [
-            [figures[point] for point in points]
-            for figures in of_isa
-            for _, points in itertools.groupby(sorted(figures), lambda point: point[:-1])
-        ]
-        for of_isa in found
-    ]
-    line("Mechanisms, in each application", *map(_swaps, by_mechanism))
-    grid = [dict(zip(SWEPT, values, strict=True)) for values in itertools.product(*SWEPT.values())]  # type: ignore[call-overload]
-    swept = [
-        [
-            f
-            for point in grid
-            for f in _both("kv", isa=isa, mechanism="xpc", size=64, params=point).values()
-        ]
-        for isa in ISAS
-    ]
-    line("Points of a sweep of `kv`", *(_swaps([points]) for points in swept))
 
 
 def _rate(engine: str, instructions: float, *arguments: str) -> float:
@@ -120,7 +27,7 @@ def _rate(engine: str, instructions: float, *arguments: str) -> float:
 
 
 def speed() -> None:
-    program = _ordinary("arm")
+    program = ordinary("arm")
     groups = {
         "ordinary": {name: (program, "--", name) for name in ORDINARY},
         "call-heavy": {
@@ -141,7 +48,7 @@ def speed() -> None:
 def memory() -> None:
     heading("Run", "MiB", "Ten times as long", "Ratio")
     runs = {
-        "regex": (200, _ordinary("arm"), "--", "regex"),
+        "regex": (200, ordinary("arm"), "--", "regex"),
         "roundtrip": (20_000, "roundtrip", "--size=64"),
     }
     for name, (usual, *arguments) in runs.items():
@@ -157,7 +64,7 @@ def unused() -> None:
     attached.append("--set=tlb.model=false")
     heading("CPU", "Stock: million host instructions", "With the add-on")
     for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]:
-        program = _ordinary(isa)
+        program = ordinary(isa)
         stock, added = (
             host_instructions(1, how, "--cpu", cpu, *attached, program, "--", "qsort")
             for how in ("--stock", "--no-regions")

@@ -68,7 +68,9 @@ def update(names: Sequence[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument("part", nargs="*", help=f"{', '.join(parts.ALL)}; none means all but live")
+    parser.add_argument(
+        "part", nargs="*", help=f"{', '.join(parts.ALL)}; none means all but live and embench"
+    )
     parser.add_argument(
         "--update",
         action="store_true",
@@ -80,7 +82,7 @@ def main() -> None:
         if options.update:
             update(names or list(parts.SIMULATED))
         else:
-            for name in names or [name for name in parts.ALL if name not in parts.WITH_SEL4]:
+            for name in names or [name for name in parts.ALL if name not in parts.WITH_OTHERS_CODE]:
                 show(name)
     except InputError as error:
         sys.exit(f"benchmark: {error}")

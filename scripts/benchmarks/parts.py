@@ -3,6 +3,7 @@
 import areas
 import domains
 import engines
+import errors
 import fastcalls
 import hardware
 import linux
@@ -12,9 +13,11 @@ import skipping
 import tooling
 
 SIMULATED = {
-    "applications": engines.application_accuracy,
+    "applications": errors.applications,
     "linux": linux.mechanisms,
-    "accuracy": engines.accuracy,
+    "accuracy": errors.programs,
+    "machines": errors.on_machines,
+    "cores": errors.several_cores,
     "predictions": hardware.predictions,
     "calibration": hardware.calibration,
     "apl": domains.apl_cache,
@@ -49,8 +52,8 @@ TIMED_WITHOUT_GEM5 = {
 }
 TIMED = TIMED_ON_GEM5 | TIMED_WITHOUT_GEM5
 """These need the host to themselves."""
-WITH_SEL4 = {"live": live.error}
-"""Simulated too, but run only when it is named."""
+WITH_OTHERS_CODE = {"live": live.error, "embench": errors.embench}
+"""Simulated too, but run only when they are named."""
 SYNTHESISED = {"area": areas.cells}
 WITHOUT_GEM5 = TIMED_WITHOUT_GEM5 | SYNTHESISED
-ALL = SIMULATED | COUNTED | TIMED | WITH_SEL4 | SYNTHESISED
+ALL = SIMULATED | COUNTED | TIMED | WITH_OTHERS_CODE | SYNTHESISED

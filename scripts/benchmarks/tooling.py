@@ -14,15 +14,22 @@ _BEGIN = "\n---------- Begin Simulation Statistics ----------\n"
 _END = "\n---------- End Simulation Statistics   ----------\n"
 
 
+def _moved(record: trace_format.Record, bytes_on: int) -> trace_format.Record:
+    memory = tuple(access._replace(address=access.address + bytes_on) for access in record.memory)
+    return record._replace(memory=memory)
+
+
 def replay_scaling() -> None:
-    """The shipped call path, over and over, makes a trace of any length."""
+    """The shipped call path, over and over on other data, makes a trace of any length."""
     command("trace", "replay", "sel4-arm-call", "--engine=embedded")
     path = list(trace_format.find("sel4-arm-call").records())
     heading("Instructions", "Seconds", "Ratio", "MiB", "Ratio")
     first = None
     for count in (250_000, 500_000, 1_000_000):
         header = {"isa": "arm", "folder": str(Path.cwd())}  # so that no earlier image is found
-        trace_format.write(Path("long.trace"), header, path * (count // len(path) + 1))
+        records = [_moved(path[n % len(path)], n // len(path) * 64) for n in range(count)]
+        records += path[count % len(path) :]
+        trace_format.write(Path("long.trace"), header, records)
         cost = command("trace", "replay", "long.trace", "--engine=embedded", "--iterations=1")
         first = first or cost
         ratios = [f"{this / base:.2f}" for this, base in zip(cost, first, strict=True)]

@@ -2,6 +2,7 @@
 #define XPC_EMBEDDED_BOARD_HH
 
 #include "embedded/isa/decoder.hh"
+#include "embedded/passages.hh"
 #include "embedded/physical_memory.hh"
 #include "embedded/timing/core_description.hh"
 #include "embedded/timing/memory_system.hh"
@@ -17,7 +18,8 @@ struct Board
     PhysicalMemory &memory;
     MemorySystem &caches;
     Decoder &decoder;
-    CoreDescription description;
+    Passages &passages;
+    const CoreDescription &description;
     Word maxInstructions;
 };
 

@@ -71,7 +71,7 @@ CoreMemory::reach(VirtAddr address, unsigned size, bool store)
     const Access kind = store ? Access::Store : Access::Load;
     Ruling ruling;
     if (hart.has(Hook::Translates | Hook::ChecksData)) {
-        ruling = hart.rule({pc, raw(address), size, kind});
+        ruling = hart.rule({cursor.pc, raw(address), size, kind});
         if (ruling.denial)
             return nullptr;
     }
@@ -83,7 +83,7 @@ CoreMemory::reach(VirtAddr address, unsigned size, bool store)
     if (!physical)
         return nullptr;
     hart.noted(ruling);
-    accesses.note(store, {address, *physical, !ruling.physical, ruling.delay});
+    note(store, {address, *physical, !ruling.physical, ruling.delay});
     return board.memory.host(*physical);
 }
 
@@ -137,7 +137,8 @@ CoreMemory::originOf(PhysAddr address)
         return asked;
     const VirtAddr last = *board.memory.page(address).virt + offset;
     // So do the processes of one program, in the global address space.
-    const VirtAddr own{Block(pc).start + raw(last) - Block(raw(last)).start};
+    const VirtAddr own{Block(cursor.pc).start + raw(last) -
+                       Block(raw(last)).start};
     return hart.has(Hook::SharesSpace) && translate(own) == address ? own
                                                                     : last;
 }
@@ -148,7 +149,7 @@ CoreMemory::access(PhysAddr address, unsigned size, bool store, bool doomed)
     const Access kind = store ? Access::Store : Access::Load;
     const VirtAddr virt = originOf(address);
     if (!doomed) {
-        auto found = resolve({pc, raw(virt), size, kind});
+        auto found = resolve({cursor.pc, raw(virt), size, kind});
         const auto *made = std::get_if<DataAccess>(&found);
         // Unicorn has one frame for a page, even if a window has only a part
         // of it.
@@ -161,8 +162,10 @@ CoreMemory::access(PhysAddr address, unsigned size, bool store, bool doomed)
             const Word before = board.memory.codeVersion;
             board.memory.overwriteCode(address, size);
             codeVersion += board.memory.codeVersion - before;
+            if (board.memory.codeVersion != before)
+                cursor.cut();
         }
-        accesses.note(store, *made);
+        note(store, *made);
     } else {
         hide(address, virt, size);
     }
@@ -209,11 +212,11 @@ CoreMemory::move(Access access, VirtAddr address, void *bytes, unsigned size)
     const std::array<unsigned, 2> sizes{first, size - first};
     std::array<PhysAddr, 2> places{};
     for (unsigned i = 0; i < 2 && sizes[i]; ++i) {
-        const auto found =
-            resolve({pc, raw(address) + Word{i} * first, sizes[i], access});
+        const auto found = resolve(
+            {cursor.pc, raw(address) + Word{i} * first, sizes[i], access});
         if (const auto *fault = std::get_if<Exception>(&found))
             return *fault;
-        accesses.note(store, std::get<DataAccess>(found));
+        note(store, std::get<DataAccess>(found));
         places[i] = std::get<DataAccess>(found).phys;
     }
     for (unsigned i = 0; i < 2 && sizes[i]; ++i) {
@@ -227,45 +230,6 @@ CoreMemory::move(Access access, VirtAddr address, void *bytes, unsigned size)
         }
     }
     return {};
-}
-
-[[gnu::noinline]] const Op *
-CoreMemory::findOp()
-{
-    const Word offset = pc % PageBytes;
-    const VirtAddr page{pc - offset};
-    if (raw(page) != codePage) {
-        const Feed *feed = board.sim.kernel.feed;
-        if ((feed && feed->covers(pc)) || hart.windowAt(page, PageBytes))
-            return nullptr;
-        const auto frame = locate(page, Access::Fetch);
-        if (!frame)
-            return nullptr;
-        auto &ops = board.memory.page(*frame).ops;
-        if (!ops) {
-            ops = std::make_unique<PhysicalMemory::Ops>();
-            // Stores to it must now take the slow way.
-            ++board.memory.mappingVersion;
-            shortcuts.clear();
-        }
-        codePage = raw(page);
-        codeFrame = *frame;
-        codeOps = ops.get();
-    }
-    if (pc % board.sim.kernel.convention.alignment != 0)
-        return nullptr;
-    const Op *&op = (*codeOps)[offset];
-    if (!op) {
-        std::string bytes(guestIsaOf(board.sim.isa).maxInstructionBytes, '\0');
-        for (std::size_t i = 0; i < bytes.size(); ++i) {
-            if (const auto byte = translate(VirtAddr{pc + i}))
-                bytes[i] = static_cast<char>(*board.memory.host(*byte));
-            else
-                bytes.resize(i);
-        }
-        op = &board.decoder.decode(bytes);
-    }
-    return op;
 }
 
 } // namespace xpc

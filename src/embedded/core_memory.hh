@@ -15,20 +15,23 @@ namespace xpc
 class CoreMemory
 {
   public:
-    /** `pc` is the core's own. */
     CoreMemory(const Board &board, Hart &hart, Unicorn &unicorn,
-               const Word &pc)
-        : board(board), hart(hart), unicorn(unicorn), pc(pc)
+               Cursor &cursor)
+        : board(board), hart(hart), unicorn(unicorn), cursor(cursor)
     {}
 
     /** The instruction at the PC, or null if it cannot be fetched. */
-    const Op *fetch()
+    const Placed *fetch()
     {
-        const Op *op =
-            pc - codePage < PageBytes ? (*codeOps)[pc - codePage] : nullptr;
-        return op ? op : findOp();
+        if (cursor.pc - codePage >= PageBytes && !enterPage())
+            return nullptr;
+        const PhysAddr physical = codeFrame + cursor.pc % PageBytes;
+        const Placed *inst =
+            board.passages.find(cursor.pc, physical, board.memory.codeVersion);
+        return ready(inst ? inst : place(physical));
     }
-    PhysAddr fetchedFrom() const { return codeFrame + pc % PageBytes; }
+    /** The same for one that stands in, with its accesses. */
+    const Placed &fetch(const StandIn &inst, const Word *addresses);
 
     /** As Unicorn::Hooks. After a denial, `access` must be told that the
      * instruction is `doomed`. */
@@ -53,7 +56,7 @@ class CoreMemory
     void catchUpMappings();
     void catchUpCode();
 
-    /** Those of the instruction that is running. */
+    /** Those of the slice that is running. */
     Accesses accesses;
 
   private:
@@ -77,17 +80,30 @@ class CoreMemory
     /** Which of a page's addresses the access in hand has used. */
     VirtAddr originOf(PhysAddr address);
     void hide(PhysAddr address, VirtAddr virt, unsigned size);
-    const Op *findOp();
+    void note(bool store, const DataAccess &access)
+    {
+        accesses.note(cursor.at->firstAccess + store, access);
+    }
+
+    // In core_fetch.cc.
+    bool enterPage();
+    const Op &decode(Word pc, PhysAddr physical);
+    const Placed *place(PhysAddr physical);
+    /** Another core may have placed it. */
+    const Placed *ready(const Placed *inst)
+    {
+        accesses.reserve(board.passages.accesses);
+        return inst;
+    }
 
     const Board &board;
     Hart &hart;
     Unicorn &unicorn;
-    const Word &pc;
+    Cursor &cursor;
 
     static constexpr Word NoPage = Word{1} << 63;
     Shortcuts shortcuts;
     Word codePage = NoPage;
-    PhysicalMemory::Ops *codeOps = nullptr;
     PhysAddr codeFrame{};
     /** By frame, the pages that Unicorn has been given with no page table's
      * word: the windows', and the void. */

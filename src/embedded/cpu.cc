@@ -4,14 +4,17 @@ namespace xpc
 {
 
 Cpu::Cpu(const Board &board, CoreId id)
-    : id(id), unicorn(board.sim.isa, board.memory, *this),
-      pipeline(board.description,
-               {id, board.caches, board.sim.tlbs[id], board.sim.harts[id]},
-               board.sim.recorder.counter("branch_mispredictions")),
+    : id(id), unicorn(board.sim.isa, board.memory, *this, cursor),
       board(board), hart(board.sim.harts[id]), bill(board.sim.bills[id]),
       followed(board.sim.recorder.callTree.enabled),
-      memory(board, hart, unicorn, pc)
-{}
+      memory(board, hart, unicorn, cursor)
+{
+    timing =
+        CoreTiming::of(board.description,
+                       {{id, board.caches, board.sim.tlbs[id], hart},
+                        memory.accesses,
+                        board.sim.recorder.counter("branch_mispredictions")});
+}
 
 void
 Cpu::save(Registers &registers) const
@@ -32,9 +35,10 @@ Cpu::load(const Registers &registers)
 }
 
 Cpu::Stop
-Cpu::run(Cycle until)
+Cpu::run(Cycle turn, Cycle alarm_time)
 {
-    deadline = until;
+    alarm = alarm_time;
+    deadline = std::min(turn, alarm);
     settle();
     memory.catchUpMappings();
     Feed *feed = board.sim.kernel.feed;
@@ -46,23 +50,25 @@ Cpu::run(Cycle until)
         }
         memory.catchUpCode();
         unicorn.run(pc);
-        if (current && !stop) { // wfi and its like make Unicorn return
-            instruction(pc + current->length);
-            current = nullptr;
+        if (first && !stop) { // wfi and its like make Unicorn return
+            const Word next = pc + cursor.at->op->length;
+            finish(cursor.at, next);
+            goTo(next);
+        } else if (first && first != cursor.at) {
+            finish(cursor.at - 1, pc);
         }
-        if (const Op *op = std::exchange(special, nullptr))
-            stop = runSpecial(*op);
-        if (stop) {
+        first = nullptr;
+        cursor.cut();
+        if (const Placed *inst = std::exchange(special, nullptr))
+            stop = runSpecial(*inst);
+        if (stop)
             memory.undo();
-            if (stop->kind == Stop::Kind::Fault)
-                pipeline.redirect();
-            current = nullptr;
+        if (stop && stop->kind == Stop::Kind::Fault) {
+            stop->since = timing->now();
+            timing->trap();
         }
     }
-    current = nullptr;
     flushRetirements();
-    if (stop->kind == Stop::Kind::Fault)
-        stop->since = pipeline.now();
     return *std::exchange(stop, {});
 }
 
@@ -70,7 +76,7 @@ void
 Cpu::settle()
 {
     if (bill.owes())
-        pipeline.holdFetch(bill.settle(pipeline.now(), pipeline.flush));
+        timing->holdFetch(bill.settle(timing->now(), timing->flush));
 }
 
 bool
@@ -83,7 +89,7 @@ Cpu::takesFault()
     if (!hart.takeFault(stop->exception, pc, stack_pointer))
         return false;
     unicorn.setGpr(number, stack_pointer);
-    bill.note(Priced::Trap, pipeline.now());
+    bill.note(Priced::Trap, stop->since);
     settle();
     stop.reset();
     return true;
@@ -102,7 +108,7 @@ Cpu::leavePage(Word next)
 {
     hart.leavePage(pc, next);
     if (hart.owed) {
-        pipeline.redirect();
+        timing->redirect();
         settle();
     }
 }
@@ -124,107 +130,121 @@ Cpu::passes(const Op &op)
 }
 
 [[gnu::noinline]] void
-Cpu::follow()
+Cpu::follow(Word at)
 {
-    board.sim.recorder.follow(id, {process(), pc, pipeline.now()});
+    board.sim.recorder.follow(id, {process(), at, timing->now()});
 }
 
-inline void
-Cpu::retireOrdinary()
+void
+Cpu::retireOrdinary(const Slice &slice)
 {
-    if (pc - stretch.begin < stretch.size) {
-        ++retired;
-        ++unreported;
-        unreportedPc = pc;
-        unreportedUntil = pipeline.now();
+    const Word at = slice.last->pc;
+    if (at - stretch.begin < stretch.size) {
+        const Word count = slice.last - slice.first + 1;
+        retired += count;
+        unreported += count;
+        unreportedPc = at;
+        unreportedUntil = timing->now();
         if (followed)
-            follow();
+            follow(at);
     } else {
-        retire(process());
-        stretch = board.sim.recorder.stretchAt(id, process(), pc);
+        retire(process(), at);
+        stretch = board.sim.recorder.stretchAt(id, process(), at);
     }
 }
 
-// An instruction is timed when the next begins, since only then are its
-// accesses and its branch's outcome known. This is the inner loop: all that it
-// calls is inlined, but for the rare paths marked noinline.
+// Instructions are timed when the one after them begins, since only then are
+// their accesses and their branch's outcome known. This is the inner loop: all
+// that it calls is inlined, but for the rare paths marked noinline.
 [[gnu::flatten]] bool
 Cpu::instruction(Word next)
 {
     if (stop || special)
         return false;
-    if (current) {
-        if (__builtin_expect(current->unusual, 0)) {
-            finishUnusual(next);
-        } else {
-            pipeline.execute(pc, memory.fetchedFrom(), *current, next,
-                             memory.accesses);
-            retireOrdinary();
-        }
-        memory.accesses.clear();
-        current = nullptr;
+    if (first) {
+        finish(cursor.at, next);
         goTo(next);
     }
     pc = next;
-    if (mustStop() ||
-        (hart.has(Hook::ChecksFlow) && hart.awaits(pc) && !arrives()))
+    const bool checked = hart.has(Hook::ChecksFlow);
+    if (mustStop() || (checked && hart.awaits(pc) && !arrives()))
         return false;
-    const Op *op = memory.fetch();
-    if (!op || (hart.has(Hook::ChecksFlow) &&
+    const Placed *inst = memory.fetch();
+    const Op *op = inst ? inst->op : nullptr;
+    if (!op || (checked &&
                 !hart.admits(pc, op->length, op->kind == Op::Kind::Syscall)))
         deny({Cause::Fetch, pc});
     else if (!op->check || passes(*op))
-        (op->kind == Op::Kind::Native ? current : special) = op;
-    return current != nullptr;
+        begin(inst);
+    return first != nullptr;
+}
+
+inline void
+Cpu::begin(const Placed *inst)
+{
+    // Near the alarm, an instruction is taken to need at most so long.
+    constexpr Cycle Slow = 4;
+    cursor.at = cursor.last = inst;
+    (inst->op->kind == Op::Kind::Native ? first : special) = inst;
+    if (pc - stretch.begin >= stretch.size || followed ||
+        hart.regs[Reg::Arriving] != 0 ||
+        retired + inst->following >= board.maxInstructions ||
+        timing->now() + Slow * inst->following >= alarm)
+        return;
+    cursor.last += inst->following;
+    while (cursor.last->pc - stretch.begin >= stretch.size)
+        --cursor.last;
+}
+
+inline void
+Cpu::finish(const Placed *last, Word next)
+{
+    const Slice slice{std::exchange(first, nullptr), last, next};
+    cursor.cut();
+    if (__builtin_expect(last->op->unusual, 0)) {
+        finishUnusual(slice);
+    } else {
+        timing->run(slice);
+        retireOrdinary(slice);
+    }
+    memory.accesses.clear();
 }
 
 [[gnu::noinline]] void
-Cpu::finishUnusual(Word next)
+Cpu::finishUnusual(Slice slice)
 {
-    if (current->writesThreadPointer) {
-        bill.note(Priced::ThreadPointer, pipeline.now());
-        pipeline.execute(pc, memory.fetchedFrom(), *current, next,
-                         memory.accesses);
-        retireOrdinary();
+    const Op &op = *slice.last->op;
+    if (op.writesThreadPointer) {
+        bill.note(Priced::ThreadPointer, timing->now());
+        slice.flushes = bill.owes();
+        timing->run(slice);
+        retireOrdinary(slice);
         flushRetirements();
-        if (bill.owes())
-            pipeline.redirect();
         return settle();
     }
-    const bool repeating = current->repeats && next == pc;
-    timeLoop(repeating);
+    const bool repeating = op.repeats && slice.next == pc;
+    slice.rounds = roundsOf(op);
+    slice.resumed = std::exchange(midString, repeating) && op.repeats;
+    timing->run(slice);
     if (!repeating)
-        retireOrdinary();
+        retireOrdinary(slice);
 }
 
 // gem5's x86 finds one set bit of a quotient in each step, and takes four
 // steps a round. HPI adds a cycle for each four bits.
-void
-Cpu::timeLoop(bool repeating)
+unsigned
+Cpu::roundsOf(const Op &op)
 {
-    const PhysAddr physical = memory.fetchedFrom();
-    if (current->repeats) {
-        pipeline.iterate(pc, physical, *current, memory.accesses,
-                         memory.accesses.any(),
-                         std::exchange(midString, repeating));
-        return;
-    }
-    const Word quotient = unicorn.gpr(*current->quotient);
+    if (op.repeats)
+        return memory.accesses.find(0) || memory.accesses.find(1);
+    const Word quotient = unicorn.gpr(*op.quotient);
     const Word magnitude = static_cast<std::int32_t>(quotient) < 0
                                ? -quotient & 0xffffffff
                                : quotient;
-    if (current->loopEnd) {
-        const Word bits = current->serializing ? magnitude : quotient;
-        pipeline.iterate(pc, physical, *current, memory.accesses,
-                         std::max((__builtin_popcountll(bits | 1) + 2) / 4, 1),
-                         false);
-        if (current->serializing)
-            pipeline.redirect();
-    } else {
-        pipeline.fetch(pc, physical, current->length);
-        pipeline.run(current->microOps.front(), nullptr,
-                     (32 - __builtin_clz(magnitude | 1)) / 4);
-    }
+    if (!op.loopEnd)
+        return (32 - __builtin_clz(magnitude | 1)) / 4;
+    const Word bits = op.serializing ? magnitude : quotient;
+    return std::max((__builtin_popcountll(bits | 1) + 2) / 4, 1);
 }
 
 bool
@@ -232,17 +252,17 @@ Cpu::mustStop()
 {
     if (retired >= board.maxInstructions)
         stop = {Stop::Kind::Limit};
-    else if (pipeline.now() >= deadline)
+    else if (timing->now() >= deadline)
         stop = {Stop::Kind::Time};
     return stop.has_value();
 }
 
 [[gnu::noinline]] void
-Cpu::retire(ProcessId in, const Program *program)
+Cpu::retire(ProcessId in, Word at, const Program *program)
 {
     flushRetirements();
     ++retired;
-    board.sim.recorder.retire(id, {in, pc, pipeline.now(), program});
+    board.sim.recorder.retire(id, {in, at, timing->now(), program});
 }
 
 void
@@ -260,6 +280,7 @@ Cpu::deny(const Exception &exception)
 {
     if (!stop)
         stop = {Stop::Kind::Fault, exception};
+    cursor.cut();
 }
 
 void

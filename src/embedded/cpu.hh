@@ -3,12 +3,13 @@
 
 #include "embedded/core_memory.hh"
 #include "embedded/isa/processor.hh"
-#include "embedded/timing/pipeline.hh"
+#include "embedded/timing/core_timing.hh"
 
 namespace xpc
 {
 
-/** One core: Unicorn runs its instructions, and the pipeline times them. */
+/** One core: Unicorn runs its instructions, which are timed a slice at a time.
+ */
 class Cpu final : private Unicorn::Hooks, private Processor
 {
   public:
@@ -32,8 +33,10 @@ class Cpu final : private Unicorn::Hooks, private Processor
 
     Cpu(const Board &board, CoreId id);
 
-    /** After a system call or an m5op, the PC is the next instruction's. */
-    Stop run(Cycle until);
+    /** It stops with the slice that passes `turn`, or with the instruction
+     * that passes `alarm`. After a system call or an m5op, the PC is the next
+     * one's. */
+    Stop run(Cycle turn, Cycle alarm);
 
     void save(Registers &registers) const;
     void load(const Registers &registers);
@@ -41,7 +44,7 @@ class Cpu final : private Unicorn::Hooks, private Processor
 
     const CoreId id;
     Unicorn unicorn;
-    Pipeline pipeline;
+    std::unique_ptr<CoreTiming> timing;
 
   private:
     bool instruction(Word next) override;
@@ -57,23 +60,27 @@ class Cpu final : private Unicorn::Hooks, private Processor
     void exception(CauseId cause) override;
 
     uc_engine *registers() override { return unicorn.engine(); }
-    Moment moment() const override { return {pc, id, pipeline.now()}; }
+    Moment moment() const override { return {pc, id, timing->now()}; }
     std::optional<Exception> move(Access access, VirtAddr address, void *bytes,
                                   unsigned size) override
     {
         return memory.move(access, address, bytes, size);
     }
 
+    /** From the instruction at the PC, as far as nothing needs to look. */
+    void begin(const Placed *inst);
+    /** Time and retire the slice, up to `last`. */
+    void finish(const Placed *last, Word next);
     /** A string instruction's element, a division, or one with a price. */
-    void finishUnusual(Word next);
-    void timeLoop(bool repeating);
+    void finishUnusual(Slice slice);
+    unsigned roundsOf(const Op &op);
     void deny(const Exception &exception);
     /** `program` is for one of the engine's. */
-    void retire(ProcessId in, const Program *program = nullptr);
+    void retire(ProcessId in, Word at, const Program *program = nullptr);
     /** Those in one stretch of code are reported together. */
-    void retireOrdinary();
+    void retireOrdinary(const Slice &slice);
     void flushRetirements();
-    void follow();
+    void follow(Word at);
     /** Control passes to `next`, which a unit may then refuse to run. */
     void goTo(Word next);
     void leavePage(Word next);
@@ -87,26 +94,27 @@ class Cpu final : private Unicorn::Hooks, private Processor
     bool mustStop();
 
     // In cpu_special.cc: the instructions in which Unicorn has no part.
-    std::optional<Stop> runSpecial(const Op &op);
-    std::optional<Stop> runEmulated(const Op &op);
-    std::optional<Stop> runEngine(const Op &op);
+    std::optional<Stop> runSpecial(const Placed &inst);
+    std::optional<Stop> runEmulated(const Placed &inst);
+    std::optional<Stop> runEngine(const Placed &inst);
     void runStandIn(Feed &feed, const StandIn &inst);
 
     const Board &board;
     Hart &hart;
     Bill &bill;
     const bool followed;
-    Word pc = 0;
+    Cursor cursor;
+    Word &pc = cursor.pc;
     CoreMemory memory;
     Word retired = 0;
-    Cycle deadline = 0;
+    Cycle deadline = 0, alarm = 0;
 
-    /** The native instruction that Unicorn is running. */
-    const Op *current = nullptr;
+    /** Of the slice that Unicorn is running. */
+    const Placed *first = nullptr;
     bool midString = false;
     /** Why Unicorn stopped: for a Stop, or at an instruction of ours. */
     std::optional<Stop> stop;
-    const Op *special = nullptr;
+    const Placed *special = nullptr;
 
     Recorder::Stretch stretch;
     Word unreported = 0, unreportedPc = 0;

@@ -1,51 +1,51 @@
 #include "embedded/cpu.hh"
 #include "embedded/engine_datapath.hh"
-#include "embedded/timing/stand_in_timing.hh"
 
 namespace xpc
 {
 
 std::optional<Cpu::Stop>
-Cpu::runSpecial(const Op &op)
+Cpu::runSpecial(const Placed &inst)
 {
+    const Op &op = *inst.op;
     if (op.kind == Op::Kind::Emulated)
-        return runEmulated(op);
+        return runEmulated(inst);
     if (op.kind == Op::Kind::Illegal)
         return Stop{Stop::Kind::Fault, {Cause::Illegal}};
-    pipeline.fetch(pc, memory.fetchedFrom(), op.length);
     if (op.kind == Op::Kind::Engine)
-        return runEngine(op);
+        return runEngine(inst);
 
-    const Cycle since = pipeline.now();
-    pipeline.run({});
-    retire(process());
+    const Cycle since = timing->now();
+    timing->run({&inst, &inst, pc + op.length});
+    retire(process(), pc);
     goTo(pc + op.length);
     if (op.kind == Op::Kind::M5op)
         return Stop{Stop::Kind::M5op,
                     {{}, *decodeM5op(board.sim.isa, op.word)}};
-    pipeline.redirect();
+    timing->trap();
     return Stop{Stop::Kind::Syscall, {}, since};
 }
 
 std::optional<Cpu::Stop>
-Cpu::runEmulated(const Op &op)
+Cpu::runEmulated(const Placed &inst)
 {
-    if (const auto fault = op.emulate(*this))
+    if (const auto fault = inst.op->emulate(*this))
         return Stop{Stop::Kind::Fault, *fault};
-    const Word next = pc + op.length;
-    pipeline.execute(pc, memory.fetchedFrom(), op, next, memory.accesses);
-    retireOrdinary();
+    const Slice slice{&inst, &inst, pc + inst.op->length,
+                      inst.op->loopEnd != 0};
+    timing->run(slice);
+    retireOrdinary(slice);
     memory.accesses.clear();
-    goTo(next);
+    goTo(slice.next);
     return {};
 }
 
 std::optional<Cpu::Stop>
-Cpu::runEngine(const Op &op)
+Cpu::runEngine(const Placed &inst)
 {
-    const Encoding encoding = *board.sim.instructions.decode(op.word);
+    const Encoding encoding = *board.sim.instructions.decode(inst.op->word);
     const Program &program = board.sim.instructions[encoding.opcode];
-    EngineDatapath datapath(encoding, pc, board.memory, memory, pipeline);
+    EngineDatapath datapath(inst, program, board.memory, memory, *timing);
     const ProcessId before = process();
     flushRetirements();
 
@@ -54,7 +54,7 @@ Cpu::runEngine(const Op &op)
         frame.gprs[role] = unicorn.gpr(encoding.gprs[role]);
     frame.pc = pc;
     frame.threadPointer = unicorn.threadPointer();
-    const Cycle since = pipeline.now();
+    const Cycle since = timing->now();
     const auto outcome = interpret(program, hart, frame, datapath);
     if (const auto *fault = std::get_if<Exception>(&outcome))
         return Stop{Stop::Kind::Fault, *fault};
@@ -63,8 +63,8 @@ Cpu::runEngine(const Op &op)
     for (const auto &result : commit.results)
         unicorn.setGpr(encoding.gprs[raw(result.first)],
                        frame.gprs[raw(result.first)]);
-    datapath.commit(commit);
-    retire(before, &program);
+    memory.accesses.clear();
+    retire(before, pc, &program);
 
     const Transfer &transfer = std::get<Transfer>(outcome);
     if (commit.resumes)
@@ -77,7 +77,7 @@ Cpu::runEngine(const Op &op)
             board.sim.tlbs[id].switchSpace();
         if (!hart.has(Hook::SharesSpace))
             memory.forgetTranslations();
-        bill.afterCommit(program, transfer, since, pipeline.now());
+        bill.afterCommit(program, transfer, since, timing->now());
         settle();
     }
     return {};
@@ -87,16 +87,12 @@ void
 Cpu::runStandIn(Feed &feed, const StandIn &inst)
 {
     const Feed::Outcome outcome = feed.outcome(id, inst, 0);
-    const auto physical = [&](Word address) {
-        return board.sim.memory.space(process())
-            .translate(VirtAddr{address})
-            .value_or(PhysicalMemory::Void);
-    };
-    bill.note(inst.event, pipeline.now());
-    pipeline.fetch(pc, physical(pc), inst.length);
-    timeStandIn(pipeline, inst, outcome, physical, bill.owes());
-    retire(process());
-    feed.advance(id, pipeline.now());
+    const Placed &placed = memory.fetch(inst, outcome.addresses);
+    bill.note(inst.event, timing->now());
+    timing->run({&placed, &placed, outcome.nextPc, 0, false, bill.owes()});
+    memory.accesses.clear();
+    retire(process(), pc);
+    feed.advance(id, timing->now());
     settle();
     pc = outcome.last ? feed.after(id).pc : outcome.nextPc;
 }

@@ -50,12 +50,14 @@ EmbeddedSimulator::EmbeddedSimulator(const RunFile &run)
       memory(settings.number("memory.size"), settings.number("seed")),
       sim(isaNamed(settings.text("isa")), settings, *this),
       caches(settings, sim.recorder),
-      decoder(sim.isa, settings, sim.instructions),
+      description(CoreDescription::of(settings, guestIsaOf(sim.isa).habits)),
+      decoder(sim.isa, settings, sim.instructions, description),
       board{sim,
             memory,
             caches,
             decoder,
-            CoreDescription::of(settings),
+            passages,
+            description,
             settings.number("max_instructions")},
       running(sim.harts.size())
 {
@@ -96,7 +98,7 @@ EmbeddedSimulator::inKernel(const Cpu *only, Body body)
         if (running[cpu.id] || !next)
             continue;
         cpu.load(*next);
-        cpu.pipeline.idleUntil(time);
+        cpu.timing->idleUntil(time);
         running[cpu.id] = true;
     }
 }
@@ -120,7 +122,7 @@ EmbeddedSimulator::step()
     Cpu *first = nullptr;
     Cycle earliest = Never, second = Never;
     for (Cpu &cpu : cpus) {
-        const Cycle at = running[cpu.id] ? cpu.pipeline.now() : Never;
+        const Cycle at = running[cpu.id] ? cpu.timing->now() : Never;
         second = std::min(second, std::max(at, earliest));
         if (at < earliest) {
             earliest = at;
@@ -135,8 +137,8 @@ EmbeddedSimulator::step()
         throw std::logic_error("no core is running, and no alarm is set");
 
     const Cycle turn = second == Never ? Never : second + Quantum;
-    const Cpu::Stop stop = first->run(std::min(turn, alarm.value_or(Never)));
-    time = first->pipeline.now();
+    const Cpu::Stop stop = first->run(turn, alarm.value_or(Never));
+    time = first->timing->now();
     handle(*first, stop);
 }
 

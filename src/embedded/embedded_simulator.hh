@@ -52,7 +52,9 @@ class EmbeddedSimulator : public Simulator
     PhysicalMemory memory;
     Simulation sim;
     MemorySystem caches;
+    const CoreDescription description;
     Decoder decoder;
+    Passages passages;
     const Board board;
     std::deque<Cpu> cpus;
     std::vector<bool> running;

@@ -4,21 +4,22 @@
 #include <cstring>
 
 #include "embedded/core_memory.hh"
-#include "embedded/timing/pipeline.hh"
+#include "embedded/timing/core_timing.hh"
 #include "mem/xpc_engine/core/interpreter.hh"
 
 namespace xpc
 {
 
-/** Runs the steps of one of the engine's instructions against memory, and
- * times each. */
+/** Runs the steps of one of the engine's instructions against memory, and has
+ * it timed while the registers are still those that it ran with. */
 class EngineDatapath : public Datapath
 {
   public:
-    EngineDatapath(const Encoding &encoding, Word pc, PhysicalMemory &memory,
-                   CoreMemory &paged, Pipeline &pipeline)
-        : encoding(encoding), pc(pc), memory(memory), paged(paged),
-          pipeline(pipeline)
+    EngineDatapath(const Placed &inst, const Program &program,
+                   PhysicalMemory &memory, CoreMemory &paged,
+                   CoreTiming &timing)
+        : inst(inst), program(program), memory(memory), paged(paged),
+          timing(timing)
     {}
 
     std::optional<Exception> access(const Step &step, Word given,
@@ -26,8 +27,8 @@ class EngineDatapath : public Datapath
     {
         const Access kind = step.writes() ? Access::Store : Access::Load;
         const auto found =
-            step.paged ? paged.resolve(
-                             {pc, given, step.bytes(), kind, Use::By::Engine})
+            step.paged ? paged.resolve({inst.pc, given, step.bytes(), kind,
+                                        Use::By::Engine})
                        : DataAccess{VirtAddr{given}, PhysAddr{given}, false};
         if (const auto *fault = std::get_if<Exception>(&found))
             return *fault;
@@ -38,71 +39,21 @@ class EngineDatapath : public Datapath
         std::memcpy(words.data(), memory.host(made.phys), step.bytes());
         if (step.writes())
             std::memcpy(memory.host(made.phys), written.data(), step.bytes());
-        pipeline.run(microOpOf(step), &made);
+        paged.accesses.note(&step - program.steps.data(), made);
         return {};
     }
 
-    void pass(const Step &step) override { pipeline.run(microOpOf(step)); }
-
-    void commit(const Commit &commit)
+    void beforeCommit() override
     {
-        Uses uses = commit.resultUses;
-        uses.gprs |= commit.retireUses.gprs;
-        Results writes;
-        for (const auto &result : commit.results)
-            addGpr(writes, raw(result.first));
-        if (commit.renames)
-            writes.add(slot::Renamed);
-        pipeline.run({Work::Alu, sources(uses), writes});
-        if (commit.redirects)
-            pipeline.redirect();
+        timing.run({&inst, &inst, inst.pc + program.bytes});
     }
 
   private:
-    template <typename List>
-    void addGpr(List &list, unsigned role) const
-    {
-        if (encoding.gprs[role] != ZeroRegister)
-            list.add(encoding.gprs[role]);
-    }
-
-    Sources sources(const Uses &uses) const
-    {
-        Sources list;
-        for (unsigned role = 0; role < NumGprs; ++role) {
-            if (uses.gprs[role])
-                addGpr(list, role);
-        }
-        if (uses.renamed())
-            list.add(slot::Renamed);
-        for (unsigned value = 0; uses.values.to_ulong() >> value; ++value) {
-            if (uses.values[value])
-                list.add(slot::Value + value);
-        }
-        return list;
-    }
-
-    MicroOp microOpOf(const Step &step) const
-    {
-        MicroOp op{step.writes()           ? Work::Store
-                   : step.accessesMemory() ? Work::Load
-                                           : Work::Alu,
-                   sources(step.uses)};
-        for (unsigned i = 0; i < step.numValues; ++i)
-            op.writes.add(slot::Value + step.firstValue + i);
-        op.size = step.bytes();
-        if (step.blocking || step.exchanges())
-            op.order = MicroOp::Order::Oldest;
-        return op;
-    }
-
-    static_assert(slot::Value + MaxValues <= slot::Renamed);
-
-    const Encoding &encoding;
-    const Word pc;
+    const Placed &inst;
+    const Program &program;
     PhysicalMemory &memory;
     CoreMemory &paged;
-    Pipeline &pipeline;
+    CoreTiming &timing;
 };
 
 } // namespace xpc

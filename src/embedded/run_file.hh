@@ -17,9 +17,9 @@ struct ProcessLaunch
 };
 
 /**
- * A run, as xpc/engines/embedded.py writes it: keys and values in turn, each
- * ended by a NUL. "process" begins a process, whose own keys follow. The
- * settings come first.
+ * A run, as xpc/running/simulators/embedded.py writes it: keys and values in
+ * turn, each ended by a NUL. "process" begins a process, whose own keys
+ * follow. The settings come first.
  */
 struct RunFile
 {

@@ -21,8 +21,8 @@ check(uc_err error)
 
 } // anonymous namespace
 
-Unicorn::Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks)
-    : guest(guestIsaOf(isa)), hooks(hooks)
+Unicorn::Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks, Cursor &cursor)
+    : guest(guestIsaOf(isa)), hooks(hooks), cursor(cursor)
 {
     check(uc_open(guest.unicornArch, guest.unicornMode, &uc));
     check(uc_ctl_set_tcg_buffer_size(uc, TranslationBufferBytes));
@@ -59,12 +59,19 @@ Unicorn::guard(void *self, Body body)
     }
 }
 
+[[gnu::noinline]] void
+Unicorn::leaveSlice(Word pc, void *self)
+{
+    guard(self, [&](Unicorn &u) { return u.hooks.instruction(pc); });
+}
+
 void
 Unicorn::addHooks()
 {
     const uc_cb_hookcode_t code = [](uc_engine *, Word pc, std::uint32_t,
                                      void *self) {
-        guard(self, [&](Unicorn &u) { return u.hooks.instruction(pc); });
+        if (!static_cast<Unicorn *>(self)->cursor.advance(pc))
+            leaveSlice(pc, self);
     };
     const uc_cb_hookmem_t memory = [](uc_engine *, uc_mem_type type,
                                       Word address, int size, std::int64_t,

@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "embedded/isa/guest_isa.hh"
+#include "embedded/passages.hh"
 #include "embedded/physical_memory.hh"
 #include "sim/xpc/kernel/thread.hh"
 
@@ -19,7 +20,8 @@ class Unicorn
     {
       public:
         virtual ~Hooks() = default;
-        /** Before each instruction. Return false to stop without it. */
+        /** Before each instruction that the cursor does not expect. Return
+         * false to stop without it. */
         virtual bool instruction(Word pc) = 0;
         /** The bytes of an access that needs no more than to be made, or else
          * null. */
@@ -31,7 +33,7 @@ class Unicorn
         virtual void exception(CauseId cause) = 0;
     };
 
-    Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks);
+    Unicorn(Isa isa, PhysicalMemory &memory, Hooks &hooks, Cursor &cursor);
     ~Unicorn();
     Unicorn(const Unicorn &) = delete;
     Unicorn &operator=(const Unicorn &) = delete;
@@ -78,6 +80,7 @@ class Unicorn
     template <typename State, typename Visit>
     void visitState(Registers &registers, State &state, Visit visit);
 
+    static void leaveSlice(Word pc, void *self);
     template <typename Body>
     static void guard(void *self, Body body);
 
@@ -85,6 +88,7 @@ class Unicorn
 
     const GuestIsa &guest;
     Hooks &hooks;
+    Cursor &cursor;
     uc_engine *uc = nullptr;
     uc_context *context = nullptr;
     std::vector<std::uint8_t> initialContext;

@@ -1,11 +1,10 @@
 // With a memory hook set, Unicorn's generated code calls a helper for each
-// access, and spends most of its time there. SConstruct links these in the
-// helpers' place. They are Unicorn's private interface, so its version is
-// pinned.
+// access, and spends most of its time there. These take the helpers' place.
 
 #include <cstring>
 
 #include "embedded/unicorn.hh"
+#include "embedded/wrap.hh"
 
 namespace
 {
@@ -29,11 +28,6 @@ bytesOf(Word address, std::uint32_t operation, bool store)
 }
 
 } // anonymous namespace
-
-#define WRAP(name, Result, ...)                                          \
-    extern "C" Result real_##name(__VA_ARGS__) __asm__("__real_" #name); \
-    extern "C" Result wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
-    Result wrap_##name(__VA_ARGS__)
 
 #define WRAP_PAIR(load, store, Value)                                       \
     WRAP(load, Word, void *cpu, Word address, std::uint32_t operation,      \

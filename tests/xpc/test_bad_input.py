@@ -31,7 +31,7 @@ from xpc.spec import gem5
         ("run --machine isca18", "'isca19'"),
         ("run --machine absent.toml", "absent.toml: No such file"),
         ("run --mode fs --engine embedded", "--mode se"),
-        ("run --cpu o3", "no model of the CPU o3"),
+        ("run --cpu timing", "no model of the CPU timing"),
         ("run --isa x86 --cpu hpi", "does not exist on x86"),
         ("run --engine gem5", "no gem5 is known"),
         ("run --gem5 absent", "no gem5 binary at absent"),

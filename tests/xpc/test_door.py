@@ -25,8 +25,7 @@ def test_shared_code_names_no_mechanism():
     shared = {n: text for n, text in SOURCES.items() if "/units/" not in n and n not in LISTS}
     assert len(shared) > 200
     named = {(n, found[0]) for n, text in shared.items() for found in MECHANISMS.finditer(text)}
-    # Sv39's map of addresses stands in one place, and has the window of the segments.
-    assert named == {("mem/xpc_engine/isa/riscv.h", "RELAY")}
+    assert not named
 
 
 def test_no_unit_includes_another():

@@ -48,8 +48,6 @@ def assert_every_form_agrees(target, trials, *options):
     assert len(every) > (800 if target.isa == "riscv" else 5000)
     if target.engine == "gem5" and gem5.inspect(GEM5).version < "25":  # it lacks FEAT_FP16
         every = [form for form in every if not HALF_PRECISION.match(form.text)]
-    if (target.engine, target.isa) == ("embedded", "riscv"):
-        every = [riscv.as_unicorn_has_it(form) for form in every]
     assert_forms_agree(target, every, trials, *options)
 
 

@@ -47,7 +47,8 @@ def measured(target, settings):
 
 def test_a_machine_names_its_isa_and_cpu_and_its_core_is_for_that_cpu_alone():
     Path("m.toml").write_text('ISA = "x86"\ncpu = "o3"\ncore.width = 4\nl3.size = "2MiB"')
-    assert "no model of the CPU o3 on x86" in refusal("run", "--machine=m.toml")
+    own = make_plan(Options(machine="m.toml"))
+    assert (own.isa, own.cpu, own.jobs[0].values["core.width"]) == ("x86", "o3", 4)
     plan = make_plan(Options(machine="m.toml", cpu="minor"))
     assert (plan.isa, plan.cpu) == ("x86", "minor")
     assert [plan.jobs[0].values[name] for name in ("core.width", "l3.size")] == [0, 2 << 20]
@@ -83,8 +84,8 @@ def test_a_sweep_across_cpus_or_engines_stays_on_one_machine(axes, confirm):
 @pytest.mark.parametrize(
     "setting",
     [
-        "core.rob=64",
-        "core.predictor=tage",
+        "core.width=4",
+        "core.predictor=bimode",
         "l2.prefetcher=ampm",
         "caches=MESI_Two_Level",
         "gem5.a.b=1",

@@ -170,7 +170,7 @@ def test_a_file_as_an_editor_saves_it_gives_the_same_points():
         ("[sweep]\ncpu = [3]", "cpu: 3 is not text"),
         ('[sweep]\nbenchmark = ["rountrip"]', "s.toml: 'rountrip' is no benchmark"),
         ("[sweep]\nsize = {from = 0, to = 99999999999}", "100000000000 points, and the limit is"),
-        ('[run]\ncpu = "o3"', "no point can run: the embedded engine has no model"),
+        ('[run]\ncpu = "timing"', "no point can run: the embedded engine has no model"),
         ("version = 2", "has version 2"),
         ("", "nothing in a [run] or [sweep]"),
     ],

@@ -63,7 +63,8 @@ arm::guestIsa()
                         slotOf,
                         classifyArm,
                         emulateArm,
-                        [](std::uint32_t) { return Cause::Illegal; }};
+                        [](std::uint32_t) { return Cause::Illegal; },
+                        {2, false, false, false}};
     }();
     return isa;
 }

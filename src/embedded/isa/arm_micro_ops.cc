@@ -47,6 +47,12 @@ system(const Disassembly &from, Op &op)
         op.add(Work::Alu, {}, {rt});
     else
         op.add(Work::Alu);
+
+    std::uint8_t &fences = op.microOps.back().fences;
+    if (id == ARM64_INS_MSR)
+        fences |= MicroOp::NotSpeculative;
+    if (op.serializing && id != ARM64_INS_ISB)
+        fences |= MicroOp::DrainsAfter;
 }
 
 /** The registers of a load or a store. */
@@ -125,7 +131,7 @@ access(const Disassembly &from, Op &op)
             micro.order = MicroOp::Order::Oldest;
     }
     for (const int reg : structure ? operands.data : std::vector<int>{})
-        op.add(Work::Float, {static_cast<unsigned>(reg)},
+        op.add(Work::Vector, {static_cast<unsigned>(reg)},
                {static_cast<unsigned>(reg)});
     if (from.is({"lda"}))
         op.add(Work::Barrier);
@@ -148,9 +154,17 @@ workOf(const Disassembly &from, std::uint32_t word)
         return word >> 22 & 1 ? Work::FloatDivide64 : Work::FloatDivide32;
     if ((word & 0xffa00000) == 0x1f000000)
         return Work::FloatMultiplyAdd;
+    if (word >> 24 == 0x1f)
+        return Work::FloatMultiplySubtract;
     if ((word & 0xffbffc00) == 0x1e204000)
         return Work::FloatMove;
-    return (word & 0x8f20fc00) == 0x0e208400 ? Work::VectorAdd : Work::Float;
+    if ((word & 0x7f000000) != 0x1e000000)
+        return (word & 0x8f20fc00) == 0x0e208400 ? Work::VectorAdd
+                                                 : Work::Vector;
+    return from.is({"fmul", "fnmul"})                   ? Work::FloatMultiply
+           : from.is({"fsqrt"})                         ? Work::FloatRoot
+           : from.is({"fmov", "fabs", "fneg", "frint"}) ? Work::FloatOther
+                                                        : Work::Float;
 }
 
 /** Capstone's own lists are wrong for aliases, such as cmp, lsl and ret. */
@@ -173,8 +187,7 @@ compute(const Disassembly &from, Op &op)
         if (i != 0 || !has_result || keeps_result)
             from.addTo(micro.reads, operand.reg);
     }
-    if (from.reads.has(slot::Flags) && !from.is({"cb", "tb"}) &&
-        micro.work != Work::Select)
+    if (from.reads.has(slot::Flags) && !from.is({"cb", "tb"}))
         micro.reads.add(slot::Flags);
     if (from.writes.has(slot::Flags))
         micro.writes.add(slot::Flags);

@@ -3,13 +3,16 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "embedded/isa/own_micro_ops.hh"
+
 namespace xpc
 {
 
 Decoder::Decoder(Isa isa, const Settings &settings,
-                 const InstructionSet &instructions)
+                 const InstructionSet &instructions,
+                 const CoreDescription &core)
     : isa(isa), guest(guestIsaOf(isa)), settings(settings),
-      instructions(instructions)
+      instructions(instructions), core(core)
 {
     if (!guest.classify)
         return;
@@ -43,7 +46,34 @@ Decoder::decode(const std::string &bytes)
     const auto known = ops.find(bytes);
     return known != ops.end()
                ? known->second
-               : ops.emplace(bytes, describe(bytes)).first->second;
+               : ops.emplace(bytes, completed(describe(bytes))).first->second;
+}
+
+const Op &
+Decoder::decode(const StandIn &inst)
+{
+    const auto [known, fresh] = standIns.try_emplace(&inst);
+    if (fresh)
+        known->second =
+            completed(splitStandIn(inst, core.threadPointerFlushes));
+    return known->second;
+}
+
+Op
+Decoder::completed(Op op) const
+{
+    if (op.kind == Op::Kind::Syscall || op.kind == Op::Kind::M5op) {
+        op.microOps.clear();
+        op.add(Work::Alu).fences = MicroOp::NotSpeculative;
+        op.serializing = false;
+    }
+    for (MicroOp &micro : op.microOps) {
+        if (micro.order == MicroOp::Order::OldestAndDrained)
+            micro.fences |= MicroOp::NotSpeculative;
+    }
+    if (core.foldsConstants && op.kind != Op::Kind::Engine)
+        op.foldConstants();
+    return op;
 }
 
 Op
@@ -55,6 +85,7 @@ Decoder::describe(const std::string &bytes)
     if (const auto encoding = instructions.decode(op.word)) {
         op.length = instructions[encoding->opcode].bytes;
         op.kind = Op::Kind::Engine;
+        splitProgram(instructions[encoding->opcode], *encoding, op);
         return op;
     }
     if (decodeM5op(isa, op.word)) {

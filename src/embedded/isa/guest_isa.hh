@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "embedded/timing/core_habits.hh"
 #include "embedded/timing/op.hh"
 #include "mem/xpc_engine/core/faults.hh"
 #include "mem/xpc_engine/core/settings.hh"
@@ -75,6 +76,7 @@ struct GuestIsa
     /** Afterwards, take over or refuse what Unicorn would get wrong. */
     void (*emulate)(std::string_view bytes, const Settings &settings, Op &op);
     CauseId (*causeOfException)(std::uint32_t number);
+    CoreHabits habits;
 };
 
 void classifyArm(const Disassembly &from, Op &op);

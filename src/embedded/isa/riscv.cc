@@ -6,6 +6,7 @@
 
 #include "embedded/isa/guest_isa.hh"
 #include "embedded/isa/processor.hh"
+#include "embedded/isa/riscv_floats.hh"
 #include "sim/xpc/isa/riscv_instruction.hh"
 
 namespace xpc::riscv
@@ -28,12 +29,19 @@ configure(uc_engine *uc)
 Work
 workOf(const Parsed &parsed, std::uint32_t word)
 {
+    constexpr unsigned Multiply = 2, InjectSign = 4, Root = 11;
+    const unsigned function = word >> 27;
     switch (parsed.kind) {
     case Kind::Multiply: return Work::Multiply;
     case Kind::Divide: return Work::Divide;
-    case Kind::Float: return Work::Float;
+    case Kind::Float:
+        return function == Multiply     ? Work::FloatMultiply
+               : function == InjectSign ? Work::FloatOther
+                                        : Work::Float;
     case Kind::FloatMultiplyAdd: return Work::FloatMultiplyAdd;
     case Kind::FloatDivide:
+        if (function == Root)
+            return Work::FloatRoot;
         return word >> 25 & 1 ? Work::FloatDivide64 : Work::FloatDivide32;
     case Kind::Load:
     case Kind::LoadReserved: return Work::Load;
@@ -76,6 +84,8 @@ split(const Parsed &parsed, Op &op)
         micro.order = MicroOp::Order::Oldest;
     if (parsed.kind == Kind::StoreConditional || parsed.kind == Kind::Atomic)
         micro.order = MicroOp::Order::OldestAndDrained;
+    if (parsed.kind == Kind::WriteModes || parsed.kind == Kind::FenceCode)
+        micro.fences = MicroOp::NotSpeculative;
     if (parsed.acquires)
         op.add(Work::Barrier);
 }
@@ -108,6 +118,7 @@ describe(std::string_view bytes, const Settings &settings, Op &op)
     op.serializing =
         parsed.kind == Kind::WriteModes || parsed.kind == Kind::FenceCode;
     split(parsed, op);
+    emulateSingleMove(op);
     if (parsed.kind == Kind::ReadCycle || parsed.kind == Kind::ReadTime)
         readClock(parsed, settings.number("clock"), op);
     if (parsed.kind == Kind::ReadRetired)
@@ -149,7 +160,8 @@ guestIsa()
                         nullptr,
                         nullptr,
                         describe,
-                        causeOfException};
+                        causeOfException,
+                        {1, false, false, false}};
     }();
     return isa;
 }

@@ -74,7 +74,8 @@ x86::guestIsa()
         emulateX86,
         [](std::uint32_t vector) {
             return vector == 0 ? Cause::Arithmetic : Cause::Illegal;
-        }};
+        },
+        {0, true, true, true}};
     return isa;
 }
 

@@ -83,7 +83,10 @@ class Splitter
 
     void load(const Results &to, unsigned size = 0, unsigned offset = 0)
     {
-        place(op.add(Work::Load, address, to), size, offset);
+        MicroOp &micro = op.add(Work::Load, address, to);
+        place(micro, size, offset);
+        if (micro.size < 4) // it is merged into the register
+            micro.reads.addAll(to);
     }
     void store(const Sources &data, unsigned size = 0, unsigned offset = 0)
     {
@@ -104,8 +107,10 @@ class Splitter
     void step(unsigned reg) { op.add(Work::Alu, {reg}, {reg}); }
     void takeImmediate()
     {
-        op.add(Work::Alu, {}, {Immediate});
-        reads.add(Immediate);
+        // gem5 uses the same temporary as for a load, unless it needs both.
+        const unsigned temporary = memory ? Immediate : Loaded;
+        op.add(Work::Alu, {}, {temporary});
+        reads.add(temporary);
     }
 
     void transfer()
@@ -205,6 +210,17 @@ class Splitter
         }
     }
 
+    /** gem5 merges a narrow result into its register, and some of the flags
+     * into the rest. */
+    void readWhatIsKept()
+    {
+        const cs_x86_op &target = detail.operands[0];
+        if (detail.op_count && target.type == X86_OP_REG && target.size < 4)
+            from.addTo(reads, target.reg);
+        if (from.is({"sh", "sa", "inc", "dec", "bt"}))
+            reads.add(slot::Flags);
+    }
+
     void integer()
     {
         const unsigned id = from.insn.id;
@@ -235,11 +251,15 @@ class Splitter
             divide();
         } else if (id == X86_INS_MUL || id == X86_INS_IMUL) {
             op.add(Work::Multiply, reads, {Product});
-            op.add(Work::Alu, {}, writes);
-            op.add(Work::Alu);
+            op.add(Work::Alu, {Product}, writes);
+            op.add(Work::Alu, {Product});
         } else {
+            readWhatIsKept();
             if (sets || from.is({"cmov", "not", "cqo", "shld", "shrd"}))
                 op.add(Work::Alu, reads, writes);
+            else if (!memory && from.is({"movzx", "movsx"}) &&
+                     id != X86_INS_MOVSXD)
+                op.add(Work::Alu, reads.addAll(Sources{Loaded}), {Loaded});
             else if (from.is({"bsf", "bsr", "tzcnt", "lzcnt"}))
                 chain(24);
             else if (from.is({"bswap", "cld", "cmpxchg", "lock cmpxchg"}) ||

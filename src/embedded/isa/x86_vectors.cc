@@ -138,7 +138,8 @@ class VectorSplitter
             reads.add(target);
         for (const char source : text.substr(2))
             reads.add(place(source));
-        op.add(text[1] == '~' ? Work::Float : Work::Alu, reads, {target});
+        const Work unit = from.is({"f"}) ? Work::Float : Work::Vector;
+        op.add(text[1] == '~' ? unit : Work::Alu, reads, {target});
     }
 
     void access(Work work, char half, unsigned offset)

@@ -8,106 +8,63 @@ namespace xpc
 namespace
 {
 
-using Timing = CoreDescription::Timing;
+using Directions = BranchPredictor::Directions;
 
-constexpr std::uint8_t FromAlus = 1 << raw(Fu::Alu) | 1 << raw(Fu::SecondAlu);
-constexpr std::uint8_t FromMemory = 1 << raw(Fu::Memory);
-
-CoreDescription
-hpi()
+/** gem5's own figures, for a predictor that has only been named. */
+BranchPredictor::Shape
+withDirections(BranchPredictor::Shape shape, const std::string &name)
 {
-    const Timing alu{Fu::Alu, 3, 0, 2, 0, 0, 1};
-    const Timing access{Fu::Memory, 1, 0, 2, FromMemory, 3, 1};
-    const auto floating = [](std::uint8_t extra, std::uint8_t early) {
-        return Timing{Fu::Float, 6, extra, early, 0, 0, 1};
-    };
-    return {{alu,
-             {Fu::Alu, 3, 0, 2, 0, 0, 1},
-             {Fu::Multiply, 3, 0, 0, 0, 0, 1},
-             {Fu::Multiply, 3, 1, 1, FromAlus | FromMemory, 0, 1},
-             {Fu::Divide, 3, 0, 0, 0, 0, 3},
-             floating(0, 2),
-             floating(0, 0),
-             floating(0, 0),
-             floating(0, 4),
-             floating(6, 4),
-             floating(15, 4),
-             alu,
-             access,
-             access},
-            128,
-            8,
-            64,
-            1024,
-            2,
-            false,
-            true};
+    if (name == "local")
+        shape.directions = {Directions::Kind::Counters, 1024};
+    else if (name == "tournament")
+        shape.directions = {Directions::Kind::Tournament, 2048, 8192};
+    else if (name == "tage")
+        shape.directions = {Directions::Kind::Tage};
+    else if (name != "own")
+        throw std::invalid_argument(
+            "the embedded engine has no model of the predictor " + name);
+    return shape;
 }
 
-CoreDescription
-minor(bool predicts)
+BranchPredictor::Shape
+predictorOf(const Settings &settings, unsigned shift)
 {
-    const Timing alu{Fu::Alu, 3, 0, 2, 0, 0, 1};
-    const Timing multiply{Fu::Multiply, 3, 0, 0, 0, 0, 1};
-    const Timing floating{Fu::Float, 6, 0, 2, 0, 0, 1};
-    const Timing access{Fu::Memory, 1, 0, 1, 0, 2, 1};
-    return {{alu,
-             alu,
-             multiply,
-             multiply,
-             {Fu::Divide, 9, 0, 0, 0, 0, 9},
-             floating,
-             floating,
-             floating,
-             floating,
-             floating,
-             floating,
-             alu,
-             access,
-             access},
-            4096,
-            16,
-            2048,
-            8192,
-            0,
-            true,
-            predicts};
-}
-
-/** As configs/xpc/xpc_rocket.py has it. */
-CoreDescription
-rocket()
-{
-    const Timing alu{Fu::Alu, 1, 0, 0, 0, 0, 1};
-    const Timing multiply{Fu::Multiply, 5, 0, 0, 0, 0, 5};
-    const Timing divide{Fu::Divide, 33, 0, 0, 0, 0, 33};
-    const Timing floating{Fu::Float, 4, 0, 0, 0, 0, 1};
-    const Timing access{Fu::Memory, 1, 0, 0, 0, 1, 1};
-    return {{alu, alu, multiply, multiply, divide, floating, floating,
-             floating, floating, divide, divide, alu, access, access},
-            4096,
-            6,
-            512,
-            0,
-            1,
-            false,
-            true,
-            true};
+    const std::string &cpu = settings.text("cpu");
+    BranchPredictor::Shape shape =
+        withDirections({{}, 4096, 1, 16, shift, true}, "tournament");
+    if (cpu == "hpi")
+        shape = {{Directions::Kind::Tournament, 64, 1024}, 128, 1, 8, 2, true};
+    if (cpu == "rocket")
+        shape = {{Directions::Kind::Counters, 512}, 4096, 1, 6, 1, false};
+    if (cpu == "minor" && !settings.flag("x86.mend_core"))
+        shape.predicts = false;
+    if (const Word entries = settings.number("core.btb")) {
+        shape.targetEntries = entries;
+        shape.targetWays = 4;
+    }
+    if (const Word entries = settings.number("core.return_stack"))
+        shape.returnStack = entries;
+    return withDirections(shape, settings.text("core.predictor"));
 }
 
 } // anonymous namespace
 
 CoreDescription
-CoreDescription::of(const Settings &settings)
+CoreDescription::of(const Settings &settings, const CoreHabits &habits)
 {
-    const std::string &cpu = settings.text("cpu");
-    if (cpu == "hpi")
-        return hpi();
-    if (cpu == "rocket")
-        return rocket();
-    if (cpu == "minor")
-        return minor(settings.flag("x86.mend_core"));
-    throw std::invalid_argument("the embedded engine has no model of " + cpu);
+    CoreDescription core{{},
+                         predictorOf(settings, habits.addressShift),
+                         habits.threadPointerFlushes,
+                         false,
+                         settings.number("cores")};
+    if (settings.text("cpu") == "o3") {
+        core.shape = OutOfOrderShape::of(settings, habits);
+        core.foldsConstants =
+            habits.hasMicrocode && settings.flag("core.fold_constants");
+    } else {
+        core.shape = InOrderShape::of(settings.text("cpu"));
+    }
+    return core;
 }
 
 } // namespace xpc

@@ -29,19 +29,24 @@ class MemoryPort
                    ? start
                    : walk(address, physical, access, start);
     }
+    /** With any delay that a unit adds. */
+    Cycle translate(const DataAccess &access, bool store, Cycle start)
+    {
+        return access.paged ? translate(access.virt, access.phys,
+                                        store ? Access::Store : Access::Load,
+                                        start + access.delay)
+                            : start;
+    }
     Cycle fetch(VirtAddr address, PhysAddr physical, Cycle start)
     {
         return memory.fetch(
             core, physical,
             translate(address, physical, Access::Fetch, start));
     }
-    Cycle access(PhysAddr address, bool store, Cycle start)
+    Cycle access(PhysAddr address, bool store, Cycle start, Word pc)
     {
         return memory.access(core, address, store, start, pc);
     }
-
-    /** The instruction that is being timed. */
-    Word pc = 0;
 
   private:
     [[gnu::noinline]] Cycle walk(VirtAddr address, PhysAddr physical,

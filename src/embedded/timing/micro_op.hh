@@ -19,7 +19,12 @@ enum class Work : std::uint8_t
     Divide,
     Float,
     FloatMove,
+    FloatOther,
+    FloatMultiply,
     FloatMultiplyAdd,
+    FloatMultiplySubtract,
+    FloatRoot,
+    Vector,
     VectorAdd,
     FloatDivide32,
     FloatDivide64,
@@ -104,8 +109,24 @@ struct MicroOp
     /** An access's bytes, and where they lie from the instruction's first. */
     std::uint8_t size = 0, offset = 0;
     Order order = Order::Buffered;
+    /** Which of its instruction's accesses it makes. */
+    std::uint16_t access = 0;
+    /** What it asks of a core that is out of order: a set of those below. */
+    std::uint8_t fences = 0;
+
+    /** It issues once all before it have committed, and their stores are done.
+     */
+    static constexpr std::uint8_t NotSpeculative = 1;
+    /** It, or the next, is renamed once the reorder buffer is empty. */
+    static constexpr std::uint8_t DrainsBefore = 2, DrainsAfter = 4;
 
     bool accessesMemory() const { return work >= Work::Load; }
+    /** An immediate or the PC, for the rest of its instruction. */
+    bool makesConstant() const
+    {
+        return work == Work::Alu && reads.size() == 0 && writes.size() == 1 &&
+               writes[0] >= slot::Temporary;
+    }
 };
 
 /** Where an access goes. */

@@ -22,7 +22,7 @@ enum class Branch : std::uint8_t
     Return
 };
 
-/** What the timing model knows of an instruction, on either ISA. */
+/** What the timing model knows of an instruction, on any ISA. */
 struct Op
 {
     enum class Kind : std::uint8_t
@@ -40,7 +40,8 @@ struct Op
     std::uint8_t length = 4;
     Branch branch = Branch::None;
     bool indirect = false;
-    /** Whatever follows is fetched again. */
+    /** Whatever follows is fetched again. Out of order, it only waits if the
+     * last micro-op DrainsAfter. */
     bool serializing = false;
     /** Unicorn runs it once for each element, as x86's string instructions. */
     bool repeats = false;
@@ -55,6 +56,9 @@ struct Op
      * each time after a refetch. */
     std::vector<MicroOp> microOps;
     std::uint8_t loopBegin = 0, loopEnd = 0;
+    /** Those that are timed. Of a native instruction, they are its first load
+     * and its first store. */
+    std::uint16_t accesses = 2;
     /** Finds beforehand an exception that Unicorn would not raise. */
     std::function<std::optional<Exception>(Processor &)> check;
     /** If it raises an exception, it has changed nothing. */
@@ -69,24 +73,14 @@ struct Op
     MicroOp &add(Work work, const Sources &reads = {},
                  const Results &writes = {})
     {
-        return microOps.emplace_back(MicroOp{work, reads, writes});
+        MicroOp &added = microOps.emplace_back(MicroOp{work, reads, writes});
+        added.access = work == Work::Store;
+        added.fences = work == Work::Barrier ? MicroOp::NotSpeculative : 0;
+        return added;
     }
-};
 
-/** The first load and the first store that an instruction has made. */
-struct Accesses
-{
-    std::array<DataAccess, 2> first{};
-    std::array<bool, 2> made{};
-
-    void note(bool store, const DataAccess &access)
-    {
-        if (!made[store])
-            first[store] = access;
-        made[store] = true;
-    }
-    bool any() const { return made[0] || made[1]; }
-    void clear() { made = {}; }
+    /** Leave out the micro-ops that only make constants, if it has no loop. */
+    void foldConstants();
 };
 
 } // namespace xpc

@@ -99,22 +99,6 @@ def forms():
     ]
 
 
-def as_unicorn_has_it(form):
-    """It neither sets nor checks the upper half of a register that holds a single. Its fmin and
-    fmax give a NaN where they signal an invalid operand."""
-    name = form.text.split()[0]
-    single = "s" in name.split(".") or name in ("fmv.w.x", "fmv.x.w")
-    if not single and not name.startswith(("fmin", "fmax")):
-        return form
-
-    def agree(wanted, found):
-        signals = name.startswith(("fmin", "fmax")) and wanted[32] & 16
-        unseen = 160 if signals else 164 if single else 168
-        return wanted[:unseen] + wanted[168:] == found[:unseen] + found[168:]
-
-    return Form(form.text, _operands(64 if name.endswith(".d") else 32, 0), agree)
-
-
 def assembly(forms):
     def each(whole, floats):
         return [f"{whole} a{n}, {8 * n}(t0); {floats} fa{n}, {160 + 8 * n}(t0)" for n in range(4)]

@@ -17,6 +17,8 @@ settingsWith(const Settings::Values &changed = {})
                             {"clock", "1000000000"},
                             {"line_size", "64"},
                             {"cpu", "hpi"},
+                            {"core.predictor", "own"},
+                            {"x86.mend_core", "1"},
                             {"timing", "all"},
                             {"l1i.size", "1024"},
                             {"l1i.assoc", "2"},
@@ -60,6 +62,11 @@ settingsWith(const Settings::Values &changed = {})
           "skybridge.ept_walk", "l3.size", "tlb.instruction_entries",
           "tlb.l2_entries", "seed"})
         values[name] = "0";
+    for (const std::string name :
+         {"width", "issue_width", "front_end", "rob", "issue_queue",
+          "load_queue", "store_queue", "alus", "load_ports", "store_ports",
+          "load_cycles", "btb", "return_stack", "fold_constants"})
+        values["core." + name] = "0";
     for (const char *path : {"events", "timeline", "traces", "symbols"})
         values[path] = "";
     for (const auto &[name, value] : changed)

@@ -1,53 +1,15 @@
-// The embedded simulator's timing model. Each test checks a formula.
+// The embedded simulator's memory and prices. Each test checks a formula.
 
 #include <gtest/gtest.h>
 
-#include "embedded/timing/pipeline.hh"
-#include "fixtures.hh"
 #include "mem/xpc_engine/units/replay/abi.h"
+#include "timed_core.hh"
 
 namespace xpc
 {
 
 namespace
 {
-
-constexpr PhysAddr Line{0x10000};
-
-struct Core
-{
-    explicit Core(const Settings::Values &changed = {})
-        : sim(Isa::Arm, settingsWith(changed), host),
-          caches(sim.settings, sim.recorder),
-          description(CoreDescription::of(sim.settings)),
-          port(0, caches, sim.tlbs[0], sim.harts[0]),
-          pipeline(description, port, mispredictions)
-    {
-        sim.harts[0].regs[Reg::Root] = 1;
-        caches.fetch(0, Line, 0);
-    }
-
-    /** The cycles that each of a long run of such micro-ops adds. */
-    Cycle each(const MicroOp &op, const DataAccess *access = nullptr)
-    {
-        constexpr Word Runs = 8;
-        Cycle start = 0;
-        for (Word i = 0; i < 2 * Runs; ++i) {
-            start = i == Runs ? pipeline.now() : start;
-            pipeline.fetch(raw(Line) + 4 * i, Line + 4 * i, 4);
-            pipeline.run(op, access);
-        }
-        return (pipeline.now() - start) / Runs;
-    }
-
-    PlainSimulator host;
-    Simulation sim;
-    MemorySystem caches;
-    CoreDescription description;
-    MemoryPort port;
-    Word mispredictions = 0;
-    Pipeline pipeline;
-};
 
 TEST(Caches, EachLevelAddsItsLatency)
 {
@@ -188,40 +150,6 @@ TEST(Tlb, AReplayedKernelsPagesAreLarge)
                             Access::Load, 0);
     }
     EXPECT_EQ(core.sim.harts[0].counters[Counter::WalkReads], 2U * 3);
-}
-
-TEST(Pipeline, AChainTakesItsLatencyAndIndependentWorkItsOccupancy)
-{
-    const auto timing = Core().description.timings[raw(Work::Multiply)];
-    EXPECT_EQ(Core().each({Work::Multiply, {1}, {1}}), timing.latency);
-    EXPECT_EQ(Core().each({Work::Multiply, {1}, {2}}), timing.occupancy);
-}
-
-TEST(Pipeline, AChainOfLoadsFollowsTheCachesLatencyAndAUnitsDelay)
-{
-    const auto chain = [](const char *latency, std::uint16_t delay) {
-        const DataAccess access{VirtAddr{raw(Line)}, Line, true, delay};
-        return Core(Settings::Values{{"l1d.latency", latency}})
-            .each({Work::Load, {1}, {1}, 8}, &access);
-    };
-    EXPECT_EQ(chain("12", 0) - chain("8", 0), 4U);
-    EXPECT_EQ(chain("8", 5) - chain("8", 0), 5U);
-}
-
-TEST(Predictor, LearnsALoopAndPairsReturnsWithCalls)
-{
-    BranchPredictor predictor(Core().description);
-    Word guess = 0;
-    for (int i = 0; i < 32; ++i)
-        guess =
-            predictor.resolve(Branch::Conditional, false, 0x140, 0x144, 0x100);
-    EXPECT_EQ(guess, 0x100U);
-    for (const Word call : {0x200, 0x300}) {
-        predictor.resolve(Branch::Call, false, call, call + 4, 0x800);
-        EXPECT_EQ(
-            predictor.resolve(Branch::Return, true, 0x800, 0x804, call + 4),
-            call + 4);
-    }
 }
 
 TEST(Prices, OnlyWhatIsNotSimulatedIsWaitedFor)

@@ -54,6 +54,7 @@ void
 AddOn::addCpu(gem5::BaseCPU *cpu, Cycle redirect, Cycle refill)
 {
     cpus.push_back(cpu);
+    clock = cpus.front();
     flushes[cpu] = {redirect, refill, port.threadPointerFlushes()};
 }
 
@@ -143,11 +144,14 @@ AddOn::watchRetirements()
     if (std::exchange(watching, true))
         return;
     for (gem5::BaseCPU *cpu : cpus) {
-        listeners.push_back(
-            listen<Word>(cpu, "RetiredInstsPC",
-                         [this, cpu, kind = pipelineOf(cpu)](Word pc) {
-                             core(cpu->getContext(0)).retired(pc, kind);
-                         }));
+        listeners.push_back(listen<Word>(
+            cpu, "RetiredInstsPC",
+            [this, cpu, kind = pipelineOf(cpu),
+             own = static_cast<Core *>(nullptr)](Word pc) mutable {
+                if (!own) // a context has no id until it runs
+                    own = &core(cpu->getContext(0));
+                own->retired(pc, kind);
+            }));
     }
 }
 
@@ -365,22 +369,10 @@ AddOn::unserialize(gem5::CheckpointIn &cp)
     };
 }
 
-gem5::Tick
-AddOn::tickOf(Cycle cycle) const
-{
-    return cycle * cpus.front()->clockPeriod();
-}
-
 bool
 AddOn::isTiming() const
 {
     return _system->isTimingMode();
-}
-
-Cycle
-AddOn::now() const
-{
-    return gem5::curTick() / tickOf(1);
 }
 
 Word

@@ -8,8 +8,8 @@
 #include "arch/generic/xpc/se/frames.hh"
 #include "arch/generic/xpc/se/traps.hh"
 #include "arch/generic/xpc/stats.hh"
+#include "sim/clocked_object.hh"
 #include "sim/probe/probe.hh"
-#include "sim/sim_object.hh"
 
 namespace gem5
 {
@@ -21,7 +21,7 @@ namespace xpc
 {
 
 /** The SimObject `system.xpc`: it holds all of the add-on's state. */
-class AddOn : public gem5::SimObject, public Simulator
+class AddOn final : public gem5::SimObject, public Simulator
 {
   public:
     AddOn(const gem5::SimObjectParams &params, const IsaPort &port,
@@ -40,7 +40,10 @@ class AddOn : public gem5::SimObject, public Simulator
     Core &core(gem5::ThreadContext *tc) { return cores[tc->contextId()]; }
     gem5::Process *process(ProcessId id) { return processes[indexOf(id)]; }
     const std::vector<gem5::BaseCPU *> &allCpus() const { return cpus; }
-    gem5::Tick tickOf(Cycle cycle) const;
+    gem5::Tick tickOf(Cycle cycle) const
+    {
+        return cycle * clock->clockPeriod();
+    }
     bool isTiming() const;
     bool hasStarted() const { return started; }
     const Flush &flushOf(gem5::BaseCPU *cpu) const { return flushes.at(cpu); }
@@ -63,7 +66,7 @@ class AddOn : public gem5::SimObject, public Simulator
     void serialize(gem5::CheckpointOut &cp) const override;
     void unserialize(gem5::CheckpointIn &cp) override;
 
-    Cycle now() const override;
+    Cycle now() const override { return gem5::curTick() / tickOf(1); }
     Word memoryBytes() const override;
     std::optional<PhysAddr> allocatePages(Word count, Spot place) override;
     void releasePage(PhysAddr frame) override;
@@ -118,6 +121,7 @@ class AddOn : public gem5::SimObject, public Simulator
     Settings::Values fixedValues() const;
 
     gem5::System *_system = nullptr;
+    const gem5::Clocked *clock = nullptr;
     gem5::RequestorID _requestor = 0;
     std::deque<Core> cores;
     std::vector<gem5::Process *> processes;

@@ -33,7 +33,8 @@ Checks::watch()
             if (core.hart.has(Hook::ChecksFlow))
                 retired(*views[index].second, pc, next);
         };
-        views.emplace_back(cpu, PipelineView::of(cpu, tell));
+        views.emplace_back(cpu,
+                           PipelineView::of(cpu, {core.hart, leaping, tell}));
     }
 }
 
@@ -42,11 +43,10 @@ Checks::watch()
 void
 Checks::noteLeap(Word pc, Word next)
 {
-    if (leap && inLinuxKernel(pc | next))
-        core.addOn.sim.recorder.noteArrival(leap->second, leap->first);
-    leap.reset();
-    if (leavesUserPage(pc, next))
-        leap.emplace(pc, next);
+    if (leaping && inLinuxKernel(pc | next))
+        core.addOn.sim.recorder.noteArrival(leap.second, leap.first);
+    leaping = leavesUserPage(pc, next);
+    leap = {pc, next};
 }
 
 PipelineView &

@@ -59,8 +59,10 @@ class Checks
      */
     bool redirected = false;
     Word rechecksSeen = 0;
-    /** The last instruction and its target, if that is on another page. */
-    std::optional<std::pair<Word, Word>> leap;
+    /** Whether the last instruction has left its page, and if so, its address
+     * and its target. */
+    bool leaping = false;
+    std::pair<Word, Word> leap;
 };
 
 } // namespace xpc

@@ -235,16 +235,27 @@ Core::raise(CauseId cause, Word detail)
         addOn.traps.fault(*this, cause, detail);
 }
 
-void
+// gem5 calls this for every instruction, so the usual case comes first.
+[[gnu::flatten]] void
 Core::retired(Word pc, Pipeline pipeline)
 {
-    const Cycle since = stall.retired(pc);
+    const Cycle now = addOn.now(), since = stall.retired(pc, now);
     if (paging && !addOn.host->retiring(pc))
         return committed.reset();
+    const bool woken = paging && now > since + 1 &&
+                       tc()->readLastActivate() > addOn.tickOf(since);
+    if (woken || pipeline == Pipeline::O3 || held || committed ||
+        justFaulted() ||
+        !addOn.sim.recorder.retireAsBefore(id, process(), pc, now))
+        report(pc, pipeline, since, now);
+}
+
+[[gnu::noinline]] void
+Core::report(Word pc, Pipeline pipeline, Cycle since, Cycle now)
+{
     flushRetirement();
     if (justFaulted())
         return;
-    const Cycle now = addOn.now();
     held = {process(), pc, now, nullptr, memberAt(pc)};
     if (committed) {
         held = std::exchange(committed, {});
@@ -295,7 +306,14 @@ Core::flushRetirement()
         return;
     const Retirement retirement = *held;
     held.reset();
-    addOn.sim.recorder.retire(id, retirement);
+    Recorder &recorder = addOn.sim.recorder;
+    if (!retirement.program &&
+        recorder.retireAsBefore(id, retirement.process, retirement.pc,
+                                retirement.cycle))
+        return;
+    recorder.retire(id, retirement);
+    if (!retirement.program)
+        recorder.expectMore(id, retirement.process, retirement.pc);
 }
 
 } // namespace xpc

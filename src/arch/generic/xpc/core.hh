@@ -101,6 +101,7 @@ class Core
     void jump(Word target) const;
     void leaveFeed();
     void spaceChanged();
+    void report(Word pc, Pipeline pipeline, Cycle since, Cycle now);
     std::optional<Member> memberAt(Word pc);
     /** If it has slept since an instruction retired. */
     void countSleep(Cycle since);

@@ -8,13 +8,6 @@ namespace xpc
 Stall::Stall(Core &core) : bill(core.addOn.sim.bills[core.id]), core(core)
 {}
 
-Cycle
-Stall::retired(Word pc)
-{
-    lastPc = pc;
-    return lastButOne = std::exchange(last, core.addOn.now());
-}
-
 // O3 tells of a retirement before it applies the instruction's writes.
 Cycle
 Stall::since() const

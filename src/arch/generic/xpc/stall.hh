@@ -2,6 +2,7 @@
 #define XPC_BINDING_STALL_HH
 
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "sim/cur_tick.hh"
@@ -31,7 +32,11 @@ class Stall
     explicit Stall(Core &core);
 
     /** Returns when the one before retired. */
-    Cycle retired(Word pc);
+    Cycle retired(Word pc, Cycle now)
+    {
+        lastPc = pc;
+        return lastButOne = std::exchange(last, now);
+    }
     /** When the instruction before the one that is committing retired. */
     Cycle since() const;
 

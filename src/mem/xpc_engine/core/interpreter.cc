@@ -25,6 +25,7 @@ interpret(const Program &program, Hart &hart, Frame &frame, Datapath &datapath)
                     frame.values.begin() + step.firstValue);
     }
 
+    datapath.beforeCommit();
     auto gprs = frame.gprs;
     for (const auto &[role, value] : program.commit.results)
         gprs[raw(role)] = value(frame);

@@ -20,6 +20,8 @@ class Datapath
 
     /** A step that touches no memory: a check, or one that is disabled. */
     virtual void pass(const Step &step) {}
+    /** Every step is done, and no register has changed yet. */
+    virtual void beforeCommit() {}
 };
 
 /**

@@ -15,6 +15,14 @@ Step::evaluateData(const Frame &frame) const
     return words;
 }
 
+bool
+Commit::changesState() const
+{
+    return std::any_of(writes.begin(), writes.end(), [](const auto &write) {
+        return !registersOf(RegisterInfo::Renamed)[raw(write.first)];
+    });
+}
+
 EngineRegisters
 Commit::next(const Frame &frame) const
 {
@@ -69,6 +77,23 @@ Program::blocks() const
 {
     return std::any_of(steps.begin(), steps.end(),
                        [](const Step &step) { return step.blocking; });
+}
+
+std::optional<std::size_t>
+Program::storeFence() const
+{
+    const auto translates = [](const auto &write) {
+        return registersOf(RegisterInfo::Translating)[raw(write.first)];
+    };
+    if (!commit.redirects ||
+        std::none_of(commit.writes.begin(), commit.writes.end(), translates) ||
+        std::any_of(steps.begin(), steps.end(),
+                    [](const Step &step) { return step.exchanges(); }))
+        return {};
+    const auto check =
+        std::find_if(steps.begin(), steps.end(),
+                     [](const Step &step) { return !step.accessesMemory(); });
+    return (blocks() ? steps.end() : check) - steps.begin();
 }
 
 Program::Temporaries

@@ -89,6 +89,8 @@ struct Commit
     /** What the rest reads, which is applied only as the commit retires. */
     Uses retireUses;
 
+    /** Whether it writes a register that is not renamed. */
+    bool changesState() const;
     /** The engine's registers, as they will be. */
     EngineRegisters next(const Frame &frame) const;
     /** Apply all but `results`. Every expression sees the state before. */
@@ -112,6 +114,15 @@ struct Program
     /** What a check that has failed raises. */
     Exception exceptionOf(const Step &step, const Frame &frame) const;
     bool blocks() const;
+    /**
+     * On a core that is out of order, the micro-op that must wait for all
+     * older stores: a step's number, or one more for the commit. They must
+     * drain before translation changes, or they would be forwarded to loads of
+     * the same virtual address in another space. Unless the instruction
+     * blocks, its own stores may stay in flight. An exchange drains them by
+     * itself.
+     */
+    std::optional<std::size_t> storeFence() const;
 
     /**
      * Give one of `available` temporaries to each value that a later

@@ -32,7 +32,7 @@
 
 /*
  * Sv39 leaves a program 256 GiB, so under Linux these take the place of
- * XPC_GLOBAL_WINDOW and its like.
+ * XPC_GLOBAL_WINDOW and its like. The units' own windows lie above.
  */
 #define XPC_SV39_GLOBAL_WINDOW 0x800000000
 #define XPC_SV39_GLOBAL_BYTES 0x1000000000
@@ -40,7 +40,5 @@
 #define XPC_SV39_BLOCK_MAPPINGS 0x10000000
 #define XPC_SV39_BLOCK_MAPPINGS_END 0x3b000000
 #define XPC_SV39_BLOCK_STACK_TOP 0x3fff0000
-#define XPC_SV39_RELAY_WINDOW 0x1900000000
-#define XPC_SV39_RELAY_WINDOW_BYTES 0x1000000000
 
 #endif /* XPC_ISA_RISCV_H */

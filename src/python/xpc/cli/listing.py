@@ -39,7 +39,11 @@ def list_all(extensions: shared.Extensions = None, as_json: shared.Json = False)
             for name, unit in catalog.units.items()
         ],
         "cpus": [
-            {"name": cpu, "gem5": isas, "embedded": [i for i in isas if ISAS[i].cpu == cpu]}
+            {
+                "name": cpu,
+                "gem5": isas,
+                "embedded": [i for i in isas if cpu in ISAS[i].embedded_cpus],
+            }
             for cpu, isas in CPUS.items()
         ],
         "traces": [{"name": name} for name in trace_format.shipped()],

@@ -68,7 +68,7 @@ class Isa:
     """That of its programs, and then any other that a kernel's image may have."""
     cpus: tuple[str, ...]
     cpu: str
-    """The default unless a machine names one, and the only one that the embedded engine models."""
+    """The default unless a machine names one."""
     machine: str
     """The default, wherever the CPU that it names is the one that runs."""
     defaults: Mapping[str, int | bool]
@@ -91,3 +91,8 @@ class Isa:
     @property
     def zig_target(self) -> str:
         return f"{self.gnu}-linux-musl"
+
+    @property
+    def embedded_cpus(self) -> tuple[str, ...]:
+        """Those that the embedded engine models."""
+        return self.cpu, "o3"

@@ -7,7 +7,6 @@ from pathlib import Path
 from xpc.base import progress
 from xpc.base.errors import BuildError, InputError, SimulationError
 from xpc.base.paths import ROOT
-from xpc.isas import ISAS
 from xpc.reproduction import strays
 from xpc.reproduction.evidence import Outcome
 from xpc.results import spread
@@ -43,9 +42,8 @@ def _is_application(sweep: spec.Spec) -> bool:
 
 
 def adapt(sweep: spec.Spec, settings: Settings) -> spec.Spec:
-    """The embedded engine has one CPU for each ISA, which stands in for any other.
+    """An application at its quick size keeps the main engine, to be set beside a run under Linux.
 
-    An application at its quick size keeps the main engine, as it is set beside a run under Linux.
     So does one whose figures are about the core itself.
     """
     fixed = {"machine": machines.PLAIN} | sweep.fixed | {"engine": settings.engine}
@@ -57,8 +55,6 @@ def adapt(sweep: spec.Spec, settings: Settings) -> spec.Spec:
             fixed["engine"] = settings.application_engine
         if settings.quick:
             fixed["app.scale"] = "quick"
-    if fixed["engine"] == "embedded":
-        fixed["cpu"] = ISAS[machines.load(fixed["machine"]).isa].cpu
     return replace(sweep, fixed=fixed)
 
 

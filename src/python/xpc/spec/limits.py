@@ -8,8 +8,12 @@ from xpc.spec.params import MiB, Values, for_gem5
 
 _MAX_LINUX_CORES = 16
 _LEAST_LINUX_MEMORY = 128 * MiB
-_NOT_EMBEDDED = ("core.", "caches")
-_EMBEDDED_PREFETCHERS = ("none", "stride")
+_EMBEDDED_CHOICES = {
+    "caches": ("classic",),
+    "core.predictor": ("own", "local", "tournament", "tage"),
+    "l1d.prefetcher": ("none", "stride"),
+    "l2.prefetcher": ("none", "stride"),
+}
 
 
 def _changed(values: Values) -> list[str]:
@@ -47,9 +51,8 @@ def check_simulator(gem5: Gem5 | None, cpu: str, values: Values) -> None:
     """With no gem5, that is the embedded one."""
     caches = values["caches"]
     if not gem5:
-        lacking = [name for name in _changed(values) if name.startswith(_NOT_EMBEDDED)]
-        prefetchers = (name for name in values if name in ("l1d.prefetcher", "l2.prefetcher"))
-        lacking += [name for name in prefetchers if values[name] not in _EMBEDDED_PREFETCHERS]
+        lacking = [name for name, known in _EMBEDDED_CHOICES.items() if values[name] not in known]
+        lacking += ["core.width"] * bool(values["core.width"] and cpu != "o3")
         for name in (*lacking, *for_gem5(values)):
             setting = f"{name}={SHIPPED.show(name, values[name])}"
             raise UnfitError(f"the embedded engine has no model of {setting}; use --engine gem5")

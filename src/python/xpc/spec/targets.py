@@ -30,9 +30,9 @@ def pick_cpu(
         raise UnfitError(f"the CPU {cpu} does not exist on {isa}; the nearest is {usual}")
     if mode == "fs" and (why := table.linux.unfit_cpus.get(cpu)):
         raise UnfitError(f"{why}, so it cannot run Linux; use --cpu {usual}")
-    if simulator == "embedded" and cpu != table.cpu:
+    if simulator == "embedded" and cpu not in table.embedded_cpus:
         raise UnfitError(
             f"the embedded engine has no model of the CPU {cpu} on {isa}; "
-            f"use --cpu {table.cpu}, or --engine gem5"
+            f"use --cpu {' or '.join(table.embedded_cpus)}, or --engine gem5"
         )
     return cpu

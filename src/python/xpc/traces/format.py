@@ -6,9 +6,12 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -53,6 +56,7 @@ REGISTERS = {
     for name, isa in ISAS.items()
 }
 _OF_SOME_ISAS = {event for isa in ISAS.values() for event in isa.tracing.own_events}
+_ACCESSED = re.compile(rb'(\[\s*"(?:load|store)"\s*,\s*"0x)([0-9a-fA-F]{1,16})(?=")')
 
 
 class Shape(NamedTuple):
@@ -82,6 +86,17 @@ class Record(NamedTuple):
     phase: str
 
 
+class Contents(NamedTuple):
+    """A whole trace. Records that differ only in the addresses that they access have one form."""
+
+    forms: list[Record]
+    """The first record of each."""
+    order: array[int]
+    """The form of each record."""
+    addresses: array[int]
+    """Of every access."""
+
+
 @dataclass(frozen=True)
 class Trace:
     name: str
@@ -92,37 +107,79 @@ class Trace:
     def isa(self) -> str:
         return str(self.header["isa"])
 
-    def records(self) -> Iterator[Record]:
+    def read(self) -> Contents:
         """Raises InputError, with the record's number, at the first that is wrong."""
-        promised, number, last = self.header["instructions"], 0, None
+        promised, contents = self.header["instructions"], Contents([], array("I"), array("Q"))
         lines = _lines(self.path)
         next(lines)
-        for number, line in enumerate(lines, 1):
-            try:
-                if number > promised:
-                    raise ValueError(f"is one more than the header's {promised}")
-                last = _parse(line, self.isa, last)
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-                why = str(error) if type(error) is ValueError else "is malformed"
-                why = why if line.endswith(b"\n") else "is cut short"
-                raise InputError(f"{self.path}: record {number} {why}") from None
-            yield last
-        if number < promised:
+        try:
+            _gather(islice(lines, promised), self.isa, contents)
+            if extra := next(lines, None):
+                raise _Wrong(extra, f"is one more than the header's {promised}")
+        except _Wrong as wrong:
+            raise InputError(f"{self.path}: record {len(contents.order) + 1} {wrong}") from None
+        if (number := len(contents.order)) < promised:
             raise InputError(f"{self.path}: cut short before record {number + 1} of {promised}")
+        return contents
+
+    def records(self) -> Iterator[Record]:
+        forms, order, addresses = self.read()
+        left = iter(addresses)
+        for form in map(forms.__getitem__, order):
+            yield form._replace(memory=tuple(a._replace(address=next(left)) for a in form.memory))
+
+
+class _Wrong(Exception):
+    def __init__(self, line: bytes, why: str) -> None:
+        super().__init__(why if line.endswith(b"\n") else "is cut short")
 
 
 def _lines(path: Path) -> Iterator[bytes]:
     """A compressed file that is damaged just ends early."""
-    with path.open("rb") as raw:
+    with path.open("rb", buffering=MAX_LINE) as raw:
         file: IO[bytes] | gzip.GzipFile = raw
         if raw.peek(2)[:2] == b"\x1f\x8b":
             file = gzip.GzipFile(fileobj=raw)
         try:
-            while line := file.readline(MAX_LINE):
-                if line.strip():
-                    yield line
+            yield from filterfalse(bytes.isspace, iter(partial(file.readline, MAX_LINE), b""))
         except (EOFError, zlib.error, gzip.BadGzipFile):
             return
+
+
+def _gather(lines: Iterable[bytes], isa: str, into: Contents) -> None:
+    """A line is parsed only if, less its accesses' addresses, it is new to its phase."""
+    forms, order, addresses = into
+    seen: defaultdict[str, dict[bytes, tuple[int, int, int | None, str]]] = defaultdict(dict)
+    phase, expected = "", None
+    known = seen[phase]
+    for line in lines:
+        if not (found := known.get(line)):
+            pieces = _ACCESSED.split(line)
+            accessed = [int(digits, 16) for digits in pieces[2::3]]
+            del pieces[2::3]
+            key = b"\n".join(pieces)  # no line has that inside it
+            if not (found := known.get(key)):
+                form = _parse_or_explain(line, isa, phase)
+                after = None if form.taken else form.pc + form.shape.length
+                found = len(forms), form.pc, after, form.phase
+                forms.append(form)
+                if accessed == (accessed := [access.address for access in form.memory]):
+                    known[key] = found
+            addresses.extend(accessed)
+        number, pc, after, now = found
+        if pc != expected and expected is not None:
+            raise _Wrong(line, "does not follow the one before, which is no taken branch")
+        if now != phase:
+            phase, known = now, seen[now]
+        expected = after
+        order.append(number)
+
+
+def _parse_or_explain(line: bytes, isa: str, phase: str) -> Record:
+    try:
+        return _parse(line, isa, phase)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise _Wrong(line, str(error) if type(error) is ValueError else "is malformed") from None
 
 
 def _address(text: str) -> int:
@@ -167,7 +224,7 @@ def _access(kind: str, address: str, size: int) -> Access:
     return Access(kind, _address(address), size)
 
 
-def _parse(line: bytes, isa: str, before: Record | None) -> Record:
+def _parse(line: bytes, isa: str, phase_before: str) -> Record:
     got = json.loads(line)
     lists = [tuple(got.get(key, ())) for key in ("reads", "writes", "address", "steps")]
     constants, event = got.get("constants", 0), got.get("event", "")
@@ -175,7 +232,7 @@ def _parse(line: bytes, isa: str, before: Record | None) -> Record:
     memory = tuple([_access(*access) for access in got.get("memory", ())])
     if len(memory) > MAX_ACCESSES:
         raise ValueError(f"has more than {MAX_ACCESSES} accesses")
-    phase = got.get("phase", before and before.phase)
+    phase = got.get("phase", phase_before)
     if not isinstance(phase, str) or not 0 < len(phase) <= 64 or phase == "all":
         raise ValueError('needs a phase of 1 to 64 characters, other than "all"')
     pc, taken = _address(got["pc"]), got.get("taken", False)
@@ -183,8 +240,6 @@ def _parse(line: bytes, isa: str, before: Record | None) -> Record:
         raise ValueError("is taken, but no branch")
     if pc % ISAS[isa].tracing.alignment:
         raise ValueError(f"has a PC that no {isa} instruction has")
-    if before and not before.taken and pc != before.pc + before.shape.length:
-        raise ValueError("does not follow the one before, which is no taken branch")
     return Record(pc, shape, memory, taken, phase)
 
 

@@ -6,17 +6,19 @@ import struct
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from xpc.base import digests, memo
 from xpc.base.errors import InputError
 from xpc.base.headers import constant, enumerators
 from xpc.base.paths import cache_dir, write_atomically
 from xpc.traces import micro_ops
-from xpc.traces.format import BRANCHES, Access, Record, Shape, Trace
+from xpc.traces.format import BRANCHES, Access, Contents, Record, Shape, Trace
 
 _WINDOW, _WINDOW_BYTES = constant("XPC_TRACE_WINDOW"), constant("XPC_WINDOW_BYTES")
 _CHUNK_BITS = 24
 _PAGE = 4096
+_PAST_ADDRESSES = 1 << 65
 _STAND_IN = "src/sim/xpc/kernel/stand_in.hh"
 _KINDS, _FLOWS = enumerators(_STAND_IN, "Kind"), enumerators(_STAND_IN, "Flow")
 _PRICED = enumerators("src/sim/xpc/measure/prices.hh", "Priced")
@@ -116,24 +118,24 @@ class _Builder:
         self.pages.add((moved + size - 1) // _PAGE)
         return moved
 
-    def survey(self, traces: Sequence[Trace]) -> None:
+    def survey(self, traces: Sequence[tuple[Trace, Contents]]) -> None:
         """Number the chunks in order, so that neighbours stay neighbours.
 
         A kernel's, which have the top bit set, go in the half of the window that has large pages.
         """
         used: set[int] = set()
         pcs = set()
-        for trace in traces:
-            for pc, _, memory, *_ in trace.records():
+        for _, contents in traces:
+            used.update(address >> _CHUNK_BITS for address in contents.addresses)
+            for pc, _, memory, *_ in contents.forms:
                 pcs.add(pc)
                 if memory:
-                    used.update(access.address >> _CHUNK_BITS for access in memory)
                     self.widest[pc] = max(self.widest.get(pc, ()), memory, key=_width)
         used |= {pc >> _CHUNK_BITS for pc in pcs}
         used |= {chunk + 1 for chunk in used}
         half = _WINDOW_BYTES >> _CHUNK_BITS + 1
         if len(used) >= half:
-            raise InputError(f"{traces[0].path}: its addresses are too scattered to replay")
+            raise InputError(f"{traces[0][0].path}: its addresses are too scattered to replay")
         kernels = {chunk for chunk in used if chunk >> 63 - _CHUNK_BITS}
         for first, chunks in ((1, kernels), (half + 1, used - kernels)):
             self.chunks |= {chunk: number for number, chunk in enumerate(sorted(chunks), first)}
@@ -150,41 +152,56 @@ class _Builder:
             raise ValueError
         return known
 
-    def parts(self, isa: str, record: Record) -> list[Access]:
-        if record.pc not in self.widest:
+    def parts(self, isa: str, form: Record) -> list[tuple[int, int, int]]:
+        """Which access each is from, counting from 1; its offset in that, and its size."""
+        if form.pc not in self.widest:
             return []
-        widest = micro_ops.pieces(isa, self.widest[record.pc])
-        return _filled(micro_ops.pieces(isa, record.memory), widest)
+        widest = micro_ops.pieces(isa, self.widest[form.pc])
+        tagged = [a._replace(address=n * _PAST_ADDRESSES) for n, a in enumerate(form.memory, 1)]
+        parts = _filled(micro_ops.pieces(isa, tagged), widest)
+        return [(*divmod(part.address, _PAST_ADDRESSES), part.size) for part in parts]
 
-    def add(self, trace: Trace) -> None:
+    def add(self, trace: Trace, contents: Contents) -> None:
+        forms, order, accessed = contents
         phases = {"": 0}
-        steps, addresses = bytearray(), array("Q")
-        jumped = None
-        for number, record in enumerate(trace.records(), 1):
-            pc = self.place(record.pc, record.shape.length)
+        insts, parts, heads = [], [], []
+        for number, form in enumerate(forms):
             try:
-                inst = self.inst(trace.isa, record, pc)
-                parts = self.parts(trace.isa, record)
+                insts.append(self.inst(trace.isa, form, self.place(form.pc, form.shape.length)))
+                parts.append(self.parts(trace.isa, form))
             except ValueError:
                 raise InputError(
-                    f"{trace.path}: record {number} differs from an earlier one at {record.pc:#x}"
+                    f"{trace.path}: record {order.index(number) + 1} differs from an earlier one "
+                    f"at {form.pc:#x}"
                 ) from None
-            if jumped:
-                jumped.target = pc
-            jumped = inst if record.taken else None
-            phase = phases.setdefault(record.phase, len(phases))
-            steps += struct.pack("<IIQ", inst.index, phase, len(addresses))
-            if parts:
-                inst.addresses = [self.place(part.address, part.size) for part in parts]
-                addresses.extend(inst.addresses)
-        if _leaves_kernel(record):
+            heads.append(insts[-1].index | phases.setdefault(form.phase, len(phases)) << 32)
+
+        addresses, before, place = array("Q"), -1, self.place
+        for number in filter(parts.__getitem__, order):
+            insts[number].addresses = placed = [
+                place(offset + (which and accessed[before + which]), size)
+                for which, offset, size in parts[number]
+            ]
+            addresses.extend(placed)
+            before += len(forms[number].memory)
+        jumps = [inst.pc if form.taken else 0 for inst, form in zip(insts, forms, strict=True)]
+        for pc, number in dict(zip(map(jumps.__getitem__, order), order[1:], strict=False)).items():
+            if pc:
+                self.insts[pc].target = insts[number].pc
+
+        steps = array("Q", bytes(16 * len(order)))
+        steps[::2] = array("Q", map(heads.__getitem__, order))
+        sizes = map(list(map(len, parts)).__getitem__, order[:-1])
+        steps[1::2] = array("Q", accumulate(sizes, initial=0))
+        last, inst = forms[order[-1]], insts[order[-1]]
+        if _leaves_kernel(last):
             inst.priced = "trap-return"
         if inst.shape.kind != "serializing":
-            steps += struct.pack("<IIQ", self.way_out(trace, inst, bool(jumped)).index, 0, 0)
+            steps.extend([self.way_out(trace, inst, last.taken).index, 0])
         names = b"".join(_sequence(len(n), n) for n in (p.encode(errors="replace") for p in phases))
         self.traces.append(
             _sequence(len(phases), names)
-            + _sequence(len(steps) // 16, bytes(steps))
+            + _sequence(len(steps) // 2, steps.tobytes())
             + _words(addresses)
         )
 
@@ -226,8 +243,9 @@ def build(
     path = cache_dir() / "traces" / digests.of_value(inputs)[:32]
     if not path.exists():
         builder = _Builder()
-        builder.survey(traces)
-        for trace in traces:
-            builder.add(trace)
+        read = [(trace, trace.read()) for trace in traces]
+        builder.survey(read)
+        for trace, contents in read:
+            builder.add(trace, contents)
         write_atomically(path, builder.packed(lengths, carries, apart))
     return str(path)

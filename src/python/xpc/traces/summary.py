@@ -12,15 +12,17 @@ def summarise(trace: Trace) -> dict[str, Any]:
     """`loads` and `stores` count the instructions that load and store."""
     phases: defaultdict[str, Counter[str]] = defaultdict(Counter)
     classes: Counter[str] = Counter()
-    for record in trace.records():
+    forms, order, _ = trace.read()
+    for number, times in Counter(order).items():
+        record = forms[number]
         counts = phases[record.phase]
-        classes[record.shape.kind] += 1
-        counts["instructions"] += 1
+        classes[record.shape.kind] += times
+        counts["instructions"] += times
         for kind in {access.kind for access in record.memory}:
-            counts[kind + "s"] += 1
+            counts[kind + "s"] += times
         if record.shape.kind in BRANCHES:
-            counts["branches"] += 1
-            counts["taken"] += record.taken
+            counts["branches"] += times
+            counts["taken"] += record.taken * times
     return {
         "name": trace.name,
         "header": trace.header,

@@ -40,6 +40,7 @@ Recorder::declareMarks(ProcessId process, VirtAddr begin, VirtAddr end)
         process = ownerOf(raw(begin), process);
     if (raw(process) == 0)
         return;
+    forgetStretches();
     if (marks.size() <= indexOf(process))
         marks.resize(indexOf(process) + 1);
     if (!marks[indexOf(process)].load(memory, process, begin, end))
@@ -75,6 +76,7 @@ Recorder::retire(CoreId core, const Retirement &retirement)
     const Marks &known = index < marks.size() ? marks[index] : none;
     CoreState &state = cores[core];
 
+    state.usual = {};
     PartId part = std::exchange(state.refilling, Part::Other);
     const Reserved *reserved = Reserved::at(retirement.pc);
     const bool stands_in = reserved && reserved->part == Part::Kernel;
@@ -159,6 +161,25 @@ Recorder::stretchAt(CoreId core, ProcessId process, Word pc) const
         return {begin, end - begin, Part::Other};
     marks[indexOf(owner)].narrow(pc, begin, end);
     return {begin, end - begin, marks[indexOf(owner)].partAt(pc)};
+}
+
+void
+Recorder::expectMore(CoreId core, ProcessId process, Word pc)
+{
+    constexpr Word Half = Word{1} << 63;
+    if (callTree.enabled || timeline.enabled() || closing == core)
+        return;
+    cores[core].usual = inLinuxKernel(pc) ? Stretch{Half, Half, Part::Kernel}
+                                          : stretchAt(core, process, pc);
+    cores[core].process = process;
+    cores[core].counters = &harts[core].counters;
+}
+
+void
+Recorder::forgetStretches()
+{
+    for (CoreState &state : cores)
+        state.usual = {};
 }
 
 void
@@ -503,6 +524,7 @@ Recorder::transfer(Archive &archive)
     } else {
         inJob = true;
     }
+    forgetStretches();
     for (const auto &[name, count] : saved)
         extraCounters[name] = count;
 }

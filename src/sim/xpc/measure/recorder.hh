@@ -57,6 +57,26 @@ class Recorder
 
     void retire(CoreId core, const Retirement &retirement);
 
+    /** The same for an ordinary instruction that counts just as the one before
+     * it did. If it may not, this does nothing and returns false. */
+    bool retireAsBefore(CoreId core, ProcessId process, Word pc, Cycle cycle)
+    {
+        CoreState &state = cores[core];
+        if (pc - state.usual.begin >= state.usual.size ||
+            process != state.process || cycle < state.lastRetirement ||
+            (*state.counters)[Counter::WalkCycles] != state.walkCycles ||
+            (*state.counters)[Counter::AssumedCycles] != assumed[core] ||
+            instructions + 1 >= sampler.due)
+            return false;
+        state.parts[state.usual.part] +=
+            cycle - std::exchange(state.lastRetirement, cycle);
+        ++instructions;
+        lastPcs[core] = pc;
+        return true;
+    }
+    /** After `retire` of an ordinary one, get ready for that. */
+    void expectMore(CoreId core, ProcessId process, Word pc);
+
     /** Addresses whose ordinary instructions all count alike, and do nothing
      * else. */
     struct Stretch
@@ -88,7 +108,11 @@ class Recorder
     /** Split the open region, if it is this core's. "" is left out. */
     void beginPhase(CoreId core, const std::string &name, Cycle now);
     /** So that it has the whole latency of its last instruction. */
-    void endPhaseAtNextRetirement(CoreId core) { closing = core; }
+    void endPhaseAtNextRetirement(CoreId core)
+    {
+        closing = core;
+        cores[core].usual = {};
+    }
 
     /** An m5op that isMark(), with the six C argument registers. */
     void mark(CoreId core, ProcessId process, Word function,
@@ -100,7 +124,11 @@ class Recorder
 
     /** The simulator cannot see page walks, so rows are to have no count. */
     void omitWalks(bool omit) { walksUnseen = omit; }
-    void forgetMarks() { marks.clear(); }
+    void forgetMarks()
+    {
+        marks.clear();
+        forgetStretches();
+    }
 
     void beginJob(unsigned number);
     /** Returns whether the job passed. */
@@ -128,6 +156,10 @@ class Recorder
         PartCycles parts;
         /** Those of Part::Instruction that were such a wait. */
         Cycle refills = 0;
+        /** For retireAsBefore. */
+        Stretch usual;
+        ProcessId process{};
+        const Counters *counters = nullptr;
 
         void transfer(Archive &archive)
         {
@@ -171,6 +203,7 @@ class Recorder
         void transfer(Archive &a) { a(core, start, id, thread, undumped); }
     };
 
+    void forgetStretches();
     /** Returns the cycles that `part` gets. */
     Cycle charge(CoreId core, Cycle until, PartId part);
     void showOnTimeline(CoreId core, const Retirement &retirement,

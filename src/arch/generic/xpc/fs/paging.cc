@@ -65,6 +65,17 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
           switches(paging.switches), engineSwitches(paging.engineSwitches)
     {}
 
+    // There is one for each access, and mostly only one at a time.
+    static void *operator new(std::size_t bytes)
+    {
+        return spare ? std::exchange(spare, nullptr) : ::operator new(bytes);
+    }
+    static void operator delete(void *block)
+    {
+        if (void *older = std::exchange(spare, block))
+            ::operator delete(older);
+    }
+
     void markDelayed() override
     {
         if (!std::exchange(walking, true)) {
@@ -87,6 +98,17 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
     void finish(const gem5::Fault &fault, const gem5::RequestPtr &request,
                 gem5::ThreadContext *tc, Mode mode) override
     {
+        if (walking || fault || switches != paging.switches ||
+            request->isUncacheable())
+            return finishSlowly(fault, request, tc, mode);
+        deliver(fault, request, tc, mode);
+    }
+
+  private:
+    [[gnu::noinline]] void finishSlowly(const gem5::Fault &fault,
+                                        const gem5::RequestPtr &request,
+                                        gem5::ThreadContext *tc, Mode mode)
+    {
         if (switches != paging.switches)
             paging._port->purge(tc, VirtAddr{request->getVaddr()});
         const auto more = walking && !fault ? paging.nestedReads(*request)
@@ -97,7 +119,6 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
             more, [=] { complete(fault, request, tc, mode); });
     }
 
-  private:
     void complete(const gem5::Fault &fault, const gem5::RequestPtr &request,
                   gem5::ThreadContext *tc, Mode mode)
     {
@@ -116,23 +137,39 @@ class Paging::Followed final : public gem5::BaseMMU::Translation
             given = std::make_shared<UnlessStale>(given, paging.switches,
                                                   switches);
         }
-        Translation *waiting = inner;
-        Stall &stall = paging.core.stall;
-        const Cycle wait = secondLevel;
+        deliver(given, request, tc, mode);
+    }
+
+    void deliver(const gem5::Fault &fault, const gem5::RequestPtr &request,
+                 gem5::ThreadContext *tc, Mode mode)
+    {
         const Cycle refill =
             fault ? 0
                   : paging.firstLevel.delay(paging.core.hart.regs[Reg::Root],
                                             request->getVaddr(), fetch);
-        if (refill && !walking)
-            waiting->markDelayed();
+        if (secondLevel + refill != 0)
+            return deliverAfter(refill, fault, request, tc, mode);
+        Translation *waiting = inner;
         delete this;
-        if (wait + refill == 0)
-            return waiting->finish(given, request, tc, mode);
-        stall.after(wait + refill, [=, &stall] {
-            stall.bill.waited(wait);
-            waiting->finish(given, request, tc, mode);
-        });
+        waiting->finish(fault, request, tc, mode);
     }
+
+    [[gnu::noinline]] void deliverAfter(Cycle refill, const gem5::Fault &fault,
+                                        const gem5::RequestPtr &request,
+                                        gem5::ThreadContext *tc, Mode mode)
+    {
+        if (!walking)
+            inner->markDelayed();
+        Stall &stall = paging.core.stall;
+        stall.after(secondLevel + refill,
+                    [=, &stall, wait = secondLevel, waiting = inner] {
+                        stall.bill.waited(wait);
+                        waiting->finish(fault, request, tc, mode);
+                    });
+        delete this;
+    }
+
+    static inline void *spare = nullptr;
 
     Paging &paging;
     Translation *const inner;

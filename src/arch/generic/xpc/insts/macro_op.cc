@@ -296,10 +296,7 @@ class CommitOp : public MicroOp, public RenamingOp
             flags[IsUnverifiable] = true;
             ticket = addDest(addOn.port.ticket());
         }
-        const bool changes_state = std::any_of(
-            commit.writes.begin(), commit.writes.end(), [](const auto &write) {
-                return !registersOf(RegisterInfo::Renamed)[raw(write.first)];
-            });
+        const bool changes_state = commit.changesState();
         if (commit.redirects)
             flags[IsSquashAfter] = true;
         else if (changes_state && pipeline == Pipeline::O3)
@@ -370,9 +367,9 @@ class MacroOp : public StaticInst
         microOps.emplace_back(new CommitOp(lowering));
         microOps.front()->setFirstMicroop();
         microOps.back()->setLastMicroop();
-        if (lowering.pipeline == Pipeline::O3 &&
-            changesTranslation(lowering.program.commit))
-            drainStores(lowering.program);
+        if (const auto fence = lowering.program.storeFence();
+            fence && lowering.pipeline == Pipeline::O3)
+            microOps[*fence]->setFlag(IsNonSpeculative);
     }
 
     gem5::StaticInstPtr fetchMicroop(gem5::MicroPC upc) const override
@@ -386,38 +383,6 @@ class MacroOp : public StaticInst
     }
 
   private:
-    static bool changesTranslation(const Commit &commit)
-    {
-        const auto translates = [](const auto &write) {
-            return registersOf(RegisterInfo::Translating)[raw(write.first)];
-        };
-        return commit.redirects &&
-               std::any_of(commit.writes.begin(), commit.writes.end(),
-                           translates);
-    }
-
-    /**
-     * On O3, a non-speculative micro-op waits for all older stores. The
-     * program's own must drain before translation changes, or they would be
-     * forwarded to loads of the same virtual address in another space. Unless
-     * the instruction blocks, its own stores may stay in flight. An atomic
-     * micro-op drains the stores by itself.
-     */
-    void drainStores(const Program &program)
-    {
-        const auto &steps = program.steps;
-        if (std::any_of(steps.begin(), steps.end(),
-                        [](const Step &step) { return step.exchanges(); })) {
-            return;
-        }
-        const auto check =
-            std::find_if(steps.begin(), steps.end(), [](const Step &step) {
-                return !step.accessesMemory();
-            });
-        const auto fence = program.blocks() ? steps.end() : check;
-        microOps[fence - steps.begin()]->setFlag(IsNonSpeculative);
-    }
-
     std::vector<gem5::StaticInstPtr> microOps;
 };
 

@@ -9,6 +9,7 @@
 #include "cpu/minor/pipeline.hh"
 #include "cpu/o3/cpu.hh"
 #include "cpu/o3/dyn_inst.hh"
+#include "cpu/simple_thread.hh"
 
 namespace xpc
 {
@@ -29,14 +30,20 @@ renames(const gem5::StaticInstPtr &inst)
            dynamic_cast<const RenamingOp *>(inst.get());
 }
 
+const gem5::SimpleThread &
+threadOf(gem5::BaseCPU *cpu)
+{
+    return dynamic_cast<gem5::SimpleThread &>(*cpu->getContext(0));
+}
+
 class SimpleView : public PipelineView
 {
   public:
     SimpleView(gem5::BaseCPU *cpu, const Retired &retired)
-        : listener(
-              listen<Word>(cpu, "RetiredInstsPC", [cpu, retired](Word pc) {
-                  retired(pc, nextOf(cpu->getContext(0)->pcState()));
-              }))
+        : listener(listen<Word>(cpu, "RetiredInstsPC",
+                                [&thread = threadOf(cpu), retired](Word pc) {
+                                    retired(pc, nextOf(*thread._pcState));
+                                }))
     {}
 
   private:
@@ -49,9 +56,10 @@ class MinorView : public PipelineView
     MinorView(gem5::MinorCPU *cpu, const Retired &retired)
         : cpu(cpu), execute(cpu->pipeline->execute),
           inFlight(execute.executeInfo[0].inFlightInsts->queue),
-          listener(
-              listen<Word>(cpu, "RetiredInstsPC", [this, retired](Word pc) {
-                  const auto &state = this->cpu->getContext(0)->pcState();
+          listener(listen<Word>(
+              cpu, "RetiredInstsPC",
+              [this, &thread = threadOf(cpu), retired](Word pc) {
+                  const auto &state = *thread._pcState;
                   branched = TellsOfRetirementLate;
                   retired(pc, branched ? state.instAddr() : nextOf(state));
                   branched = false;

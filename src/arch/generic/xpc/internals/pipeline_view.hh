@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "arch/generic/mmu.hh"
-#include "mem/xpc_engine/core/types.hh"
+#include "mem/xpc_engine/core/hart.hh"
 
 namespace gem5
 {
@@ -29,9 +29,21 @@ class PipelineView
   public:
     /** A micro-op's place in program order. */
     using Age = std::uint64_t;
-    /** Told of each instruction as it retires, and of the next one's address.
-     */
-    using Retired = std::function<void(Word pc, Word next)>;
+    /** Told of an instruction as it retires, and of the next one's address. */
+    struct Retired
+    {
+        void operator()(Word pc, Word next) const
+        {
+            if ((pc ^ next) >= PageBytes || eager ||
+                hart.has(Hook::ChecksFlow))
+                tell(pc, next);
+        }
+
+        const Hart &hart;
+        /** It wants to hear even of one that stays in its page. */
+        const bool &eager;
+        std::function<void(Word pc, Word next)> tell;
+    };
 
     static std::unique_ptr<PipelineView> of(gem5::BaseCPU *cpu,
                                             const Retired &retired);

@@ -9,11 +9,11 @@
 
 #include "core/objects.h"
 
-#ifdef CONFIG_RISCV
+#ifdef CONFIG_RISCV /* above XPC_SV39_GLOBAL_WINDOW */
 #undef XPC_RELAY_WINDOW
-#define XPC_RELAY_WINDOW XPC_SV39_RELAY_WINDOW
+#define XPC_RELAY_WINDOW 0x1900000000
 #undef XPC_RELAY_WINDOW_BYTES
-#define XPC_RELAY_WINDOW_BYTES XPC_SV39_RELAY_WINDOW_BYTES
+#define XPC_RELAY_WINDOW_BYTES 0x1000000000
 #endif
 
 /* The three words of relay-seg. */

@@ -1,7 +1,9 @@
-#ifndef XPC_EMBEDDED_TIMING_FUNCTIONAL_UNIT_HH
-#define XPC_EMBEDDED_TIMING_FUNCTIONAL_UNIT_HH
+#ifndef XPC_EMBEDDED_TIMING_IN_ORDER_FUNCTIONAL_UNIT_HH
+#define XPC_EMBEDDED_TIMING_IN_ORDER_FUNCTIONAL_UNIT_HH
 
-#include "embedded/timing/micro_op.hh"
+#include <array>
+
+#include "embedded/timing/in_order/packing.hh"
 
 namespace xpc
 {
@@ -49,6 +51,25 @@ class FunctionalUnit
         }
     }
 
+    /** Nothing will issue before `floor`. */
+    void transfer(Packing &packing, Cycle floor)
+    {
+        packing.time(free, floor);
+        while (first != count && stalls[first % stalls.size()].end <= floor)
+            ++first;
+        Word left = count - first;
+        packing.number(left);
+        count = first + left;
+        stalled = stalledUntil = 0;
+        for (Word at = first; at != count; ++at) {
+            Stall &stall = stalls[at % stalls.size()];
+            packing.time(stall.begin, floor);
+            packing.time(stall.end);
+            stalled += stall.length();
+            stalledUntil = stall.end;
+        }
+    }
+
   private:
     struct Stall
     {
@@ -68,4 +89,4 @@ class FunctionalUnit
 
 } // namespace xpc
 
-#endif // XPC_EMBEDDED_TIMING_FUNCTIONAL_UNIT_HH
+#endif // XPC_EMBEDDED_TIMING_IN_ORDER_FUNCTIONAL_UNIT_HH

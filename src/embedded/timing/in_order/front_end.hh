@@ -1,8 +1,8 @@
-#ifndef XPC_EMBEDDED_TIMING_FRONT_END_HH
-#define XPC_EMBEDDED_TIMING_FRONT_END_HH
+#ifndef XPC_EMBEDDED_TIMING_IN_ORDER_FRONT_END_HH
+#define XPC_EMBEDDED_TIMING_IN_ORDER_FRONT_END_HH
 
-#include "embedded/timing/core_description.hh"
-#include "embedded/timing/memory_port.hh"
+#include "embedded/timing/in_order/packing.hh"
+#include "embedded/timing/in_order/surroundings.hh"
 
 namespace xpc
 {
@@ -15,8 +15,9 @@ namespace xpc
 class FrontEnd
 {
   public:
-    explicit FrontEnd(MemoryPort &port)
-        : port(port), lineBytes(port.lineBytes())
+    FrontEnd(Informant &informant, const MemoryPort &port)
+        : informant(informant), lineBytes(port.lineBytes()),
+          hitCycles(port.fetchHitCycles())
     {}
 
     /** An instruction goes through Fetch2. */
@@ -27,7 +28,7 @@ class FrontEnd
             enterLines(pc, physical);
         fetched.add(
             lineArrival,
-            decodedAt[(fetched.count + 1 - CoreDescription::DecodeBuffer) %
+            decodedAt[(fetched.count + 1 - InOrderShape::DecodeBuffer) %
                       Kept]);
     }
 
@@ -37,7 +38,7 @@ class FrontEnd
     {
         decoded.add(
             fetched.time + 1,
-            issuedAt[(decoded.count + 1 - CoreDescription::ExecuteBuffer) %
+            issuedAt[(decoded.count + 1 - InOrderShape::ExecuteBuffer) %
                      Kept]);
         decodedAt[fetched.count % Kept] = decoded.time;
         return decoded.time + 1;
@@ -54,8 +55,13 @@ class FrontEnd
     /** After that, fetch nothing before this time. */
     void hold(Cycle until) { fetchFree = std::max(fetchFree, until); }
 
+    /** Returns a time before which nothing more can issue. */
+    Cycle transfer(Packing &packing);
+
   private:
     static constexpr unsigned Kept = 16;
+    static constexpr unsigned Buffered =
+        InOrderShape::DecodeBuffer + InOrderShape::ExecuteBuffer;
     static constexpr Word NoLine = Word{1} << 63;
 
     /** The packet that a stage is filling. */
@@ -89,8 +95,9 @@ class FrontEnd
      * of which the second needs the current one's place. */
     void changeStream(Cycle heard, Cycle consumed);
 
-    MemoryPort &port;
+    Informant &informant;
     const Word lineBytes;
+    const Cycle hitCycles;
     /** The current line, and the address after the latest instruction. */
     Word line = NoLine, next = 0;
     PhysAddr frame{};
@@ -105,4 +112,4 @@ class FrontEnd
 
 } // namespace xpc
 
-#endif // XPC_EMBEDDED_TIMING_FRONT_END_HH
+#endif // XPC_EMBEDDED_TIMING_IN_ORDER_FRONT_END_HH

@@ -1,4 +1,4 @@
-#include "embedded/timing/front_end.hh"
+#include "embedded/timing/in_order/front_end.hh"
 
 namespace xpc
 {
@@ -8,11 +8,12 @@ FrontEnd::fetchLine(Word address, PhysAddr physical, Cycle start)
 {
     line = address;
     frame = physical;
-    fetchFree = lineArrival =
-        port.fetch(VirtAddr{address}, physical, start) + 1;
+    const Cycle took = informant.ask(
+        {Question::Kind::Fetch, 0, false, 0, 0, 0, address, physical, start});
+    fetchFree = lineArrival = start + took + 1;
 }
 
-inline void
+void
 FrontEnd::enterLine(Word address, PhysAddr physical)
 {
     const Cycle start = std::max(fetchFree, roomAt);
@@ -20,7 +21,7 @@ FrontEnd::enterLine(Word address, PhysAddr physical)
     fetchLine(address, physical, start);
 }
 
-[[gnu::flatten]] void
+void
 FrontEnd::enterLines(Word pc, PhysAddr physical)
 {
     const Word first = pc & -lineBytes, last = (next - 1) & -lineBytes;
@@ -29,7 +30,7 @@ FrontEnd::enterLines(Word pc, PhysAddr physical)
     enterLine(last, physical + (last - pc));
 }
 
-[[gnu::flatten]] void
+void
 FrontEnd::changeStream(Cycle heard, Cycle consumed)
 {
     for (const Cycle room : {roomAt, consumed}) {
@@ -39,7 +40,7 @@ FrontEnd::changeStream(Cycle heard, Cycle consumed)
         // The next page's frame is not known here, so that line is taken to
         // hit.
         if ((line + lineBytes) % PageBytes == 0)
-            fetchFree = start + port.fetchHitCycles() + 1;
+            fetchFree = start + hitCycles + 1;
         else
             fetchLine(line + lineBytes, frame + lineBytes, start);
     }
@@ -67,14 +68,42 @@ FrontEnd::stray(Word target)
 void
 FrontEnd::redirect(Cycle time)
 {
-    constexpr unsigned Buffered =
-        CoreDescription::DecodeBuffer + CoreDescription::ExecuteBuffer;
     const auto packets = static_cast<unsigned>(
         std::min<Word>((line + lineBytes - next) / 8, Buffered));
     const Cycle consumed =
         std::max(fetched.time + packets,
                  issuedAt[(decoded.count + packets - Buffered) % Kept]);
     changeStream(time + 1, consumed);
+}
+
+Cycle
+FrontEnd::transfer(Packing &packing)
+{
+    bool streaming = line != NoLine;
+    packing.number(streaming);
+    packing.time(fetchFree);
+    if (streaming) {
+        packing.number(line);
+        packing.number(frame);
+        packing.number(next);
+        packing.time(roomAt, fetchFree);
+        packing.time(fetched.time);
+        packing.number(fetched.full);
+        packing.time(lineArrival, fetched.time);
+    } else { // the next line comes after fetchFree
+        line = NoLine;
+        roomAt = lineArrival = 0;
+        packing.time(fetched.time, fetchFree);
+        fetched.full = true;
+    }
+    packing.time(decoded.time, fetched.time);
+    decoded.full |= decoded.time == fetched.time;
+    packing.number(decoded.full);
+    for (Word age = 0; age < InOrderShape::DecodeBuffer; ++age)
+        packing.time(decodedAt[(fetched.count - age) % Kept], fetched.time);
+    for (Word age = 0; age <= Buffered; ++age)
+        packing.time(issuedAt[(decoded.count - age) % Kept], fetched.time);
+    return decoded.time + 1;
 }
 
 } // namespace xpc
