@@ -168,6 +168,7 @@ def embedded():
     floats = Path("src/embedded/isa/riscv_floats.cc").read_text()
     names = re.findall(r"^[A-Z_]+\((f\w+)", floats, re.MULTILINE)
     wrapped += [*(f"helper_{name}_riscv64" for name in names), "g_try_malloc_n"]
+    wrapped += ["cpu_restore_state_aarch64", "cpu_restore_state_riscv64"]
     env = host.Clone(
         LIBS=["pthread", "m"],
         LINKFLAGS=[base.Literal("-Wl,-rpath,$ORIGIN"), *(f"-Wl,--wrap={name}" for name in wrapped)],

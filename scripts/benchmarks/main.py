@@ -68,9 +68,8 @@ def update(names: Sequence[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument(
-        "part", nargs="*", help=f"{', '.join(parts.ALL)}; none means all but live and embench"
-    )
+    known = f"{', '.join(parts.ALL)}; none means all but {' and '.join(parts.WITH_OTHERS_CODE)}"
+    parser.add_argument("part", nargs="*", help=known)
     parser.add_argument(
         "--update",
         action="store_true",

@@ -63,26 +63,39 @@ CoreMemory::place(PhysAddr physical)
     return board.passages.add(pc, physical, ops);
 }
 
-const Placed &
-CoreMemory::fetch(const StandIn &inst, const Word *addresses)
+PhysAddr
+CoreMemory::frameOf(Word address)
 {
-    const auto physical_of = [&](Word address) {
-        const VirtAddr virt{address};
-        if (const auto known = shortcuts.find(process(), virt, Access::Load))
-            return *known;
-        return locate(virt, Access::Load).value_or(PhysicalMemory::Void);
-    };
-    const PhysAddr physical = physical_of(inst.pc);
-    const Placed *placed =
-        board.passages.find(inst.pc, physical, board.memory.codeVersion);
-    if (!placed)
-        placed = board.passages.add(inst.pc, physical,
-                                    {&board.decoder.decode(inst)});
-    ready(placed);
-    for (unsigned i = 0; i < placed->op->accesses; ++i)
-        accesses.note(
-            i, {VirtAddr{addresses[i]}, physical_of(addresses[i]), true});
-    return *placed;
+    const VirtAddr virt{address};
+    if (const auto known = shortcuts.find(process(), virt, Access::Load))
+        return *known;
+    return locate(virt, Access::Load).value_or(PhysicalMemory::Void);
+}
+
+const Placed &
+CoreMemory::fetch(const Feed &feed, Word pc)
+{
+    const PhysAddr physical = frameOf(pc);
+    if (const Placed *placed =
+            board.passages.find(pc, physical, board.memory.codeVersion))
+        return *ready(placed);
+    std::vector<const Op *> ops;
+    for (const StandIn *inst = feed.at(pc);
+         inst && (inst->pc ^ pc) < PageBytes;
+         inst = feed.at(inst->pc + inst->length)) {
+        ops.push_back(&board.decoder.decode(*inst));
+        if (ops.size() == Passages::Longest || !Passages::goesOn(*ops.back()))
+            break;
+    }
+    return *ready(board.passages.add(pc, physical, ops));
+}
+
+void
+CoreMemory::noteAccesses(const Placed &inst, const Word *addresses)
+{
+    for (unsigned i = 0; i < inst.op->accesses; ++i)
+        accesses.note(inst.firstAccess + i,
+                      {VirtAddr{addresses[i]}, frameOf(addresses[i]), true});
 }
 
 } // namespace xpc

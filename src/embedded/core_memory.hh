@@ -30,8 +30,9 @@ class CoreMemory
             board.passages.find(cursor.pc, physical, board.memory.codeVersion);
         return ready(inst ? inst : place(physical));
     }
-    /** The same for one that stands in, with its accesses. */
-    const Placed &fetch(const StandIn &inst, const Word *addresses);
+    /** The same for one that stands in, and its accesses. */
+    const Placed &fetch(const Feed &feed, Word pc);
+    void noteAccesses(const Placed &inst, const Word *addresses);
 
     /** As Unicorn::Hooks. After a denial, `access` must be told that the
      * instruction is `doomed`. */
@@ -87,6 +88,7 @@ class CoreMemory
 
     // In core_fetch.cc.
     bool enterPage();
+    PhysAddr frameOf(Word address);
     const Op &decode(Word pc, PhysAddr physical);
     const Placed *place(PhysAddr physical);
     /** Another core may have placed it. */

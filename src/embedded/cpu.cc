@@ -182,14 +182,10 @@ Cpu::instruction(Word next)
 inline void
 Cpu::begin(const Placed *inst)
 {
-    // Near the alarm, an instruction is taken to need at most so long.
-    constexpr Cycle Slow = 4;
     cursor.at = cursor.last = inst;
     (inst->op->kind == Op::Kind::Native ? first : special) = inst;
-    if (pc - stretch.begin >= stretch.size || followed ||
-        hart.regs[Reg::Arriving] != 0 ||
-        retired + inst->following >= board.maxInstructions ||
-        timing->now() + Slow * inst->following >= alarm)
+    if (pc - stretch.begin >= stretch.size || hart.regs[Reg::Arriving] != 0 ||
+        !mayRunWhole(*inst))
         return;
     cursor.last += inst->following;
     while (cursor.last->pc - stretch.begin >= stretch.size)

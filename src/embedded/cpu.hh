@@ -69,6 +69,14 @@ class Cpu final : private Unicorn::Hooks, private Processor
 
     /** From the instruction at the PC, as far as nothing needs to look. */
     void begin(const Placed *inst);
+    /** Whether no limit or alarm is likely to come before its passage's end.
+     */
+    bool mayRunWhole(const Placed &inst) const
+    {
+        constexpr Cycle SlowInstruction = 4;
+        return !followed && retired + inst.following < board.maxInstructions &&
+               timing->now() + SlowInstruction * inst.following < alarm;
+    }
     /** Time and retire the slice, up to `last`. */
     void finish(const Placed *last, Word next);
     /** A string instruction's element, a division, or one with a price. */
@@ -98,6 +106,8 @@ class Cpu final : private Unicorn::Hooks, private Processor
     std::optional<Stop> runEmulated(const Placed &inst);
     std::optional<Stop> runEngine(const Placed &inst);
     void runStandIn(Feed &feed, const StandIn &inst);
+    /** Returns whether the next was such. */
+    bool runPlainStandIns(Feed &feed);
 
     const Board &board;
     Hart &hart;

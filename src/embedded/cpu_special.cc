@@ -87,7 +87,8 @@ void
 Cpu::runStandIn(Feed &feed, const StandIn &inst)
 {
     const Feed::Outcome outcome = feed.outcome(id, inst, 0);
-    const Placed &placed = memory.fetch(inst, outcome.addresses);
+    const Placed &placed = memory.fetch(feed, inst.pc);
+    memory.noteAccesses(placed, outcome.addresses);
     bill.note(inst.event, timing->now());
     timing->run({&placed, &placed, outcome.nextPc, 0, false, bill.owes()});
     memory.accesses.clear();
@@ -95,6 +96,32 @@ Cpu::runStandIn(Feed &feed, const StandIn &inst)
     feed.advance(id, timing->now());
     settle();
     pc = outcome.last ? feed.after(id).pc : outcome.nextPc;
+    while (!outcome.last && timing->now() < deadline &&
+           runPlainStandIns(feed)) {
+    }
+}
+
+bool
+Cpu::runPlainStandIns(Feed &feed)
+{
+    const Placed *inst = &memory.fetch(feed, pc);
+    std::array<Feed::Outcome, Passages::Longest> outcomes;
+    const unsigned count =
+        mayRunWhole(*inst)
+            ? feed.plainAhead(id, outcomes.data(), inst->following + 1)
+            : 0;
+    if (count == 0)
+        return false;
+    for (unsigned i = 0; i < count; ++i)
+        memory.noteAccesses(inst[i], outcomes[i].addresses);
+    pc = outcomes[count - 1].nextPc;
+    timing->run({inst, inst + count - 1, pc});
+    memory.accesses.clear();
+    retired += count;
+    board.sim.recorder.retireAlike(id, {0, 0, Part::Kernel}, count,
+                                   timing->now(), inst[count - 1].pc);
+    feed.skip(id, count);
+    return true;
 }
 
 } // namespace xpc

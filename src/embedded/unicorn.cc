@@ -62,7 +62,10 @@ Unicorn::guard(void *self, Body body)
 [[gnu::noinline]] void
 Unicorn::leaveSlice(Word pc, void *self)
 {
-    guard(self, [&](Unicorn &u) { return u.hooks.instruction(pc); });
+    guard(self, [&](Unicorn &u) {
+        leaving = !u.hooks.instruction(pc);
+        return !leaving;
+    });
 }
 
 void
@@ -114,6 +117,7 @@ void
 Unicorn::run(Word pc)
 {
     running = this;
+    leaving = false;
     const uc_err error = uc_emu_start(uc, pc, 0, 0, 0);
     if (thrown)
         std::rethrow_exception(std::exchange(thrown, nullptr));

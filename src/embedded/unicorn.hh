@@ -43,6 +43,8 @@ class Unicorn
     void forgetCode();
     /** The address of the last access that went Unicorn's own way. */
     static inline VirtAddr lastAsked{};
+    /** It has been told to stop between two instructions. */
+    static inline bool leaving = false;
     /** Hooks::reach, for the instance that is running. */
     static std::uint8_t *reach(Word address, unsigned size, bool store)
     {

@@ -62,3 +62,15 @@ bytesOf(Word address, std::uint32_t operation, bool store)
 WRAP_ALL(aarch64)
 WRAP_ALL(x86_64)
 WRAP_ALL(riscv64)
+
+// As it stops, Unicorn searches its code for the PC, which we already have. On
+// x86 that search also finds the state of the flags.
+#define SKIP_SEARCH(isa)                                                   \
+    WRAP(cpu_restore_state_##isa, bool, void *cpu, void *from, bool exits) \
+    {                                                                      \
+        return xpc::Unicorn::leaving ||                                    \
+               real_cpu_restore_state_##isa(cpu, from, exits);             \
+    }
+
+SKIP_SEARCH(aarch64)
+SKIP_SEARCH(riscv64)

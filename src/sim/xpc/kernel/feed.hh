@@ -39,6 +39,16 @@ class Feed
                             Word older) const = 0;
     /** The next instruction has retired, and the recorder has been told. */
     virtual void advance(CoreId core, Cycle now) = 0;
+    /** For speed alone. Of the next `most`, those that have no event and end
+     * neither a phase nor the run may be timed together. Gives their outcomes,
+     * and returns how many they are. */
+    virtual unsigned plainAhead(CoreId core, Outcome *outcomes,
+                                unsigned most) const
+    {
+        return 0;
+    }
+    /** In place of `advance`, for so many of those. */
+    virtual void skip(CoreId core, unsigned count) {}
     /** What the last instruction must load into the core. */
     virtual const Registers &after(CoreId core) const = 0;
     /** A parked thread is to go elsewhere. */

@@ -97,6 +97,23 @@ Replayer::outcome(CoreId core, const StandIn &inst, Word older) const
             path.addresses.data() + path.steps[at].firstAddress, last};
 }
 
+unsigned
+Replayer::plainAhead(CoreId core, Outcome *outcomes, unsigned most) const
+{
+    const Replay &replay = replayOn(core);
+    const Trace &path = image.traces[replay.trace];
+    const Trace::Step *step = &path.steps[replay.done];
+    unsigned count = 0;
+    for (; count < most && step != &path.steps.back() &&
+           step[0].phase == step[1].phase &&
+           image.insts[step->inst].event == Priced::Nothing;
+         ++step)
+        outcomes[count++] = {image.insts[step[1].inst].pc,
+                             path.addresses.data() + step->firstAddress,
+                             false};
+    return count;
+}
+
 void
 Replayer::advance(CoreId core, Cycle now)
 {

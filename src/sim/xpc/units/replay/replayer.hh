@@ -60,6 +60,12 @@ class Replayer final : public Feed
     Outcome outcome(CoreId core, const StandIn &inst,
                     Word older) const override;
     void advance(CoreId core, Cycle now) override;
+    unsigned plainAhead(CoreId core, Outcome *outcomes,
+                        unsigned most) const override;
+    void skip(CoreId core, unsigned count) override
+    {
+        replayOn(core).done += count;
+    }
     const Registers &after(CoreId core) const override
     {
         return replayOn(core).after;
