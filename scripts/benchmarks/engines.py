@@ -6,24 +6,32 @@ from pathlib import Path
 
 from common import command, heading, line, processor_seconds
 from counting import host_instructions
-from errors import ORDINARY, ordinary
+from errors import MECHANISMS, ORDINARY, ordinary
 
 import xpc
+from xpc.spec import machines
 from xpc.spec.catalog import SHIPPED
 
 
-def _rate(engine: str, instructions: float, *arguments: str) -> float:
-    """Instructions in a second, from a long run less a short one, each the best of three."""
-    words = ["run", *arguments[:-2], f"--engine={engine}"]
-    command(*words, "--iterations=20", "--out=probe", *arguments[-2:])
-    each = xpc.load("probe")["instructions"][0] / 20
-    shutil.rmtree("probe")
+def _rate(instructions: float, each: float, *arguments: str) -> float:
+    """Instructions in a second, from a long run less a short one, each the best of two."""
     more = max(round(instructions / each), 1)
     short, long = (
-        min(processor_seconds(*words, f"--iterations={n}", *arguments[-2:]) for _ in range(3))
+        min(processor_seconds("run", f"--iterations={n}", *arguments) for _ in range(2))
         for n in (1, 1 + more)
     )
-    return float(more * each / (long - short))
+    return more * each / (long - short)
+
+
+def _rates(cpu: str, *arguments: str) -> tuple[float, float]:
+    """Of gem5 and of the embedded engine."""
+    command("run", "--engine=embedded", "--iterations=20", "--out=probe", *arguments)
+    each = float(xpc.load("probe")["instructions"][0] / 20)
+    shutil.rmtree("probe")
+    return (
+        _rate(6e5, each, "--engine=gem5", f"--cpu={cpu}", *arguments),
+        _rate(6e7, each, "--engine=embedded", f"--cpu={cpu}", *arguments),
+    )
 
 
 def speed() -> None:
@@ -32,17 +40,21 @@ def speed() -> None:
         "ordinary": {name: (program, "--", name) for name in ORDINARY},
         "call-heavy": {
             f"roundtrip, {name}": ("roundtrip", "--size=64", f"--mechanism={name}")
-            for name in ("xpc", "dipc-high", "sel4")
+            for name in MECHANISMS
         },
     }
-    heading("Program", "gem5 HPI, million a second", "Embedded", "Ratio")
+    heading("Program", "gem5 HPI", "Embedded", "Ratio", "gem5 O3", "Embedded", "Ratio")
     for title, group in groups.items():
-        ratios = []
+        ratios: dict[str, list[float]] = {"hpi": [], "o3": []}
         for name, arguments in group.items():
-            slow, fast = _rate("gem5", 1e6, *arguments), _rate("embedded", 6e7, *arguments)
-            ratios.append(fast / slow)
-            line(name, f"{slow / 1e6:.2f}", fast / 1e6, round(fast / slow))
-        line(f"Geometric mean, {title}", "", "", round(statistics.geometric_mean(ratios)))
+            cells: list[object] = []
+            for cpu, so_far in ratios.items():
+                slow, fast = _rates(cpu, *arguments)
+                so_far.append(fast / slow)
+                cells += [f"{slow / 1e6:.2f}", fast / 1e6, round(fast / slow)]
+            line(name, *cells)
+        means = (round(statistics.geometric_mean(each)) for each in ratios.values())
+        line(f"Geometric mean, {title}", *(cell for mean in means for cell in ("", "", mean)))
 
 
 def memory() -> None:
@@ -75,12 +87,13 @@ def unused() -> None:
 def unused_under_linux() -> None:
     """There it also keeps the run's accounts, which a stock gem5 does not."""
     heading("CPU", "Stock: million host instructions", "With the add-on")
-    command("cc", "-DCHECKED=0", Path(__file__).with_name("checked.c"), "-o", "loop")
     choices: list[list[str]] = [["--stock"], []]
-    for how in choices:
-        command("boot", *how, "--", "true")
-    for cpu in ("atomic", "hpi"):
+    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]:
+        source = Path(__file__).with_name("checked.c")
+        command("cc", "--isa", isa, "-DCHECKED=0", source, "-o", "loop")
+        for how in choices:
+            command("boot", "--isa", isa, f"--machine={machines.PLAIN}", *how, "--", "true")
         stock, added = (
             host_instructions(15, *how, "--cpu", cpu, "loop", mode="fs") for how in choices
         )
-        line(f"arm {cpu}", round(stock / 1e6), f"{added / stock - 1:+.1%}")
+        line(f"{isa} {cpu}", round(stock / 1e6), f"{added / stock - 1:+.1%}")

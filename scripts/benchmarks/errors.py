@@ -97,6 +97,20 @@ def _of_ordinary(core: Core, name: str) -> Figures:
     return _both(ordinary(core["isa"]), core, iterations=1, arguments=[name])
 
 
+def micro() -> None:
+    heading("Microbenchmarks", *CORES)
+    found = []
+    for core in CORES.values():
+        command("cc", "--isa", core["isa"], Path(__file__).with_name("micro.c"), "-o", "micro")
+        found.append([abs(error) for error in _errors(_both("micro", core))])
+    for title, summary in (
+        ("Median", statistics.median),
+        ("Mean", statistics.mean),
+        ("Worst", max),
+    ):
+        line(f"{title}, unsigned", *(f"{summary(errors):.1%}" for errors in found))
+
+
 def programs() -> None:
     _show(ORDINARY, _of_ordinary)
 

@@ -17,6 +17,7 @@ SIMULATED = {
     "linux": linux.mechanisms,
     "accuracy": errors.programs,
     "machines": errors.on_machines,
+    "micro": errors.micro,
     "cores": errors.several_cores,
     "predictions": hardware.predictions,
     "calibration": hardware.calibration,
@@ -45,6 +46,7 @@ TIMED_ON_GEM5 = {
     "long": skipping.long,
 }
 TIMED_WITHOUT_GEM5 = {
+    "waiting": tooling.waiting,
     "memory": engines.memory,
     "scaling": tooling.replay_scaling,
     "sweep": tooling.sweeps,

@@ -2,16 +2,38 @@
 
 import gzip
 import json
+import os
 import shutil
+import subprocess
+import time
 from pathlib import Path
 
 from common import command, heading, line
 
 import xpc
+from xpc.base.paths import ROOT
 from xpc.traces import format as trace_format
 
 _BEGIN = "\n---------- Begin Simulation Statistics ----------\n"
 _END = "\n---------- End Simulation Statistics   ----------\n"
+
+
+def waiting() -> None:
+    """From the last commit, with a cache of its own."""
+    subprocess.run(["git", "clone", "--quiet", ROOT, "clone"], check=True)
+    own = os.environ | {"XPC_CACHE": str(Path("cache").absolute())}
+
+    def seconds(words: str) -> float:
+        started = time.monotonic()
+        whole = ["clone/scripts/xpc", *words.split(), "--engine=embedded"]
+        subprocess.run(whole, env=own, check=True, capture_output=True)
+        return time.monotonic() - started
+
+    heading("Command", "Seconds")
+    line("`scripts/xpc run` in a fresh clone, with an empty cache", seconds("run"))
+    line("The same again", min(seconds("run") for _ in range(3)))
+    one = "run --mechanism xpc --size 64"
+    line(f"`scripts/xpc {one}`, which is one job", min(seconds(one) for _ in range(3)))
 
 
 def _moved(record: trace_format.Record, bytes_on: int) -> trace_format.Record:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from xpc.cli import app
+from xpc.cli import make_app
 
 VMFUNC = b"\x0f\x01\xd4"
 REGISTERS = ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi"]
@@ -55,7 +55,7 @@ def output(program, *arguments, **options):
 def scan(*arguments, status=1):
     """The command's JSON. It runs in this process, since starting one takes longer than it."""
     with contextlib.redirect_stdout(io.StringIO()) as shown:
-        ended = app(["scan", *map(str, arguments), "--json"], standalone_mode=False)
+        ended = make_app()(["scan", *map(str, arguments), "--json"], standalone_mode=False)
     document = json.loads(shown.getvalue())
     assert ended == status, [match for match in document["matches"] if not match["rewritable"]]
     return document

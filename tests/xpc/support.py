@@ -57,7 +57,8 @@ class Target:
 
 EMBEDDED = [Target("embedded", name, isa.cpu) for name, isa in ISAS.items()]
 ON_GEM5 = [Target("gem5", isa, cpu) for cpu, isas in targets.CPUS.items() for isa in isas]
-EVERY = EMBEDDED + ON_GEM5
+EMBEDDED_O3 = [Target("embedded", name, "o3") for name in ISAS]
+EVERY = EMBEDDED + EMBEDDED_O3 + ON_GEM5
 USUAL = [target for target in EVERY if target.cpu == ISAS[target.isa].cpu]
 """Every ISA on both engines, each with its default CPU."""
 ON_ARM = [target for target in USUAL if target.isa == "arm"]

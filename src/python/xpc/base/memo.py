@@ -1,4 +1,4 @@
-"""Answers that may be remembered while a sweep plans its points, and at no other time."""
+"""Answers that may be remembered while a run or a sweep is being prepared, and at no other time."""
 
 from __future__ import annotations
 

@@ -1,8 +1,10 @@
 """The xpc command. Each subcommand has a module of its own."""
 
+import importlib
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -10,48 +12,31 @@ import typer
 from xpc import __version__
 from xpc.base import progress
 from xpc.base.errors import BuildError, InputError, SimulationError, choose
-from xpc.cli import (
-    area,
-    boot,
-    calibrate,
-    cc,
-    compare,
-    doctor,
-    figure,
-    listing,
-    module,
-    report,
-    reproduce,
-    rerun,
-    run,
-    scan,
-    setup,
-    sweep,
-    trace,
+
+_COMMANDS = (
+    "run",
+    "cc",
+    "boot",
+    "module",
+    "sweep",
+    "compare",
+    "report",
+    "figure",
+    "rerun",
+    "scan",
+    "reproduce",
+    "calibrate",
+    "area",
+    "list",
+    "params",
+    "doctor",
+    "setup",
+    "trace",
 )
-
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command("run", cls=run.Command)(run.run)
-app.command("cc", context_settings={"ignore_unknown_options": True})(cc.cc)
-app.command("boot")(boot.boot)
-app.command("module")(module.module)
-app.command("sweep")(sweep.sweep)
-app.command("compare")(compare.compare)
-app.command("report")(report.report)
-app.command("figure")(figure.figure)
-app.command("rerun")(rerun.rerun)
-app.add_typer(trace.app, name="trace")
-app.command("scan")(scan.scan)
-app.command("reproduce")(reproduce.reproduce)
-app.command("calibrate")(calibrate.calibrate)
-app.command("area")(area.area)
-app.command("list")(listing.list_all)
-app.command("params")(listing.list_params)
-app.command("doctor")(doctor.doctor)
-app.command("setup")(setup.setup)
+_ELSEWHERE = {"list": ("listing", "list_all"), "params": ("listing", "list_params")}
+"""Each other is the function of its name, in the module of its name."""
 
 
-@app.callback(invoke_without_command=True)
 def _top(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -65,13 +50,30 @@ def _top(
         raise typer.Exit
 
 
+def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    """Only the modules of these commands are imported, which saves much of a short run's time."""
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_top)
+    for name in names:
+        place, function = _ELSEWHERE.get(name, (name, name))
+        module = importlib.import_module(f"xpc.cli.{place}")
+        if name == "trace":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(
+                name,
+                cls=module.Command if name == "run" else None,
+                context_settings={"ignore_unknown_options": name == "cc"},
+            )(getattr(module, function))
+    return app
+
+
 def _dispatch(arguments: list[str]) -> int:
     try:
-        if arguments and not arguments[0].startswith("-"):
-            names = [c.name for c in app.registered_commands] + [
-                g.name for g in app.registered_groups
-            ]
-            arguments[0] = choose("command", arguments[0], map(str, names))
+        named = bool(arguments) and not arguments[0].startswith("-")
+        if named:
+            arguments[0] = choose("command", arguments[0], _COMMANDS)
+        app = make_app(arguments[:1] if named else _COMMANDS)
         status = app(arguments, prog_name="xpc", standalone_mode=False) or 0
         sys.stdout.flush()
         return int(status)

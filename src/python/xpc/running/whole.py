@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from xpc.base import folders, progress
+from xpc.base import folders, memo, progress
 from xpc.results.stored import Result
 from xpc.running import description, runner
 from xpc.spec.plan import Options, Plan
@@ -20,7 +20,8 @@ def run(
         folders.check_unused(out)
     for sentence in plan.no_effect:
         progress.say(sentence)
-    prepared = runner.prepare(plan)
+    with memo.files_unchanged():
+        prepared = runner.prepare(plan)
     folder = folders.claim(out) if out else folders.claim_next(plan.name)
     keeper = description.Keeper(folder)
     keeper.keep_plan(plan)

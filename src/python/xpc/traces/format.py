@@ -10,7 +10,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -247,6 +247,7 @@ def _name_of(path: Path) -> str:
     return re.sub(r"(\.trace)?(\.gz)?$", "", path.name)
 
 
+@cache
 def shipped() -> dict[str, Path]:
     return {_name_of(path): path for path in sorted((ROOT / "traces").glob("*.trace*"))}
 
