@@ -47,8 +47,21 @@ def _add_outer(owner: Any, name: str, values: Values, cores: int, bus: Any, belo
     setattr(owner, f"{name}bus", bus)
 
 
+def _way_to_others(values: Values) -> int:
+    """A line in another core's caches is no nearer than one in the L3.
+
+    So these cycles of the L3's latency are spent on its crossbar, where an L2's answer pays them
+    too. gem5 forgets them for an L1's answer, which pays on its own crossbar.
+    """
+    if not values["l3.size"] or values["l2.shared"] or values["cores"] == 1:
+        return 0
+    longest = int(values["clock"]) // 2_000_000  # gem5 refuses a microsecond
+    return min(int(values["l3.latency"]) - 1, longest)
+
+
 def _l2_bus(values: Values) -> Any:
-    return _tracking(objects.L2XBar(), values, "l1i", "l1d")
+    bus = objects.L2XBar(snoop_response_latency=1 + _way_to_others(values))
+    return _tracking(bus, values, "l1i", "l1d")
 
 
 def _below_l2(system: Any, values: Values) -> Any:
@@ -80,11 +93,12 @@ def add_memory(system: Any, values: Values, start: int = 0) -> None:
     system.memory = channels if channels[1:] else channels[0]
     cores = int(values["cores"])
     if values["l3.size"]:
-        # A line in another core's cache is no nearer than one in the L3.
-        bus = objects.L2XBar(snoop_response_latency=values["l3.latency"])
+        way = _way_to_others(values)
+        bus = objects.L2XBar(forward_latency=way)
         bus.point_of_unification = False
         _tracking(bus, values, "l1i", "l1d", "l2")
-        _add_outer(system, "l3", values, cores, bus, system.membus)
+        rest = {**values, "l3.latency": int(values["l3.latency"]) - way}
+        _add_outer(system, "l3", rest, cores, bus, system.membus)
     if values["l2.shared"]:
         _add_outer(system, "l2", values, cores, _l2_bus(values), _below_l2(system, values))
 

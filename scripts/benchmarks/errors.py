@@ -101,14 +101,14 @@ def micro() -> None:
     heading("Microbenchmarks", *CORES)
     found = []
     for core in CORES.values():
-        command("cc", "--isa", core["isa"], Path(__file__).with_name("micro.c"), "-o", "micro")
-        found.append([abs(error) for error in _errors(_both("micro", core))])
-    for title, summary in (
-        ("Median", statistics.median),
-        ("Mean", statistics.mean),
-        ("Worst", max),
-    ):
-        line(f"{title}, unsigned", *(f"{summary(errors):.1%}" for errors in found))
+        errors = []
+        for name, cores in (("micro", 1), ("sharing", 2)):
+            command("cc", "--isa", core["isa"], Path(__file__).with_name(f"{name}.c"), "-o", name)
+            errors += _errors(_both(name, core, params={"cores": cores}))
+        found.append(list(map(abs, errors)))
+    line("Median, unsigned", *(f"{statistics.median(errors):.1%}" for errors in found))
+    line("Mean, unsigned", *(f"{statistics.mean(errors):.1%}" for errors in found))
+    line("The worst loop", *(f"{max(errors):.1%}" for errors in found))
 
 
 def programs() -> None:

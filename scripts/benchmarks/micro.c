@@ -91,6 +91,7 @@ LOOP(floats, double x = real;
 LOOP(float_quotients, double x = real; double y = real, x = y / x + y;
      real = x;)
 LOOP(loads, WORDS, FOUR(a += p[0]; b += p[9];) OPAQUE(a); OPAQUE(b);)
+LOOP(load_bursts, WORDS, FOUR((void)p[0]; (void)p[9];))
 LOOP(stores, WORDS, FOUR(p[0] = a; p[9] = b;))
 LOOP(byte_copies, BYTES, p[4096 + i] = p[i];)
 LOOP(byte_sums, BYTES, FOUR(a += p[i]; b += p[i + 9];) OPAQUE(a); OPAQUE(b);)
@@ -100,6 +101,11 @@ LOOP(chase_l1, uint64_t *p = near, p = (uint64_t *)*p; OPAQUE(p);)
 LOOP(chase_l2, static uint64_t *p; p = p ? p : far, p = (uint64_t *)*p;
      OPAQUE(p);)
 LOOP(read_l2, NUMBERS, a += far[i * LINE_WORDS]; OPAQUE(a);)
+LOOP(write_l2, volatile uint64_t *p = far + KIB(128),
+     for (int n = 0; n < LINE_WORDS; ++n) p[i * LINE_WORDS + n] = i;)
+LOOP(copy_l2, uint64_t *p = far + KIB(128),
+     memcpy(p + (TIMES + i) * LINE_WORDS, p + i * LINE_WORDS, 64);
+     OPAQUE(p);)
 LOOP(read_memory, NUMBERS;
      uint64_t *p = unseen(TIMES * LINE_WORDS), a += p[i * LINE_WORDS];
      OPAQUE(a);)
@@ -132,15 +138,16 @@ static const struct
 {
     const char *name;
     void (*run)(void);
-} loops[] = {ROW(empty),       ROW(additions),  ROW(parallel),
-             ROW(shifts),      ROW(selections), ROW(products),
-             ROW(quotients),   ROW(floats),     ROW(float_quotients),
-             ROW(loads),       ROW(stores),     ROW(byte_copies),
-             ROW(byte_sums),   ROW(forwarding), ROW(tallies),
-             ROW(chase_l1),    ROW(chase_l2),   ROW(read_l2),
-             ROW(read_memory), ROW(sum_memory), ROW(write_memory),
-             ROW(copies),      ROW(guesses),    ROW(patterns),
-             ROW(short_loops), ROW(calls),      ROW(indirect_calls)};
+} loops[] = {ROW(empty),       ROW(additions),   ROW(parallel),
+             ROW(shifts),      ROW(selections),  ROW(products),
+             ROW(quotients),   ROW(floats),      ROW(float_quotients),
+             ROW(loads),       ROW(load_bursts), ROW(write_l2),
+             ROW(copy_l2),     ROW(stores),      ROW(byte_copies),
+             ROW(byte_sums),   ROW(forwarding),  ROW(tallies),
+             ROW(chase_l1),    ROW(chase_l2),    ROW(read_l2),
+             ROW(read_memory), ROW(sum_memory),  ROW(write_memory),
+             ROW(copies),      ROW(guesses),     ROW(patterns),
+             ROW(short_loops), ROW(calls),       ROW(indirect_calls)};
 
 int
 main(void)
@@ -152,6 +159,7 @@ main(void)
     unseen(KIB(64));
     near = ring(64);
     far = ring(2048);
+    unseen(KIB(256));
     for (size_t i = 0; i < sizeof(loops) / sizeof(*loops); ++i) {
         loops[i].run();
         xpc_region_begin(loops[i].name, TIMES);

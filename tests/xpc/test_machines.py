@@ -9,8 +9,20 @@ from pytest import approx
 
 import support
 import xpc as api
-from support import EMBEDDED, UNDER_LINUX, Target, on, per_iteration, refusal, run, xpc
+from support import (
+    EMBEDDED,
+    EMBEDDED_O3,
+    UNDER_LINUX,
+    Target,
+    compile_guest,
+    on,
+    per_iteration,
+    refusal,
+    run,
+    xpc,
+)
 from xpc.analysis import tables
+from xpc.base.paths import ROOT
 from xpc.spec import gem5, limits, machines
 from xpc.spec.catalog import SHIPPED
 from xpc.spec.plan import Options, make_plan
@@ -339,3 +351,17 @@ def test_every_shipped_machine_suits_linux(name):
     machine = machines.load(name)
     values = SHIPPED.resolve(SHIPPED.defaults_on(machine.isa), machine.values)
     limits.check_mode(machine.isa, "fs", values)
+
+
+@on([EMBEDDED_O3[0], Target("gem5", "arm", "o3")])
+@pytest.mark.parametrize("l1_size", ["32KiB", "1KiB"], ids=["in its L1", "in its L2"])
+def test_a_line_that_another_core_wrote_is_as_far_as_the_l3(target, l1_size):
+    program = compile_guest("arm", ROOT / "scripts/benchmarks/sharing.c")
+
+    def each(latency):
+        settings = ["cores=2", "l2.shared=0", "l3.size=2MiB", f"l3.latency={latency}"]
+        words = [f"--set={setting}" for setting in (*settings, f"l1d.size={l1_size}")]
+        rows = json.loads(xpc("run", program, "--json", *target.options, *words).stdout)["rows"]
+        return rows[0]["cycles"] / rows[0]["iterations"]
+
+    assert each(80) - each(30) == pytest.approx(50, abs=5)

@@ -86,6 +86,10 @@ split(const Parsed &parsed, Op &op)
         micro.order = MicroOp::Order::OldestAndDrained;
     if (parsed.kind == Kind::WriteModes || parsed.kind == Kind::FenceCode)
         micro.fences = MicroOp::NotSpeculative;
+    if (parsed.kind == Kind::ReadModes)
+        micro.fences = MicroOp::DrainsBefore;
+    if (parsed.kind == Kind::StoreConditional)
+        micro.fences = MicroOp::DrainsAfter;
     if (parsed.acquires)
         op.add(Work::Barrier);
 }

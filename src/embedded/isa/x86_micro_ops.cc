@@ -202,8 +202,8 @@ class Splitter
             op.add(Work::Divide, {Product}, {Product});
         op.add(Work::Alu, {Product});
         op.loopEnd = op.microOps.size();
-        op.add(Work::Alu, {}, {Rax});
-        op.add(Work::Alu, {}, {Rdx});
+        op.add(Work::Alu, {Product}, {Rax});
+        op.add(Work::Alu, {Product}, {Rdx});
         if (from.insn.id == X86_INS_IDIV) {
             chain(4);
             op.serializing = true; // by a branch of its microcode

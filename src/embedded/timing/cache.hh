@@ -21,7 +21,9 @@ class Cache
         bool dirty = false;
         /** And not yet used. */
         bool prefetched = false;
-        /** When its data comes. */
+        /** The accesses that wait for its data, beside the first. */
+        std::uint8_t waiting = 0;
+        /** When that comes. */
         Cycle arrival = 0;
     };
 

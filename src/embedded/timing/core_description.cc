@@ -33,7 +33,14 @@ predictorOf(const Settings &settings, unsigned shift)
     BranchPredictor::Shape shape =
         withDirections({{}, 4096, 1, 16, shift, true}, "tournament");
     if (cpu == "hpi")
-        shape = {{Directions::Kind::Tournament, 64, 1024}, 128, 1, 8, 2, true};
+        shape = {{Directions::Kind::Tournament, 64, 1024},
+                 128,
+                 1,
+                 8,
+                 2,
+                 true,
+                 true,
+                 18};
     if (cpu == "rocket")
         shape = {{Directions::Kind::Counters, 512}, 4096, 1, 6, 1, false};
     if (cpu == "minor" && !settings.flag("x86.mend_core"))

@@ -23,9 +23,15 @@ class Dram
     void write(Word line, Cycle time);
 
   private:
+    struct Bank
+    {
+        /** It is closed once none are left. */
+        Word row = 0, linesLeft = 0;
+    };
+
     struct Channel
     {
-        std::vector<Word> openRows; // by bank
+        std::vector<Bank> banks; // by bank
         /** When the bus is taken. Requests are not timed in the order of their
          * cycles. */
         std::array<std::pair<Cycle, Cycle>, 8> taken{};
@@ -43,8 +49,8 @@ class Dram
     /** Open a line's row. Returns the time that it takes. */
     Cycle open(Word line);
 
-    Cycle rowHit, rowMiss, burst, turnaround;
-    bool closesRows;
+    Cycle rowHit, activate, precharge, burst, turnaround;
+    Word linesWhileOpen;
     Word stripeLines, rowLines;
     std::vector<Channel> channels;
 };

@@ -13,6 +13,11 @@ constexpr Cycle CacheBusCycles = 3;
 constexpr Cycle MemoryBusCycles = 10;
 /** The MSHRs that a prefetch leaves to demands. */
 constexpr unsigned KeptFromPrefetches = 2;
+/** An L1D blocks while one MSHR has so many accesses, or while all are in use.
+ */
+constexpr unsigned TargetsPerMshr = 8;
+/** From the end of that until the core has sent its access again. */
+constexpr Cycle RetryCycles = 2;
 
 } // anonymous namespace
 
@@ -52,7 +57,8 @@ MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
     : lineShift(__builtin_ctzll(settings.number("line_size"))),
       walksThroughL1(settings.text("tlb.walk_from") == "l1d"),
       l1i(settings, recorder, "l1i", false),
-      l1d(settings, recorder, "l1d", false), dram(settings)
+      l1d(settings, recorder, "l1d", false), blocked(settings.number("cores")),
+      storeMisses(blocked.size()), dram(settings)
 {
     for (const std::string name : {"l2", "l3"}) {
         if (settings.number(name + ".size") == 0)
@@ -161,7 +167,9 @@ MemorySystem::snoop(const Request &request)
                 other == request.core ? nullptr : cache.find(request.line);
             if (!copy)
                 continue;
-            found = {true, found.dirty || copy->dirty};
+            found = {true, found.dirty || copy->dirty,
+                     copy->dirty ? std::max(found.arrival, copy->arrival)
+                                 : found.arrival};
             copy->exclusive = false;
             if (request.store)
                 cache.invalidate(copy);
@@ -170,13 +178,15 @@ MemorySystem::snoop(const Request &request)
     return found;
 }
 
-// With private L2s the cores meet on the bus of the L3, or of the memory.
+// A cache that has changed the line answers for it. With private L2s the cores
+// meet on the bus of the L3, or of the memory.
 Cycle
 MemorySystem::fromOtherCore(const Request &request, Copies copies, Cycle start)
 {
     Level &l2 = outer.front();
     if (l2.caches.size() == 1)
-        return start + CacheBusCycles + l1d.latency;
+        return copies.dirty ? start + CacheBusCycles + l1d.latency
+                            : from(0, request, start);
     const bool own = l2.of(request.core).find(request.line);
     if (own ? !request.store : !copies.dirty)
         return from(0, request, start);
@@ -190,24 +200,56 @@ MemorySystem::fromOtherCore(const Request &request, Copies copies, Cycle start)
     return answer;
 }
 
+void
+MemorySystem::block(CoreId core, Cycle from, Cycle answer)
+{
+    Span &span = blocked[core];
+    if (answer + RetryCycles > span.until)
+        span = {from > span.until ? from : std::min(from, span.from),
+                answer + RetryCycles};
+}
+
+[[gnu::noinline]] void
+MemorySystem::join(CoreId core, Cache::Line &line, Cycle start, bool ends_line)
+{
+    ++l1d.misses; // as gem5 counts
+    if (++line.waiting != TargetsPerMshr - 1)
+        return;
+    // If stores fill it before its request has left, memory is not read, and
+    // the cache is blocked too briefly to matter.
+    const StoreMiss &miss = storeMisses[core];
+    if (!ends_line || miss.line != line.number || start > miss.sent + 1)
+        block(core, start, line.arrival - l1d.response);
+}
+
 Cache::Line *
 MemorySystem::fillL1d(const Request &request, Cache::Line *line,
                       unsigned spare, Cycle start)
 {
     const Copies copies = snoop(request);
+    const Word from_memory = outer.back().misses;
     const Cycle answer = l1d.withMshr(
         request.core, spare, start + l1d.latency, [&](Cycle sent) {
-            return copies.any ? fromOtherCore(request, copies, sent)
+            return copies.any ? fromOtherCore(request, copies,
+                                              std::max(sent, copies.arrival))
                               : from(0, request, sent);
         });
+    if (request.store && outer.back().misses != from_memory)
+        storeMisses[request.core] = {request.line, start + l1d.latency};
     if (!line) {
         Cache &cache = l1d.caches[request.core];
         if (const Cache::Line old = cache.victim(request.line); old.dirty)
             writeBack(0, request.core, old.number, answer);
         line = cache.fill(request.line);
     }
-    *line = {request.line, request.store || !copies.any, request.store, false,
+    *line = {request.line,
+             request.store || !copies.any,
+             request.store,
+             false,
+             0,
              answer + l1d.response};
+    if (const Cycle free = l1d.mshrs[request.core].front(); free > start)
+        block(request.core, start + 1, free);
     return line;
 }
 
@@ -219,8 +261,9 @@ MemorySystem::accessSlowly(const Request &request, Cache::Line *line,
     l1d.misses += !usable;
     if (usable)
         line->prefetched = false;
-    const Cycle answer = usable ? hit(*line, request.store, start)
-                                : fillL1d(request, line, 0, start)->arrival;
+    const Cycle answer = usable
+                             ? hit(request.core, *line, request.store, start)
+                             : fillL1d(request, line, 0, start)->arrival;
     prefetch(l1d, request, [&](const Request &next) {
         return fillL1d(next, nullptr, KeptFromPrefetches, start);
     });

@@ -29,11 +29,16 @@ class MemorySystem
     Cycle access(CoreId core, PhysAddr address, bool store, Cycle start,
                  Word pc = 0)
     {
+        if (const Span &span = blocked[core];
+            __builtin_expect(start < span.until, 0) && start >= span.from)
+            start = span.until;
         Cache::Line *line = l1d.caches[core].touch(lineOf(address));
         if (!line || (store && !line->exclusive) || line->prefetched)
             return accessSlowly({core, lineOf(address), pc, store}, line,
                                 start);
-        return hit(*line, store, start);
+        return hit(core, *line, store, start,
+                   store && raw(address) % lineBytes() ==
+                                lineBytes() - sizeof(Word));
     }
     /** A page walker's read. */
     Cycle walk(CoreId core, PhysAddr address, Cycle start)
@@ -73,19 +78,38 @@ class MemorySystem
         std::vector<StridePrefetcher> prefetchers;
     };
 
+    struct StoreMiss
+    {
+        Word line = 0;
+        Cycle sent = 0;
+    };
+
+    struct Span
+    {
+        Cycle from = 0, until = 0;
+    };
+
     /** Of the other cores' copies of a line. */
     struct Copies
     {
         bool any = false, dirty = false;
+        /** A cache answers only once it has the line itself. */
+        Cycle arrival = 0;
     };
 
     Word lineOf(PhysAddr address) const { return raw(address) >> lineShift; }
-    Cycle hit(Cache::Line &line, bool store, Cycle start)
+    /** `ends_line` is for a store to its last word. */
+    Cycle hit(CoreId core, Cache::Line &line, bool store, Cycle start,
+              bool ends_line = false)
     {
         line.dirty |= store;
-        l1d.misses += line.arrival > start; // as gem5 counts
+        if (__builtin_expect(line.arrival > start, 0))
+            join(core, line, start, ends_line);
         return std::max(start + l1d.latency, line.arrival);
     }
+    /** An access waits for a line that is on its way. */
+    void join(CoreId core, Cache::Line &line, Cycle start, bool ends_line);
+    void block(CoreId core, Cycle from, Cycle answer);
     Cycle fetchMiss(const Request &request, Cycle start);
     Cycle accessSlowly(const Request &request, Cache::Line *line, Cycle start);
     Cache::Line *fillL1d(const Request &request, Cache::Line *line,
@@ -107,6 +131,10 @@ class MemorySystem
     unsigned lineShift;
     bool walksThroughL1;
     Level l1i, l1d;
+    /** By core: when its L1D last took no access at all, not even a hit. */
+    std::vector<Span> blocked;
+    /** The latest of each core that went to memory. */
+    std::vector<StoreMiss> storeMisses;
     /** The L2, and any L3. */
     std::vector<Level> outer;
     Dram dram;

@@ -13,25 +13,25 @@ constexpr Cycle ToCommit = 3;
 /** From a commit to the fetch that follows its flush. */
 constexpr Cycle ToRefetch = 2;
 /** From a mispredicted branch's result to the right fetch. */
-constexpr Cycle ToRecover = 3;
+constexpr Cycle ToRecover = 2;
 /** From a commit to the dispatch that takes its place in a queue. */
 constexpr Cycle ToReuse = 3;
 /** From the commit before a micro-op that is not speculative to its issue. */
 constexpr Cycle ToRelease = 2;
 /** From a store's issue to that of an access that was waiting for it. */
 constexpr Cycle ToWake = 1;
-/** Rename and dispatch, which come after a wait for an empty pipeline. */
-constexpr Cycle RenameToIssue = 2;
+/** From the commit that empties the pipeline to the dispatch that waits for
+ * that. */
+constexpr Cycle ToDrain = 5;
 
 } // anonymous namespace
 
 OutOfOrderCore::OutOfOrderCore(const CoreDescription &description,
                                const OutOfOrderShape &shape,
                                const Wiring &wiring)
-    : CoreTiming(
-          {ToRefetch,
-           wiring.port.fetchHitCycles() + 1 + shape.frontEnd + 1 + ToCommit,
-           description.threadPointerFlushes}),
+    : CoreTiming({ToRefetch,
+                  wiring.port.fetchHitCycles() + shape.frontEnd + 1 + ToCommit,
+                  description.threadPointerFlushes}),
       shape(shape), port(wiring.port), lineBytes(port.lineBytes()),
       bufferBytes(std::min(lineBytes, OutOfOrderShape::FetchBufferBytes)),
       frontEntries(OutOfOrderShape::FetchQueue + shape.frontEnd * shape.width),
@@ -57,8 +57,9 @@ OutOfOrderCore::enterLines(const Placed &inst)
         if (at == line)
             continue;
         line = at;
+        loopLine = NoLine;
         frame = inst.physical + (at - inst.pc);
-        fetched = port.fetch(VirtAddr{line}, frame, fetched) + 1;
+        fetched = port.fetch(VirtAddr{line}, frame, fetched);
         nextFetch = std::max(nextFetch, fetched);
     }
 }
@@ -74,7 +75,7 @@ OutOfOrderCore::dispatch(const MicroOp &op, Cycle room)
          times.ago(shape.width).dispatch + 1,
          std::max(times.ago(shape.reorderBuffer).commit, room) + ToReuse});
     if (op.fences & MicroOp::DrainsBefore)
-        time = std::max(time, committed + ToReuse + RenameToIssue);
+        time = std::max(time, committed + ToReuse);
     time = nextDispatch = queue.enter(time);
     time = std::max({time, registers[op.reads[0]], registers[op.reads[1]]});
     for (unsigned i = 2; i < op.reads.size(); ++i)
@@ -95,7 +96,7 @@ OutOfOrderCore::commit(const MicroOp &op, Cycle done)
         {committed, done + ToCommit, times.ago(shape.width).commit + 1});
     times.add({fetched, nextDispatch, committed});
     if (op.fences & MicroOp::DrainsAfter)
-        nextDispatch = committed + ToReuse + RenameToIssue;
+        nextDispatch = committed + ToDrain;
 }
 
 inline Cycle
@@ -213,14 +214,25 @@ OutOfOrderCore::branch(const Placed &inst, Branch kind, bool indirect,
     const Word fall_through = inst.pc + inst.op->length;
     const Word predicted =
         predictor.resolve(kind, indirect, inst.pc, fall_through, next);
+    const auto in_line = [&](Word pc) { return pc - line < bufferBytes; };
+    if (next <= inst.pc && in_line(next))
+        loopLine = line;
     if (predicted == next) {
         nextFetch = fetched + (next != fall_through);
         return;
     }
-    // Decode knows where a direct jump goes.
-    const Cycle known = kind != Branch::Conditional && !indirect
+    // Decode knows where a direct branch goes, if it is taken.
+    const bool surely_taken =
+        kind != Branch::Conditional ||
+        (predicted != fall_through && next != fall_through);
+    const Cycle known = surely_taken && !indirect
                             ? fetched + shape.frontEnd - 1
                             : resolved + ToRecover;
+    if (line == loopLine &&
+        in_line(predicted)) { // the wrong path stays in it too
+        nextFetch = fetched = known;
+        return;
+    }
     stray(predicted, known);
     refetch(known);
 }
@@ -239,7 +251,7 @@ OutOfOrderCore::stray(Word target, Cycle known)
         if (at != line) {
             frame = frame + (at - line);
             line = at;
-            time = port.fetch(VirtAddr{line}, frame, time) + 1;
+            time = port.fetch(VirtAddr{line}, frame, time);
         }
     }
 }

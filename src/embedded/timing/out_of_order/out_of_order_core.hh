@@ -82,6 +82,8 @@ class OutOfOrderCore final : public CoreTiming
     /** What the fetch buffer holds. */
     Word line = NoLine;
     PhysAddr frame{};
+    /** The same, once a loop has gone round inside it. */
+    Word loopLine = NoLine;
     /** When the latest micro-op was fetched, or fetch began again. */
     Cycle fetched = 0;
     /** No micro-op is fetched, or dispatched, before these. */

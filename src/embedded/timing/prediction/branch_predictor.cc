@@ -26,8 +26,9 @@ BranchPredictor::resolveDirect(Word pc, Word fall_through, Word target,
     const bool taken = target != fall_through;
     if (!expected && !taken)
         return fall_through;
-    Target *first =
-        &targets[(pc >> shape.addressShift & setMask) * shape.targetWays];
+    pc = pc >> shape.addressShift &
+         (((setMask + 1) << shape.targetTagBits) - 1);
+    Target *first = &targets[(pc & setMask) * shape.targetWays];
     Target *way = first;
     while (way->pc != pc && way != first + shape.targetWays - 1)
         ++way;
@@ -49,6 +50,7 @@ BranchPredictor::resolveIndirect(Word pc, Word fall_through, Word target)
                            path[1] >> (shift + 2) ^ path[2] >> (shift + 4)) %
                           indirects.size()];
     path = {target, path[0], path[1]};
+    pc = static_cast<std::uint16_t>(pc >> shift);
     for (Target &way : set) {
         if (way.pc == pc)
             return std::exchange(way.target, target);

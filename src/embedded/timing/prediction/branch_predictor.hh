@@ -37,6 +37,8 @@ class BranchPredictor
         bool cachesIndirects;
         /** If not, fetch runs straight on, and that is no misprediction. */
         bool predicts = true;
+        /** Branches whose addresses differ only above these share a target. */
+        unsigned targetTagBits = 16;
     };
 
     BranchPredictor(const Shape &shape, Word &mispredictions);
@@ -48,7 +50,8 @@ class BranchPredictor
   private:
     struct Target
     {
-        Word pc = 0, target = 0;
+        /** Of the address, the bits that the table knows. */
+        Word pc = ~Word{0}, target = 0;
     };
 
     /** These return the target that they had, or else `fall_through`. */
