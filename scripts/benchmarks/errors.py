@@ -37,7 +37,7 @@ SEVERAL_CORES: dict[str, dict[str, Any]] = {
 SWEPT = {"l1d.latency": [1, 3, 6], "l1d.size": ["4KiB", "32KiB"], "tlb.tagged": [False, True]}
 _LEAST_INSTRUCTIONS = 100_000
 
-Core = dict[str, str]
+Core = dict[str, Any]
 """Options of a run."""
 CORES: dict[str, Core] = {
     f"{name} {cpu}": {"isa": name, "cpu": cpu, "machine": machine}

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <xpc/measure.h>
 
-#define TIMES 2000
+#define TIMES 2000UL
 #define LINE_WORDS 8
-#define KIB(n) ((n) * 1024 / sizeof(uint64_t))
+#define KIB(n) ((n) * 1024UL / sizeof(uint64_t))
 /** The compiler must have the value in a register, and may not know it. */
 #define OPAQUE(value) __asm__ volatile("" : "+r"(value))
 #define FOUR(step) step step step step
@@ -85,6 +85,8 @@ LOOP(shifts, NUMBERS,
      FOUR(a <<= 1; b >>= 3; c <<= 5; OPAQUE(a); OPAQUE(b); OPAQUE(c);))
 LOOP(selections, NUMBERS, FOUR(a = a > b ? c : d; OPAQUE(a);))
 LOOP(products, NUMBERS, FOUR(a *= b; OPAQUE(a);))
+LOOP(parallel_products, NUMBERS, a *= d; b *= d; c *= d; OPAQUE(a); OPAQUE(b);
+     OPAQUE(c);)
 LOOP(quotients, NUMBERS, a = (a + 100000) / b; OPAQUE(a);)
 LOOP(floats, double x = real;
      double y = real, FOUR(x = x * y; x += y;) real = x > 0 ? y : x;)
@@ -138,16 +140,37 @@ static const struct
 {
     const char *name;
     void (*run)(void);
-} loops[] = {ROW(empty),       ROW(additions),   ROW(parallel),
-             ROW(shifts),      ROW(selections),  ROW(products),
-             ROW(quotients),   ROW(floats),      ROW(float_quotients),
-             ROW(loads),       ROW(load_bursts), ROW(write_l2),
-             ROW(copy_l2),     ROW(stores),      ROW(byte_copies),
-             ROW(byte_sums),   ROW(forwarding),  ROW(tallies),
-             ROW(chase_l1),    ROW(chase_l2),    ROW(read_l2),
-             ROW(read_memory), ROW(sum_memory),  ROW(write_memory),
-             ROW(copies),      ROW(guesses),     ROW(patterns),
-             ROW(short_loops), ROW(calls),       ROW(indirect_calls)};
+} loops[] = {ROW(empty),
+             ROW(additions),
+             ROW(parallel),
+             ROW(shifts),
+             ROW(selections),
+             ROW(products),
+             ROW(parallel_products),
+             ROW(quotients),
+             ROW(floats),
+             ROW(float_quotients),
+             ROW(loads),
+             ROW(load_bursts),
+             ROW(write_l2),
+             ROW(copy_l2),
+             ROW(stores),
+             ROW(byte_copies),
+             ROW(byte_sums),
+             ROW(forwarding),
+             ROW(tallies),
+             ROW(chase_l1),
+             ROW(chase_l2),
+             ROW(read_l2),
+             ROW(read_memory),
+             ROW(sum_memory),
+             ROW(write_memory),
+             ROW(copies),
+             ROW(guesses),
+             ROW(patterns),
+             ROW(short_loops),
+             ROW(calls),
+             ROW(indirect_calls)};
 
 int
 main(void)

@@ -13,7 +13,7 @@ namespace
 constexpr unsigned Rax = 0, Rcx = 1, Rdx = 2, Rsp = 4, Rbp = 5, Rsi = 6,
                    Rdi = 7;
 constexpr unsigned Loaded = slot::Temporary, Immediate = slot::Value,
-                   Pc = slot::Value + 1, Product = slot::Value + 2;
+                   Pc = slot::Value + 1, Product = slot::Value + 3;
 
 bool
 inGroup(const cs_insn &insn, unsigned group)
@@ -250,7 +250,9 @@ class Splitter
         if (id == X86_INS_DIV || id == X86_INS_IDIV) {
             divide();
         } else if (id == X86_INS_MUL || id == X86_INS_IMUL) {
-            op.add(Work::Multiply, reads, {Product});
+            // gem5 finds the flags from the registers that held the last
+            // product.
+            op.add(Work::Multiply, reads.addAll(Sources{Product}), {Product});
             op.add(Work::Alu, {Product}, writes);
             op.add(Work::Alu, {Product});
         } else {

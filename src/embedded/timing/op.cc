@@ -25,7 +25,7 @@ Op::foldConstants()
         for (const unsigned result : op.writes)
             constant.reset(result);
     }
-    microOps = kept;
+    microOps = std::move(kept);
 }
 
 } // namespace xpc

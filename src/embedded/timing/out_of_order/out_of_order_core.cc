@@ -191,13 +191,12 @@ OutOfOrderCore::run(const Slice &slice)
 {
     playSlice(*this, slice);
     const Op &last = *slice.last->op;
-    if (slice.flushes)
+    if (slice.flushes ||
+        (last.serializing && !last.loopEnd &&
+         !(last.microOps.back().fences & MicroOp::DrainsAfter)))
         redirect();
     else if (last.branch != Branch::None)
         branch(*slice.last, last.branch, last.indirect, slice.next);
-    else if (last.serializing && !last.loopEnd &&
-             !(last.microOps.back().fences & MicroOp::DrainsAfter))
-        redirect();
 }
 
 [[gnu::noinline]] void

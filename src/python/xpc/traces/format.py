@@ -136,7 +136,7 @@ class _Wrong(Exception):
 
 def _lines(path: Path) -> Iterator[bytes]:
     """A compressed file that is damaged just ends early."""
-    with path.open("rb", buffering=MAX_LINE) as raw:
+    with path.open("rb") as raw:
         file: IO[bytes] | gzip.GzipFile = raw
         if raw.peek(2)[:2] == b"\x1f\x8b":
             file = gzip.GzipFile(fileobj=raw)
