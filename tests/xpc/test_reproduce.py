@@ -75,7 +75,7 @@ def test_a_paper_is_reproduced_from_its_sweeps_and_resumes():
     rows = json.loads(Path("out/skybridge-roundtrip/result.json").read_text())["rows"]
     cycles = {row["mechanism"]: row["cycles"] / row["iterations"] for row in rows}
     (figure,) = [figure for figure in record["figures"] if figure["figure"] == "Figure 7"]
-    assert figure["our_platforms"] == ["`skylake`, embedded, x86 minor, syscall emulation"]
+    assert figure["our_platforms"] == ["`skylake`, embedded, x86 o3, syscall emulation"]
     assert figure["values"][0]["paper"] == 396
     assert figure["values"][0]["ratio"] == (cycles["skybridge"] - cycles["call"]) / 396
     assert [part["what"] for part in figure["breakdowns"]] == [f"`{name}`" for name in cycles]

@@ -224,7 +224,7 @@ def test_the_output_cannot_be_the_input_or_anything_but_a_file():
 
 
 def test_other_commands_do_not_load_the_scanner():
-    code = "import sys, xpc.cli; print(*sys.modules)"
+    code = "import sys, xpc.cli; xpc.cli.make_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "xpc.cli.scan" in loaded
     assert "xpc.scanning" not in loaded

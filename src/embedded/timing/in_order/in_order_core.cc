@@ -41,7 +41,7 @@ inline void
 InOrderCore::perform(Word what, std::uint32_t how, Body body)
 {
     const Memo::Key key{what, how, state};
-    if (const Memo::Step *end = memo.replay(key, surroundings, committed)) {
+    if (const Memo::Step *end = memo.recall(key, surroundings, committed)) {
         committed += end->question.start;
         state = end->answer;
         behind = true;

@@ -48,7 +48,7 @@ class Memo
 
     /** Ask the known questions again. If the answers lead to an End, that is
      * returned. Otherwise they are in `heard`, and `learn` must follow. */
-    const Step *replay(const Key &key, Surroundings &surroundings, Cycle base)
+    const Step *recall(const Key &key, Surroundings &surroundings, Cycle base)
     {
         Step **link = &find(key).first;
         Word *log = heard.data();
@@ -105,7 +105,7 @@ class Memo
     std::vector<Entry> entries;
     std::size_t used = 0;
     unsigned shift = 0;
-    /** Where the last replay ran out. */
+    /** Where the last recall ran out. */
     Step **loose = nullptr;
     std::unordered_map<std::string, StateId> ids;
     std::vector<const std::string *> states;
