@@ -108,3 +108,11 @@ def test_a_trace_without_the_key_has_the_same_records_and_no_events():
     assert list(trace_format.find("t.trace").records()) == [
         record._replace(shape=record.shape._replace(event="")) for record in trace.records()
     ]
+
+
+@pytest.mark.parametrize("name", [n for n in trace_format.shipped() if n.startswith("zircon-arm")])
+def test_zircons_reads_of_its_own_pointer_are_marked(name):
+    forms = trace_format.find(name).read().forms
+    assert any(form.shape.event == "kernel-pointer" for form in forms)
+        form.shape.event == "kernel-pointer" for form in trace_format.find(name).read().forms
+    )
