@@ -88,7 +88,7 @@ def unused_under_linux() -> None:
     """There it also keeps the run's accounts, which a stock gem5 does not."""
     heading("CPU", "Stock: million host instructions", "With the add-on")
     choices: list[list[str]] = [["--stock"], []]
-    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]:
+    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic")]:
         source = Path(__file__).with_name("checked.c")
         command("cc", "--isa", isa, "-DCHECKED=0", source, "-o", "loop")
         for how in choices:
