@@ -114,5 +114,3 @@ def test_a_trace_without_the_key_has_the_same_records_and_no_events():
 def test_zircons_reads_of_its_own_pointer_are_marked(name):
     forms = trace_format.find(name).read().forms
     assert any(form.shape.event == "kernel-pointer" for form in forms)
-        form.shape.event == "kernel-pointer" for form in trace_format.find(name).read().forms
-    )
