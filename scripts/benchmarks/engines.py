@@ -1,45 +1,43 @@
 """The embedded engine's speed beside gem5's, and what the add-on costs gem5."""
 
-import shutil
+import re
 import statistics
 from pathlib import Path
+from typing import Any
 
-from common import command, heading, line, processor_seconds
+from common import command, heading, line, run
 from counting import host_instructions
 from errors import MECHANISMS, ORDINARY, ordinary
 
-import xpc
 from xpc.spec import machines
 from xpc.spec.catalog import SHIPPED
 
 
-def _rate(instructions: float, each: float, *arguments: str) -> float:
-    """Instructions in a second, from a long run less a short one, each the best of two."""
-    more = max(round(instructions / each), 1)
-    short, long = (
-        min(processor_seconds("run", f"--iterations={n}", *arguments) for _ in range(2))
-        for n in (1, 1 + more)
-    )
-    return more * each / (long - short)
+def _rates(cpu: str, target: str, **options: Any) -> tuple[float, float]:
+    """Instructions in a second, of gem5 and of the embedded engine."""
 
+    def measure(engine: str, iterations: float) -> tuple[int, float]:
+        rounds = max(round(iterations), 1)
+        result = run(target, engine=engine, cpu=cpu, iterations=rounds, **options)
+        seconds = result.provenance["host_seconds"]
+        if engine == "gem5":  # its first dump is the region's
+            stats = Path(str(result.folder), "stats.txt").read_text()
+            seconds = float(re.findall(r"hostSeconds +(\S+)", stats)[0])
+        return result.rows[0]["instructions"], seconds
 
-def _rates(cpu: str, *arguments: str) -> tuple[float, float]:
-    """Of gem5 and of the embedded engine."""
-    command("run", "--engine=embedded", "--iterations=20", "--out=probe", *arguments)
-    each = float(xpc.load("probe")["instructions"][0] / 20)
-    shutil.rmtree("probe")
-    return (
-        _rate(6e5, each, "--engine=gem5", f"--cpu={cpu}", *arguments),
-        _rate(6e7, each, "--engine=embedded", f"--cpu={cpu}", *arguments),
-    )
+    few, start_up = measure("embedded", 1)
+    each = measure("embedded", 20)[0] / 20
+    slow, slow_seconds = measure("gem5", 5e5 / each)
+    many, seconds = measure("embedded", 6e7 / each)
+    return slow / slow_seconds, (many - few) / (seconds - start_up)
 
 
 def speed() -> None:
     program = ordinary("arm")
-    groups = {
-        "ordinary": {name: (program, "--", name) for name in ORDINARY},
+    groups: dict[str, dict[str, dict[str, Any]]] = {
+        "ordinary": {name: {"target": program, "arguments": [name]} for name in ORDINARY},
         "call-heavy": {
-            f"roundtrip, {name}": ("roundtrip", "--size=64", f"--mechanism={name}")
+            f"roundtrip, {name}": {"target": "roundtrip", "size": 64, "mechanism": name}
             for name in MECHANISMS
         },
     }
@@ -49,7 +47,7 @@ def speed() -> None:
         for name, arguments in group.items():
             cells: list[object] = []
             for cpu, so_far in ratios.items():
-                slow, fast = _rates(cpu, *arguments)
+                slow, fast = _rates(cpu, **arguments)
                 so_far.append(fast / slow)
                 cells += [f"{slow / 1e6:.2f}", fast / 1e6, round(fast / slow)]
             line(name, *cells)
