@@ -27,6 +27,12 @@ def root_of(isa):
         pytest.skip(str(error))
 
 
+def test_its_parts_link_against_glibc():
+    product = products.application(LAMP.application, "x86")
+    build.ensure(product)
+    assert b"libc.so.6" in (product.path / "lamp").read_bytes()
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("mechanism", ["call", "unix"])
 @pytest.mark.parametrize("isa", ISAS)

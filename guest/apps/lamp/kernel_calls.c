@@ -17,3 +17,9 @@ xpc_holder_offset(void)
 {
     return 0;
 }
+
+int
+xpc_retire_holder(void)
+{
+    return 1;
+}
