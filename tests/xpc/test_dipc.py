@@ -45,8 +45,7 @@ def test_the_papers_emulation_adds_its_accesses_to_a_proxy(target):
     plain, emulated = instructions(False), instructions(True)
     added = {key: emulated[key] - plain[key] for key in plain}
     # Low saves, makes and restores the return capability.
-    each = 2 if target.isa == "riscv" else 1  # its offsets do not reach so far
-    assert added["dipc-low", "within"] == pytest.approx(each * (8 + 4 + 8), abs=1)
+    assert added["dipc-low", "within"] == pytest.approx(8 + 4 + 8, abs=1)
     assert added["dipc-high", "within"] > added["dipc-low", "within"] + 2 * 6 * 4
     assert added["dipc-high", "plain"] == 0
 

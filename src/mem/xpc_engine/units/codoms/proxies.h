@@ -66,13 +66,14 @@ struct dipc_block
     /* Visits in chains by their tag. */
     xpc_word chains[DIPC_CHAINS];
     /* Under Linux, the visit at home. */
-    struct dipc_visit home, unused_too;
-    /* Visits by their hardware tag. */
-    xpc_word cache[DIPC_CACHE_ENTRIES];
-    /* Where `dipc.emulated` loads and stores. Nothing depends on what is
-     * there.
+    struct dipc_visit home;
+    /*
+     * Where `dipc.emulated` loads and stores. Nothing depends on what is
+     * there. One instruction must reach them, and RISC-V's reach 2 KiB.
      */
-    xpc_word emulated_from[8], emulated_to[120];
+    xpc_word emulated_from[8], emulated_to[8];
+    /* Visits by their hardware tag. */
+    xpc_word cache[DIPC_CACHE_ENTRIES], unused_too[128];
     /* The first is no call's, and stays zero. The last is for a call that
      * finds no room. */
     struct dipc_frame frames[DIPC_CALL_DEPTH + 2];
