@@ -1,11 +1,16 @@
-"""What `xpc run` loads in place of a program that would be refused for VMFUNC's bytes."""
+"""What a guest gets in place of a program that would be refused for VMFUNC's bytes."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from xpc.base import digests, memo, progress
+from xpc.base.errors import InputError
 from xpc.base.paths import cache_dir
 from xpc.spec import elf
 from xpc.spec.jobs import Job
+from xpc.spec.params import Values
 
 _VMFUNC = bytes.fromhex("0f01d4")
 _REGISTRATIONS = frozenset(["register_server", "register_client_to_server"])
@@ -20,7 +25,7 @@ def _rewritten(program: elf.Program) -> elf.Program:
     from xpc.scanning.plan import Plan
 
     rules = digests.of_sources(["src/python/xpc/scanning"])
-    key = digests.of_value([digests.of_file(program.path), rules])
+    key = digests.of_value([digests.of_file(program.path), program.path.stat().st_mode, rules])
     kept = cache_dir() / "rewritten" / key[:20] / program.path.name
     with image.opened(program.path) as opened:
         plan = Plan(opened, pages.find(opened))
@@ -46,3 +51,20 @@ def for_job(program: elf.Program, job: Job) -> elf.Program:
     else:
         registers = bool(elf.mentioned(program.path, _REGISTRATIONS))
     return _rewritten(program) if registers else program
+
+
+def _for_guest(path: Path) -> Path:
+    if path.is_symlink() or not path.is_file() or not elf.is_elf(path):
+        return path
+    with suppress(InputError):  # it is not a static program, and so cannot register
+        program = elf.inspect(path)
+        if program.isa == "x86" and elf.mentioned(path, _REGISTRATIONS):
+            return _rewritten(program).path
+    return path
+
+
+def for_guest(files: Mapping[str, Path], values: Values) -> Mapping[str, Path]:
+    """The files of --add, among which are programs that only the guest starts."""
+    if not values["skybridge.scan"]:
+        return files
+    return {name: _for_guest(path) for name, path in files.items()}
