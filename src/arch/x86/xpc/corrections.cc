@@ -121,9 +121,10 @@ Corrections::of(const gem5::StaticInstPtr &stock, gem5::ThreadContext *tc,
 {
     const auto [place, is_new] = known.try_emplace(stock.get());
     if (is_new) {
-        const Pipeline pipeline = pipelineOf(tc->getCpuPtr());
+        if (std::exchange(cpu, tc->getCpuPtr()) != tc->getCpuPtr())
+            pipeline = pipelineOf(cpu);
         if (!lateFlags && pipeline == Pipeline::O3)
-            lateFlags = std::make_unique<LateFlags>(tc->getCpuPtr());
+            lateFlags = std::make_unique<LateFlags>(cpu);
         Microcode code(addOn, stock, lateFlags.get());
         if (code.emi.mode.submode == stock::SixtyFourBitMode) {
             correct(code);

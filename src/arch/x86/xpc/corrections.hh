@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "arch/generic/xpc/internals/cpu_internals.hh"
 #include "arch/x86/xpc/late_flags.hh"
 #include "cpu/static_inst.hh"
 #include "cpu/thread_context.hh"
@@ -29,6 +30,9 @@ class Corrections
 
   private:
     AddOn &addOn;
+    /** The last that ran on this decoder, and its kind. */
+    gem5::BaseCPU *cpu = nullptr;
+    Pipeline pipeline{};
     std::unique_ptr<LateFlags> lateFlags;
     /** gem5 keeps every instruction that it decodes, so the keys last. */
     std::unordered_map<const gem5::StaticInst *, gem5::StaticInstPtr> known;
