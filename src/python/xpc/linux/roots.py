@@ -11,10 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from elftools.elf.dynamic import DynamicSegment
-from elftools.elf.elffile import ELFFile
-from elftools.elf.segments import InterpSegment
-
 from xpc.base import digests, memo, quantities
 from xpc.base.errors import InputError, UnfitError, suggestion
 from xpc.base.paths import cache_dir
@@ -112,6 +108,10 @@ def _file_of(member: tarfile.TarInfo, archive: tarfile.TarFile) -> File | None:
 
 
 def _names_needed(file: File) -> Iterator[str]:
+    from elftools.elf.dynamic import DynamicSegment
+    from elftools.elf.elffile import ELFFile
+    from elftools.elf.segments import InterpSegment
+
     if stat.S_ISLNK(file.mode) or file.mode == payload.HARD_LINK:
         yield posixpath.basename(os.fsdecode(file.contents))
     elif file.contents.startswith(b"\x7fELF"):

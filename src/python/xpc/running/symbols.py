@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-
-from elftools.common.exceptions import ELFError
-from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
+from typing import TYPE_CHECKING
 
 from xpc.spec.workload import Workload
+
+if TYPE_CHECKING:
+    from elftools.elf.elffile import ELFFile
 
 UNKNOWN = "[unknown]"
 _NO_TYPE, _FUNCTION, _INDIRECT = 0, 2, 10
@@ -53,7 +53,7 @@ class Image:
         return demangled(self.names[index]) + f"+{offset:#x}" * bool(offset)
 
 
-def _symbols(elf: ELFFile) -> Iterator[tuple[int, int, int, int, str]]:
+def _symbols(elf: "ELFFile") -> Iterator[tuple[int, int, int, int, str]]:
     """Address, size, type, section and name. pyelftools would take seconds over a kernel's."""
     for table in elf.iter_sections("SHT_SYMTAB"):
         strings = elf.get_section(table["sh_link"]).data()
@@ -62,7 +62,9 @@ def _symbols(elf: ELFFile) -> Iterator[tuple[int, int, int, int, str]]:
             yield address, size, info & 15, section, text
 
 
-def _read(elf: ELFFile) -> Image:
+def _read(elf: "ELFFile") -> Image:
+    from elftools.elf.constants import SH_FLAGS
+
     every = list(elf.iter_sections())
     spans = [range(s["sh_addr"], s["sh_addr"] + s["sh_size"]) for s in every]
     code = {n: spans[n] for n, s in enumerate(every) if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR}
@@ -102,6 +104,9 @@ _NO_IMAGE = Image(0, [], [], [], {}, [])
 @lru_cache(maxsize=16)
 def _image(path: str, changed: int) -> Image:
     """A program runs whatever its section headers say, so bad ones only cost it its names."""
+    from elftools.common.exceptions import ELFError
+    from elftools.elf.elffile import ELFFile
+
     with Path(path).open("rb") as file:
         try:
             return _read(ELFFile(file))

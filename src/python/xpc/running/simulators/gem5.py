@@ -6,7 +6,6 @@ from pathlib import Path
 from xpc.base import digests, folders
 from xpc.building import products
 from xpc.linux import checkpoints, payload
-from xpc.running import sel4_job
 from xpc.spec import gem5
 from xpc.spec.extensions import Extension
 from xpc.spec.handover import Emulation, Image, Launch, Live
@@ -72,6 +71,8 @@ class Gem5Simulator:
 
     def _under_sel4(self, workload: Workload, scratch: Path) -> Live:
         assert workload.sel4
+        from xpc.running import sel4_job
+
         (scratch / "job").write_bytes(sel4_job.pack(workload))
         return Live(
             cpu=workload.cpu,
