@@ -66,11 +66,13 @@ uncached(const char *name, size_t unused)
 }
 
 /* A line in each page. `back` has it turn round at the end, and so find just
- * as many pages in a TLB as that holds. */
-static void
-visit_pages(const char *name, size_t pages, int back)
+ * as many pages in a TLB as that holds. With lines that are not `apart`, the
+ * time is the loop's own. */
+__attribute__((noinline)) static void
+visit_pages(const char *name, size_t pages, int back, int apart)
 {
-    const struct sweep sweep = new_sweep(pages, PAGE_BYTES + LINE_BYTES);
+    const struct sweep sweep =
+        new_sweep(pages, apart * PAGE_BYTES + LINE_BYTES);
     const char *const last = sweep.base + (pages - 1) * sweep.step;
     const size_t passes = 2 + TIMED_LOADS / pages / 2 * 2;
     uint64_t zero = 0;
@@ -90,13 +92,25 @@ visit_pages(const char *name, size_t pages, int back)
 static void
 around(const char *name, size_t pages)
 {
-    visit_pages(name, pages, 0);
+    visit_pages(name, pages, 0, 1);
+}
+
+static void
+around_near(const char *name, size_t lines)
+{
+    visit_pages(name, lines, 0, 0);
 }
 
 static void
 to_and_fro(const char *name, size_t pages)
 {
-    visit_pages(name, pages, 1);
+    visit_pages(name, pages, 1, 1);
+}
+
+static void
+to_and_fro_near(const char *name, size_t lines)
+{
+    visit_pages(name, lines, 1, 0);
 }
 
 /* The same work either way, but with `random` 0 the branch never changes. */
@@ -149,9 +163,10 @@ static const struct
 {
     const char *name;
     void (*run)(const char *region, size_t size);
-} probes[] = {PROBE(cached),        PROBE(uncached), PROBE(around),
-              PROBE(to_and_fro),    PROBE(branches), PROBE(copy_cached),
-              PROBE(copy_uncached), PROBE(traps)};
+} probes[] = {PROBE(cached),         PROBE(uncached), PROBE(around),
+              PROBE(to_and_fro),     PROBE(branches), PROBE(copy_cached),
+              PROBE(copy_uncached),  PROBE(traps),    PROBE(around_near),
+              PROBE(to_and_fro_near)};
 
 int
 main(int count, char **words)

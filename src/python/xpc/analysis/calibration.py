@@ -63,8 +63,9 @@ def _probes(values: Values) -> Iterator[tuple[str, str, int]]:
     if values["tlb.model"]:
         yield "all pages", "to_and_fro", max(first, second) * 3 // 2 + 1
     if values["tlb.model"] and second > 2 * first:
-        yield "past the first level", "around", 2 * first
-        yield "first level", "to_and_fro", 2 * first
+        for name, probe in (("past the first level", "around"), ("first level", "to_and_fro")):
+            yield name, probe, 2 * first
+            yield f"{name}, loop alone", f"{probe}_near", 2 * first
     yield "steady", "branches", 0
     yield "random", "branches", 0x9E3779B97F4A7C15
     if l2 > l1:
@@ -83,7 +84,7 @@ def _figures(rows: dict[str, Row], sizes: dict[str, int], isa: str) -> Iterator[
         yield f"{level}_latency", _each(rows[level]) - adding
     if "first level" in rows:
         always, partly = (
-            _each(rows[name]) - _each(rows["l1"])
+            _each(rows[name]) - _each(rows[f"{name}, loop alone"])
             for name in ("past the first level", "first level")
         )
         if always > 0:
