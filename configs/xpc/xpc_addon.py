@@ -173,6 +173,8 @@ class XpcAddOn(SimObject):
         for cpu in self._cpus:
             for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
                 self._substitute(part)
+            if self._mends_btb and cpu.branchPred != NULL:
+                self._substitute(cpu.branchPred.btb)
         if isinstance(system.workload, SEWorkload):
             self._join_emulation(system)
         else:
@@ -317,6 +319,7 @@ def attach(
     add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
     add_on._paths.update(study, placement=str(int(place_pages)))
     add_on._counters = list(counters)
+    add_on._mends_btb = False
     add_on._given_members = list(members)
     add_on._servers = [
         server if isinstance(server, Process) else Process(cmd=[str(server)]) for server in servers
@@ -335,4 +338,6 @@ def attach_built(system: Any, built: str, values: params.Values, **more: Any) ->
     """For se.py and fs.py, which have a value for every parameter of the machine."""
     own = handover.AddOn.read(Path(built)).params
     settings = {param.name: values[param.name] for param in own if param.name in values}
-    return attach(system, settings=settings, built=Path(built), **more)
+    add_on = attach(system, settings=settings, built=Path(built), **more)
+    add_on._mends_btb = bool(values["core.btb"])  # only then has it several ways
+    return add_on

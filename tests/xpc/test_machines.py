@@ -327,6 +327,34 @@ def test_a_shipped_machine_comes_out_as_it_went_in(name):
         assert check["ours"] == approx(check["published"], rel=0.15), check["name"]
 
 
+RETARGETED = """
+#include <string.h>
+#include <sys/mman.h>
+#include <xpc/measure.h>
+
+int main(void) {
+    unsigned char *code = mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (int back = 4; back < 6; ++back) {
+        mprotect(code, 4096, PROT_READ | PROT_WRITE);
+        memcpy(code, "\\x90\\xff\\xcf\\x75\\x00\\xc3", 6); /* nop; dec edi; jnz; ret */
+        code[4] = -back;
+        mprotect(code, 4096, PROT_READ | PROT_EXEC);
+        xpc_region_begin(back == 4 ? "first" : "second", 2000);
+        ((void (*)(int))code)(2000);
+        xpc_region_end();
+    }
+}"""
+
+
+@on([support.Target(engine, "x86", "o3") for engine in ("gem5", "embedded")])
+def test_a_branch_learns_its_new_target(target):
+    Path("retargeted.c").write_text(RETARGETED)
+    xpc("cc", "--isa=x86", "retargeted.c", "-o", "retargeted")
+    first, second = run(target, "retargeted", "--machine=skylake")
+    assert second["counters"]["branch_mispredictions"] < 50
+    assert second["cycles"] < 1.5 * first["cycles"]
+
+
 def test_a_sweep_names_its_real_machines_and_not_their_parameters():
     fixed = {"isa": "x86", "cpu": "minor", "mechanism": "call", "size": 0, "iterations": 2}
     axes = {"machine": ["isca19", "zen2"], "l1d.latency": [2, 3]}

@@ -4,6 +4,7 @@
 
 #include <pybind11/stl.h>
 
+#include "arch/generic/xpc/internals/target_buffer.hh"
 #include "arch/generic/xpc/shared_port.hh"
 #include "cpu/base.hh"
 #include "sim/process.hh"
@@ -100,6 +101,8 @@ bindIsa(py::module_ &parent, const Registration &isa)
             return new AddOn(params, *port, Settings(values));
         },
         py::return_value_policy::reference);
+    bindFactory<TargetBuffer, gem5::branch_prediction::SimpleBTB,
+                gem5::SimpleBTBParams>(module, "SimpleBTB");
     isa.bind(module);
 }
 

@@ -98,6 +98,18 @@ returnPage(Workload &workload, std::uint64_t address)
     return ReusesPages<Workload>;
 }
 
+/** From v24.1 the branch target buffer has ways. Before, an update replaces
+ * the entry in any case. */
+template <typename Table, typename Entry>
+void
+dropTarget(Table &table, Entry *entry)
+{
+#if __has_include("cpu/pred/btb_entry.hh")
+    if (entry)
+        table.invalidate(entry);
+#endif
+}
+
 #ifdef XPC_WITH_ARM
 
 /** Where the floating-point modes and flags are stored. Up to v25.0, FPCR and
