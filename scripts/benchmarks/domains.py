@@ -77,17 +77,11 @@ def checking() -> None:
 
 def skybridge() -> None:
     """The SkyBridge paper's Figure 7: an empty round trip."""
-    parts = ["assumed", "instruction", "trampoline", "kernel", "other"]
-    heading("CPU", "Mechanism", "Cycles", *(f"`{part}`" for part in parts))
-    cases = [
-        ("skybridge", {}, ""),
-        ("skybridge", {"skybridge.tls": False}, ", `skybridge.tls=false`"),
-        ("sel4", {}, ""),
-        ("xpc", {}, ""),
-        ("xpc", LOWER_BOUND, f", {AT_LOWER_BOUND}"),
-    ]
+    parts = ["assumed", "instruction", "trampoline", "other"]
+    heading("CPU", "`skybridge.tls`", "Cycles", *(f"`{part}`" for part in parts))
     for cpu in ("o3", "minor"):
-        for mechanism, params, suffix in cases:
-            (row,) = _rows("roundtrip", "x86", cpu, mechanism=mechanism, size=0, params=params)
+        for tls in (True, False):
+            params = {"skybridge.tls": tls}
+            (row,) = _rows("roundtrip", "x86", cpu, mechanism="skybridge", size=0, params=params)
             split = (row["breakdown"][part] / row["iterations"] for part in parts)
-            line(f"x86 {cpu}", f"`{mechanism}`{suffix}", each([row]), *split)
+            line(f"x86 {cpu}", str(tls).lower(), each([row]), *split)

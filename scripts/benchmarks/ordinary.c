@@ -1,6 +1,6 @@
 /*
- * Programs for judging the embedded engine, which took no part in making its
- * model: `ordinary NAME` runs one, for so many iterations, in one region.
+ * Programs for judging the embedded engine: `ordinary NAME` runs one, for so
+ * many iterations, in one region.
  */
 
 #include <math.h>
