@@ -10,6 +10,7 @@ import support
 from xpc.base.paths import ROOT
 from xpc.isas import ISAS
 from xpc.linux import qemu
+from xpc.spec.catalog import SHIPPED
 
 pytestmark = pytest.mark.full
 
@@ -35,7 +36,7 @@ def passed(console: str) -> list[str]:
 
 
 @pytest.mark.parametrize("mitigations", [False, True], ids=["plain", "mitigated"])
-@pytest.mark.parametrize("isa", ISAS)
+@pytest.mark.parametrize("isa", [i for i in ISAS if SHIPPED.mechanisms["fastcall"].fits(i, "fs")])
 def test_cases_pass_on_two_cpus_under_qemu(isa: str, mitigations: bool) -> None:
     if not shutil.which(qemu.program_of(isa)):
         pytest.skip("QEMU is not installed")
