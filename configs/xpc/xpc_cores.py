@@ -118,7 +118,7 @@ def _shape_predictor(core: Any, shape: dict[str, Any]) -> None:
     btb = core.branchPred.btb
     _set(btb, shape["btb"], "numEntries")
     if shape["btb"] and "associativity" in btb._params:  # from v24.1
-        btb.associativity = _BTB_WAYS
+        btb.associativity = shape.get("btb_ways", _BTB_WAYS)
     _set(core.branchPred.ras, shape["return_stack"], "numEntries")
 
 

@@ -149,8 +149,8 @@ def size_tlbs(board: Any, mmu: Any, values: Values) -> None:
 
 
 def without_add_on(values: Values) -> Values:
-    """Only the add-on can lead a walk to the L1."""
-    return {**values, "tlb.walk_from": "l2"}
+    """Only the add-on can lead a walk to the L1, or mend a BTB that has several ways."""
+    return {**values, "tlb.walk_from": "l2", "core.btb_ways": 1}
 
 
 def make_system(isa: str, cpu: str, values: Values) -> Any:

@@ -37,7 +37,7 @@ def stats(folder):
 
 def assert_same_as_stock(target, *arguments, alike="^(?!host)"):
     as_attached = [f"--set={p.name}={p.default}" for p in SHIPPED.params.values() if p.by_isa]
-    as_attached += ["--set=tlb.model=false", "--set=core.fold_constants=false"]
+    as_attached += ["--set=tlb.model=false", "--set=core.fold_constants=false", "--set=core.btb=0"]
     common = ["--cpu", target.cpu, *as_attached, *arguments]
     run_script("stock", SE, "--stock", *common)
     run_script("added", SE, *common)

@@ -348,9 +348,18 @@ int main(void) {
 
 @on([support.Target(engine, "x86", "o3") for engine in ("gem5", "embedded")])
 def test_a_branch_learns_its_new_target(target):
+    assert_learns(target, "--machine=skylake")
+
+
+@on([support.Target("gem5", "x86", "o3")])
+def test_so_it_does_with_ways_that_a_user_has_given(target):
+    assert_learns(target, "--machine=isca19", "--set=gem5.cpu.branchPred.btb.associativity=4")
+
+
+def assert_learns(target, *machine):
     Path("retargeted.c").write_text(RETARGETED)
     xpc("cc", "--isa=x86", "retargeted.c", "-o", "retargeted")
-    first, second = run(target, "retargeted", "--machine=skylake")
+    first, second = run(target, "retargeted", *machine)
     assert second["counters"]["branch_mispredictions"] < 50
     assert second["cycles"] < 1.5 * first["cycles"]
 
