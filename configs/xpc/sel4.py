@@ -28,6 +28,7 @@ _DEVICES = board.Devices(
     arm.VIRT_DISTRIBUTOR, arm.VIRT_CPU_INTERFACE, arm.VIRT_UART, counter_hz=62_500_000
 )
 _CLEAR_SGIS, _HIGHEST_PENDING = 0xF10, 0x18
+_UNHEARD_INTERRUPT = 21
 _TIME_UP = "simulate() limit reached"
 _HANG_SECONDS = 0.1
 """The kernel's longest work here is to clear a block of memory."""
@@ -64,6 +65,8 @@ def make_system(told: Live) -> Any:
     system.cpu = xpc_cores.make_cores("arm", told.cpu, values)
     xpc_system.add_caches(system, "arm", values, system.boot_cpu)
     board.add_devices(system, system.membus, _DEVICES, _way_to_gic(system))
+    if not told.ticks:
+        system.board.timer.int_el1_virt.num = _UNHEARD_INTERRUPT
     # seL4 maps all of the addresses below memory too, and O3 reads them on wrong paths.
     system.nothing = objects.IsaFake(
         pio_addr=0, pio_size=arm.VIRT_MEMORY, fake_mem=True, pio=system.membus.default

@@ -32,9 +32,17 @@ def test_the_replay_is_within_a_tenth_of_the_live_kernel(target):
 
 @on([], full=[HPI, O3])
 def test_so_is_a_cold_one(target):
-    options = ["cold", "--mechanism=sel4", "--size=0"]
-    real, replayed = (run(target, *options, *mode)[0] for mode in (live(), []))
-    assert replayed["cycles"] == pytest.approx(real["cycles"], rel=0.1)
+    options = ["cold", "--mechanism=sel4", "--size=0,64"]
+    both = (run(target, *options, *mode) for mode in (live(), []))
+    for real, replayed in zip(*both, strict=True):
+        assert replayed["cycles"] == pytest.approx(real["cycles"], rel=0.1)
+
+
+@on([ATOMIC])
+def test_no_tick_warms_a_cold_kernel(target):
+    options = ["cold", "--mechanism=sel4", "--size=0", "--set=clock=100MHz"]
+    for row in run(target, *live(), *options):
+        assert row["counters"]["traps"] == row["counters"]["syscalls"] > 0
 
 
 @on([HPI], full=[ATOMIC, O3])

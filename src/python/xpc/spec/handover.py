@@ -146,6 +146,8 @@ class Live:
     max_instructions: int
     debug_flags: str
     study: dict[str, str]
+    ticks: bool
+    """Whether the timer's interrupt reaches the kernel."""
 
     @staticmethod
     def read(path: Path) -> Live:

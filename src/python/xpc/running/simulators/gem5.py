@@ -84,6 +84,8 @@ class Gem5Simulator:
             max_instructions=workload.max_instructions,
             debug_flags=self.debug_flags,
             study=workload.study,
+            # A tick would bring the kernel's entry and exit back into the caches.
+            ticks=workload.processes[0].name != "cold",
         )
 
     def command(self, workload: Workload, folder: Path, scratch: Path) -> list[str]:
