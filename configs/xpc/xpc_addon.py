@@ -26,6 +26,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/python"))
 
 import xpc_flush
 from xpc.base.errors import InputError, choose
+from xpc.base.paths import module_runner, own_python
 from xpc.building import products
 from xpc.isas import ISAS
 from xpc.spec import core_params, gem5, handover, params, placement
@@ -112,6 +113,12 @@ def _walker_ports(cpu: Any) -> Any:
     return getattr(peer.simobj, peer.name)
 
 
+def _btb_ways(cpu: Any) -> int:
+    if cpu.branchPred == NULL or "associativity" not in cpu.branchPred.btb._params:  # before v24.1
+        return 1
+    return int(cpu.branchPred.btb.associativity)
+
+
 def _plain_params(ours: Any) -> Any:
     """For an object whose C++ class gem5 was built without."""
     if not ours._ccParams:
@@ -173,7 +180,7 @@ class XpcAddOn(SimObject):
         for cpu in self._cpus:
             for part in (cpu.isa[0], cpu.decoder[0], cpu.mmu):
                 self._substitute(part)
-            if self._mends_btb and cpu.branchPred != NULL:
+            if _btb_ways(cpu) > 1:
                 self._substitute(cpu.branchPred.btb)
         if isinstance(system.workload, SEWorkload):
             self._join_emulation(system)
@@ -317,9 +324,8 @@ def attach(
     add_on._built = described
     add_on._module = _import(built.with_name(described.library))
     add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
-    add_on._paths.update(study, placement=str(int(place_pages)))
+    add_on._paths.update(study, placement=str(int(place_pages)), python=module_runner(own_python()))
     add_on._counters = list(counters)
-    add_on._mends_btb = False
     add_on._given_members = list(members)
     add_on._servers = [
         server if isinstance(server, Process) else Process(cmd=[str(server)]) for server in servers
@@ -338,6 +344,4 @@ def attach_built(system: Any, built: str, values: params.Values, **more: Any) ->
     """For se.py and fs.py, which have a value for every parameter of the machine."""
     own = handover.AddOn.read(Path(built)).params
     settings = {param.name: values[param.name] for param in own if param.name in values}
-    add_on = attach(system, settings=settings, built=Path(built), **more)
-    add_on._mends_btb = bool(values["core.btb"])  # only then has it several ways
-    return add_on
+    return attach(system, settings=settings, built=Path(built), **more)

@@ -67,3 +67,9 @@ def test_units_have_calls_by_name_that_cost_what_numbered_ones_do(target):
     named, numbered = support.run(target, program, "--extension", unit)
     # A larger number may take one more instruction to load.
     assert 0 <= named["instructions"] - numbered["instructions"] <= named["iterations"]
+
+
+def test_no_two_work_items_have_one_tag():
+    defined = re.compile(r"#define \w+_TAG (0x58\w\w)\b")
+    tags = [tag for text in SOURCES.values() for tag in defined.findall(text)]
+    assert len(set(tags)) == len(tags) > 10

@@ -1,8 +1,9 @@
 """What SkyBridge costs, and what its users are told. The rules are in conformance/."""
 
+import gzip
 from pathlib import Path
 
-from support import EVERY, GEM5, UNDER_LINUX, USUAL, Target, on, per_iteration, refusal, run, xpc
+from support import EVERY, UNDER_LINUX, USUAL, Target, on, per_iteration, refusal, run, xpc
 from xpc.base.paths import ROOT
 
 USUAL_X86 = [target for target in USUAL if target.isa == "x86"]
@@ -70,36 +71,20 @@ def with_stray(source):
     return "program"
 
 
-IN_AN_IMMEDIATE = """
-    __attribute__((constructor)) static void check(void) {
-        unsigned sum = 1;
-        __asm__ volatile("add $0xd4010f, %0" : "+r"(sum));
-        if (sum != 0xd40110) __builtin_trap();
-    }"""
-
-
 @on([Target("gem5", "x86", "atomic")])
-def test_a_stray_is_rewritten_in_a_program_that_the_guest_starts(target):
-    Path("server.c").write_text(f"""
+def test_a_stray_is_rewritten_in_a_program_that_the_guest_makes(target):
+    Path("server.c").write_text("""
         #include <xpc/skybridge.h>
-        {IN_AN_IMMEDIATE}
-        int main(void) {{ return register_server(1, (sky_function *)main) < 0; }}""")
-    Path("tools").mkdir()
-    xpc("cc", "--isa=x86", "server.c", "-o", "tools/server")
-    command = ["run", "--mode=fs", *target.options, "--add=tools", "sh"]
-    script = ["--", "-c", "tools/server"]
-    assert "rewrote the bytes of VMFUNC in server" in xpc(*command, *script).stderr
-    assert "rewrote" not in xpc(*command, "--set=skybridge.scan=false", *script).stderr
-    xpc("boot", "--isa=x86", "--gem5", GEM5, "--add=tools", "--", "tools/server")
-
-
-@on(USUAL_X86)
-def test_a_stray_is_rewritten_for_skybridge_alone(target):
-    program = with_stray(IN_AN_IMMEDIATE)
-    before, command = Path(program).read_bytes(), ["run", program, *target.options]
-    assert "rewrote the bytes of VMFUNC" in xpc(*command, "--mechanism=skybridge").stderr
-    assert "rewrote" not in xpc(*command, "--mechanism=xpc").stderr
-    assert Path(program).read_bytes() == before
+        int main(void) {
+            unsigned sum = 1;
+            if (register_server(1, (sky_function *)main) < 0) return 1;
+            __asm__ volatile("add $0xd4010f, %0" : "+r"(sum));
+            return sum != 0xd40110;
+        }""")
+    xpc("cc", "--isa=x86", "server.c", "-o", "server")
+    Path("packed").write_bytes(gzip.compress(Path("server").read_bytes()))
+    script = "gunzip <packed >server && chmod +x server && ./server"
+    xpc("run", "--mode=fs", *target.options, "--add=packed", "sh", "--", "-c", script)
 
 
 def test_a_stray_that_cannot_be_rewritten_is_refused():

@@ -12,9 +12,10 @@ namespace xpc
 
 /**
  * Parameter values by name; the paths "events", "timeline", "traces" and
- * "symbols"; the layout's "seed", which is 0 for none; and Sampler's "timing".
- * They arrive complete and checked from Python, so there are no
- * defaults here: asking for a name that is missing throws std::out_of_range.
+ * "symbols"; the layout's "seed", which is 0 for none; Sampler's "timing"; and
+ * "python", a shell's command that runs one of our modules. They arrive
+ * complete and checked from Python, so there are no defaults here: asking for
+ * a name that is missing throws std::out_of_range.
  */
 class Settings
 {

@@ -14,7 +14,6 @@ from xpc.building import build, products
 from xpc.cli import options as shared
 from xpc.isas import ISAS
 from xpc.linux import checkpoints, console, payload, roots
-from xpc.scanning import loading
 from xpc.spec import elf, limits, machines, plan, userland
 from xpc.spec import gem5 as gem5_builds
 from xpc.spec.catalog import SHIPPED
@@ -88,7 +87,7 @@ def boot(
     on_console = terminal or kernel is not None  # the user's kernel may lack our driver
     stream = payload.CONSOLE if on_console else payload.HOST
     stdin = console.whole_input(payload.room(values)) if kernel and not terminal else stream
-    work = payload.of_command(words, loading.for_guest(files, values), values, stdin, stream)
+    work = payload.of_command(words, files, values, stdin, stream)
     if out:
         folders.check_unused(out)
     found = gem5_builds.for_linux(gem5)

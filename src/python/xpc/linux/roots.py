@@ -19,7 +19,6 @@ from xpc.building.packages import binaries
 from xpc.building.packages.binaries import Deb
 from xpc.linux import payload, store
 from xpc.linux.payload import File, Files
-from xpc.scanning import loading
 from xpc.spec import userland
 from xpc.spec.benchmarks import Application
 from xpc.spec.elf import Program
@@ -230,7 +229,7 @@ def _debs(given: Userland, isa: str, usual: Sequence[str]) -> list[Deb]:
 
 def _added(paths: Sequence[str], values: Values, runs: str) -> tuple[Bundle, list[dict[str, str]]]:
     """The file that `runs` names is made executable, as a static program is."""
-    files = payload.read_files(loading.for_guest(userland.added(paths), values), values)
+    files = payload.read_files(userland.added(paths), values)
     if runs in files and stat.S_ISREG(files[runs].mode):
         files[runs] = files[runs]._replace(mode=files[runs].mode | stat.S_IXUSR)
     parts: dict[str, list[object]] = {}

@@ -30,6 +30,7 @@ from xpc.traces import image
 
 _SCRIPTS = (
     "src/python/xpc/running/runner.py",
+    "src/python/xpc/scanning/patch.py",
     "src/python/xpc/units",
     *sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("configs/xpc/*.py")),
 )
@@ -221,10 +222,7 @@ def _libraries(plan: Plan) -> list[dict[str, object]]:
 
 
 def _as_loaded(job: Job, programs: list[elf.Program]) -> list[elf.Program]:
-    from xpc.scanning import loading
-
-    placed = programs if job.seed is None else [layouts.laid_out(p, job.seed) for p in programs]
-    return [loading.for_job(program, job) for program in placed]
+    return programs if job.seed is None else [layouts.laid_out(p, job.seed) for p in programs]
 
 
 def _on(boot: Boot, root: roots.Root, work: workload.Workload) -> workload.Workload:

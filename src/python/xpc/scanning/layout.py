@@ -1,4 +1,4 @@
-"""Adds two segments to a file: the program headers with the constants, and then the stubs."""
+"""Where a rewrite's constants and stubs go: into a file, or into a running process."""
 
 import struct
 
@@ -20,11 +20,32 @@ from xpc.scanning.image import (
 _E_PHOFF, _E_PHNUM = 32, 56
 
 
-class Layout:
-    """Addresses and offsets differ as in the first segment.
+class Room:
+    """Constants from one address on, and stubs from a second up to a third."""
 
-    Linux before 5.18, and code that starts from `__ehdr_start`, take that for granted when they
-    look for the program headers. The file gets a hole as large as .bss for it.
+    def __init__(self, constants: int, stubs: int, end: int) -> None:
+        self._constants_start, self._stubs_start, self._end = constants, stubs, end
+        self.constants, self.stubs = bytearray(), bytearray()
+
+    @property
+    def next_constant(self) -> int:
+        return self._constants_start + len(self.constants)
+
+    @property
+    def next_stub(self) -> int:
+        return self._stubs_start + len(self.stubs)
+
+    def check_room(self, size: int) -> None:
+        if self.next_stub + size > self._end:
+            raise UnsafeError("there is no room for one more stub")
+
+
+class Layout(Room):
+    """Adds two segments to a file: the program headers with the constants, and then the stubs.
+
+    Addresses and offsets differ as in the first segment. Linux before 5.18, and code that starts
+    from `__ehdr_start`, take that for granted when they look for the program headers. The file gets
+    a hole as large as .bss for it.
     """
 
     def __init__(self, image: Image, most_constants: int) -> None:
@@ -32,21 +53,13 @@ class Layout:
         top = max(segment.address + segment.memory_size for segment in image.loads)
         self._start = page_up(max(top, len(image.data) + self._shift))
         self._table_size = SEGMENT.size * (len(image.segments) + 2)
-        self._stubs_start = page_up(self._start + self._table_size + 8 * most_constants)
-        self.constants, self.stubs = bytearray(), bytearray()
-
-    @property
-    def next_constant(self) -> int:
-        return self._start + self._table_size + len(self.constants)
-
-    @property
-    def next_stub(self) -> int:
-        return self._stubs_start + len(self.stubs)
+        pool = self._start + self._table_size
+        super().__init__(pool, page_up(pool + 8 * most_constants), MAX_BYTES + self._shift)
 
     def check_room(self, size: int) -> None:
         if self._shift % PAGE:
             raise UnsafeError("the file's segments are not aligned as pages are")
-        if page_up(self.next_stub + size) - self._shift > MAX_BYTES:
+        if self.next_stub + size > self._end:
             raise UnsafeError("a stub beyond the last segment would take the file past 1 GiB")
 
     def _segment(self, kind: int, flags: int, address: int, size: int) -> Segment:

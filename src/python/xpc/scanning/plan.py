@@ -7,7 +7,7 @@ from xpc.scanning.boundaries import Boundaries, DataError
 from xpc.scanning.decoder import Instruction
 from xpc.scanning.errors import UnsafeError
 from xpc.scanning.image import Image
-from xpc.scanning.layout import Layout
+from xpc.scanning.layout import Layout, Room
 from xpc.scanning.pages import VMFUNC, Match
 from xpc.scanning.recipes import Recipe, recipes
 
@@ -37,10 +37,13 @@ def _case(match: Match, instruction: Instruction) -> str:
 
 
 class Plan:
-    def __init__(self, image: Image, matches: list[Match]) -> None:
+    def __init__(self, image: Image, matches: list[Match], room: Room | None = None) -> None:
+        """With no `room`, the stubs go into a copy of the file."""
         self.image, self._boundaries = image, Boundaries(image)
         self._layout = Layout(image, len(matches))
-        self._patched: dict[int, int] = {}
+        self._room = room or self._layout
+        self.patched: dict[int, int] = {}
+        """New bytes, by their offset in the file."""
         self._summaries: dict[int, str] = {}
         findings = [self._treat(match) for match in matches]
         # The same bytes of the file can show at a second address, in a page that segments share.
@@ -53,17 +56,17 @@ class Plan:
 
     def writes(self) -> dict[int, bytes]:
         """What to write at which offset of a copy of the file."""
-        return {at: bytes([byte]) for at, byte in self._patched.items()} | self._layout.writes()
+        return {at: bytes([byte]) for at, byte in self.patched.items()} | self._layout.writes()
 
     def _current(self, start: int, stop: int) -> bytes:
         span = range(max(start, 0), min(stop, len(self.image.data)))
-        return bytes(self._patched.get(at, self.image.data[at]) for at in span)
+        return bytes(self.patched.get(at, self.image.data[at]) for at in span)
 
     def _removed_by(self, match: Match) -> str | None:
         changed = (
             at
             for at, byte in zip(match.offsets, VMFUNC, strict=True)
-            if self._patched.get(at, byte) != byte
+            if self.patched.get(at, byte) != byte
         )
         return next((self._summaries[at] for at in changed), None)
 
@@ -84,7 +87,7 @@ class Plan:
         text = "; ".join(owner.text for owner in owners.values())
         reason = "its instruction has been rewritten for another match"
         for offset, owner in reversed(owners.items()):
-            if offset not in self._patched and not self._removed_by(match):
+            if offset not in self.patched and not self._removed_by(match):
                 try:
                     self._rewrite(owner, offset)
                 except UnsafeError as error:
@@ -97,7 +100,7 @@ class Plan:
         if self.image.relocates_code():
             raise UnsafeError("the loader patches this file's code, for its text relocations")
         self._boundaries.check_private(instruction, offset)
-        for recipe in recipes(instruction, self._layout.next_constant):
+        for recipe in recipes(instruction, self._room.next_constant):
             if recipe.moves and self.image.is_go():
                 raise UnsafeError("the Go runtime must know every address at which code can fault")
             if recipe.unpaired_return and self.image.allows_shadow_stack():
@@ -109,24 +112,24 @@ class Plan:
         """Moves the stub along until no new offset holds the bytes either."""
         if any(isinstance(piece, bytes) and VMFUNC in piece for piece in recipe.stub):
             return False
-        size, layout = instruction.end - instruction.address, self._layout
+        size, room = instruction.end - instruction.address, self._room
         before = self._current(offset - 2, offset)
         after = self._current(offset + size, offset + size + 2)
         for gap in range(_PLACES if recipe.stub else 1):
             site, stub = recipe.site, b""
             if recipe.stub:
                 try:
-                    address = layout.next_stub + gap
+                    address = room.next_stub + gap
                     stub = asm.TRAP * gap + asm.link(recipe.stub, address) + asm.TRAP
                     site = asm.link([asm.Relative(site, address)], instruction.address)
                 except OverflowError:
                     raise UnsafeError("a stub would be out of a 32-bit offset's reach") from None
-                layout.check_room(len(stub))
+                room.check_room(len(stub))
             site = site.ljust(size, asm.TRAP)
             if VMFUNC not in stub and VMFUNC not in before + site + after:
-                layout.stubs += stub
-                layout.constants += recipe.constant
-                self._patched.update(enumerate(site, offset))
+                room.stubs += stub
+                room.constants += recipe.constant
+                self.patched.update(enumerate(site, offset))
                 self._summaries.update(dict.fromkeys(range(offset, offset + size), recipe.summary))
                 return True
         return False

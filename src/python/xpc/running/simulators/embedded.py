@@ -1,10 +1,12 @@
 """Starts src/embedded."""
 
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from xpc.base import folders
+from xpc.base.paths import module_runner
 from xpc.building import products
 from xpc.spec import params
 from xpc.spec.extensions import Extension
@@ -21,6 +23,7 @@ def _run_file(workload: Workload, folder: Path) -> Iterator[tuple[str, object]]:
     yield "events", folder / folders.EVENTS
     yield "timeline", folder / folders.TIMELINE_EVENTS if workload.timeline else ""
     yield "traces", workload.traces
+    yield "python", module_runner(Path(sys.executable))
     yield "output", folder / folders.GUEST_OUTPUT
     yield "max_instructions", workload.max_instructions
     yield "limit_message", limit_message(workload.max_instructions)

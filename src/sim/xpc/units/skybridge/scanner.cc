@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "sim/xpc/syscalls/linux_abi.hh"
+#include "sim/xpc/units/skybridge/rewriter.hh"
 
 namespace xpc::skybridge
 {
@@ -20,6 +21,13 @@ bool
 aliased(const Region &region)
 {
     return region.file || region.shared;
+}
+
+bool
+isOpenCode(const Region &region)
+{
+    return region.rights & Executable &&
+           (region.rights & Writable || aliased(region));
 }
 
 template <typename Predicate>
@@ -99,13 +107,20 @@ Scanner::admits(const Process &process)
     if (!scans)
         return true;
     guessRights(process);
-    const auto &all = kernel.memory.space(process.id).allRegions();
-    return std::none_of(all.begin(), all.end(), [&](const auto &at) {
-        const Region &region = at.second;
-        return region.rights & Executable &&
-               (region.rights & Writable || aliased(region) ||
-                holdsVmfunc(process.id, at.first, region.end));
-    });
+    const AddressSpace &space = kernel.memory.space(process.id);
+    const auto holds_strays = [&] {
+        const auto &all = space.allRegions();
+        return std::any_of(all.begin(), all.end(), [&](const auto &at) {
+            return at.second.rights & Executable &&
+                   holdsVmfunc(process.id, at.first, at.second.end);
+        });
+    };
+    if (anyRegion(space, 0, ~Word{0}, isOpenCode))
+        return false;
+    if (!holds_strays())
+        return true;
+    rewrite(kernel, process);
+    return !holds_strays();
 }
 
 std::optional<Answer>

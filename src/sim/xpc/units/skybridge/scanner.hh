@@ -16,7 +16,7 @@ class Scanner
   public:
     Scanner(Kernel &kernel, bool scans) : kernel(kernel), scans(scans) {}
 
-    /** Whether a process may join. */
+    /** Whether a process may join, once any stray bytes are rewritten. */
     bool admits(const Process &process);
     /** A result, for a member's system call that must not be made. */
     std::optional<Answer> before(ProcessId process, Word number,

@@ -1,7 +1,9 @@
 #include "sim/xpc/units/skybridge/skybridge.hh"
 
 #include "mem/xpc_engine/isa/x86.hh"
+#include "mem/xpc_engine/units/skybridge/patch.h"
 #include "sim/xpc/kernel/holders.hh"
+#include "sim/xpc/units/skybridge/rewriter.hh"
 
 namespace xpc::skybridge
 {
@@ -40,6 +42,14 @@ SkyBridge::beforeCall(const Thread &thread, Word number, const Arguments &args)
     return takesPart(thread)
                ? scanner.before(thread.registers.process(), number, args)
                : std::nullopt;
+}
+
+bool
+SkyBridge::hear(Word tag, Word argument)
+{
+    if (tag == XPC_PATCH_TAG)
+        fillOrder(kernel, PhysAddr{argument});
+    return tag == XPC_PATCH_TAG;
 }
 
 // The trampoline will see that it has not moved, and ask for the switch.

@@ -48,6 +48,7 @@ class SkyBridge final : public KernelUnit, private Carrier
     bool binds(ProcessId process) override { return lists.has(process); }
     bool absorb(Thread &thread, Exception &exception) override;
     void alarm() override;
+    bool hear(Word tag, Word argument) override;
     void transfer(Archive &archive) override { archive(lists, connections); }
 
     Kernel &kernel;

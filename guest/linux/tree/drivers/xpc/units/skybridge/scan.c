@@ -133,19 +133,30 @@ holds_vmfunc(u64 start, u64 end)
     return false;
 }
 
-long
-sky_scan(void)
+static bool
+holds_strays(void)
 {
     u64 page = 0;
 
-    if (any(0, TASK_SIZE_MAX, is_open_code))
-        return XPC_EPERM;
     while ((page = find(page, TASK_SIZE_MAX, is_code)) < TASK_SIZE_MAX) {
         if (holds_vmfunc(page, page + PAGE_SIZE))
-            return XPC_EPERM;
+            return true;
         page += PAGE_SIZE;
     }
-    return XPC_OK;
+    return false;
+}
+
+long
+sky_scan(void)
+{
+    if (any(0, TASK_SIZE_MAX, is_open_code))
+        return XPC_EPERM;
+    if (!holds_strays())
+        return XPC_OK;
+    mutex_lock(&code_lock);
+    sky_rewrite();
+    mutex_unlock(&code_lock);
+    return holds_strays() ? XPC_EPERM : XPC_OK;
 }
 
 void

@@ -102,9 +102,15 @@ extern struct mutex sky_fault_lock;
 /* skybridge.scan */
 extern bool sky_scans;
 
-/* Refuses the current process if its code holds VMFUNC's bytes, or could. */
+/* Refuses the current process if its code keeps VMFUNC's bytes, or could get
+ * them. */
 long sky_scan(void);
 void sky_seal_code(void);
+
+/* rewrite.c */
+
+/* Takes VMFUNC's bytes out of the current process's code, where it can. */
+void sky_rewrite(void);
 
 /* lists.c */
 
