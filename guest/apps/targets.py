@@ -102,6 +102,7 @@ def declare(env: Any, build: Any, isa: str, libxpc: Any, manifests: list[str]) -
         assert app.application
         packages = app.application.packages
         own = [flag for package in packages for flag in flags(package)]
+        own += [f"-D{name}={word}" for name, word in app.application.words_on(isa).items()]
         embedded = [dynamic(app.name, *each) for each in app.application.dynamic]
         own += [f"--embed-dir={each[0].dir.abspath}" for each in embedded[:1]]
         sources = [f"{app.program}.c", *app.application.sources]

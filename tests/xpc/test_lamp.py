@@ -55,7 +55,7 @@ def test_several_clients_get_the_right_pages_under_qemu(isa, mechanism):
     assert status == SIGILL and "lamp:" not in console, console
 
 
-@on([], full=[support.Target("gem5", "x86", "atomic")])
+@on([], full=[support.Target("gem5", isa, "atomic") for isa in ("x86", "riscv")])
 def test_mariadb_behind_proxies_gives_the_stand_ins_pages(target):
     root_of(target.isa)
     support.need_packages("oltp")

@@ -30,6 +30,8 @@
 #define FIRST_PORT 8000
 /* session.c must come before glibc. */
 #define PRELOAD "LD_PRELOAD=" LAMP_FOLDER "/libshop.so:libmariadbd.so.19"
+#define QUOTED(word) #word
+#define TEXT_OF(macro) QUOTED(macro)
 #define MODULE(name, file) \
     "LoadModule " name "_module /usr/lib/apache2/modules/" file ".so\n"
 
@@ -108,13 +110,13 @@ configure_php(unsigned clients)
                "opcache.lockfile_path=" LAMP_FOLDER "\n"
                "max_execution_time=0\nexpose_php=0\n");
     char pools[4096] =
-        "[global]\nerror_log=/proc/self/fd/2\nlog_level=error\n";
+        "[global]\nerror_log=/proc/self/fd/2\nlog_level=warning\n";
     for (unsigned shop = 0; shop < clients; ++shop) {
         const size_t used = strlen(pools);
         snprintf(pools + used, sizeof(pools) - used,
                  "[%u]\nuser=root\nlisten=" LAMP_FOLDER "/%u.socket\n"
                  "listen.mode=0666\nclear_env=no\nenv[" LAMP_CORE "]=%u\n"
-                 "pm=static\npm.max_children=1\n",
+                 "pm=static\npm.max_children=1\ncatch_workers_output=yes\n",
                  shop, lamp_port(shop), core_of(shop));
     }
     write_bytes("fpm.conf", pools, strlen(pools));
@@ -131,7 +133,7 @@ static const char apache_with_fastcgi[] =
     "<Proxy fcgi://localhost enablereuse=on>\n</Proxy>\n";
 static const char apache_with_php[] =
     MODULE("mpm_prefork", "mod_mpm_prefork")
-    MODULE("php", "libphp8.2")
+    MODULE("php", "libphp" TEXT_OF(PHP))
     "PHPIniDir " LAMP_FOLDER "\nSetHandler application/x-httpd-php\n";
 static const char any_apache[] =
     MODULE("authz_core", "mod_authz_core")
@@ -181,7 +183,7 @@ lamp_start(void)
         START("/usr/sbin/mariadbd", MARIADB_OPTIONS, "--user=root",
               ("--datadir=" LAMP_FOLDER "/data"),
               ("--socket=" MARIADB_SOCKET));
-        START("/usr/sbin/php-fpm8.2", "-FR", "-c", "php.ini", "-y",
+        START(("/usr/sbin/php-fpm" TEXT_OF(PHP)), "-FR", "-c", "php.ini", "-y",
               (LAMP_FOLDER "/fpm.conf"));
     } else if (proxies) {
         write_bytes("database", database, sizeof(database));

@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 #define PAUSE_MICROSECONDS 10000
+/* Otherwise a try that fails clears the limit on columns, among others. */
+#define REMEMBER_OPTIONS (1UL << 31)
 
 /* libmariadb and libmariadbd have the same interface. */
 static struct
@@ -82,7 +84,7 @@ query(const char *statement, size_t length)
         mysql.thread_init();
         connection = mysql.init(NULL);
         while (!mysql.real_connect(connection, NULL, "root", NULL, NULL, 0,
-                                   MARIADB_SOCKET, 0))
+                                   MARIADB_SOCKET, REMEMBER_OPTIONS))
             usleep(PAUSE_MICROSECONDS);
         const char *const core = getenv(LAMP_CORE);
         if (core)

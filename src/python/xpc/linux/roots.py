@@ -292,7 +292,7 @@ def prepare(
     BusyBox comes with a command, with any package, and with a program that may start a command.
     """
     root = Root()
-    usual, only = (app.debian, app.files) if app else ((), ())
+    usual, only = app.userland_on(isa) if app else ([], [])
     if given.package or usual or command or any(program.starts_commands for program in programs):
         debs = _debs(given, isa, usual)
         root = Root(_packaged(debs, isa, values, bool(given.initramfs), only), debs=debs)

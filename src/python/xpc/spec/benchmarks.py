@@ -1,6 +1,7 @@
 """The benchmarks and the applications, each described by a manifest beside its source."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import msgspec
 from xpc.base import shapes, tomlfile
 from xpc.base.errors import InputError, UnfitError, suggestion
 from xpc.base.paths import ROOT
+from xpc.isas import ISAS
 from xpc.spec import params
 from xpc.spec.catalog import SHIPPED, Catalog
 from xpc.spec.manifests import Mechanism
@@ -40,6 +42,16 @@ class Application:
     dynamic: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Programs and libraries of ours for Debian's C library, with their sources. It embeds them."""
     fast_forward: bool = False
+    releases: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """Words that differ between Debian's releases. `debian` and `files` have them in braces."""
+
+    def words_on(self, isa: str) -> Mapping[str, str]:
+        return self.releases.get(ISAS[isa].linux.release, {})
+
+    def userland_on(self, isa: str) -> tuple[list[str], list[str]]:
+        """`debian` and `files`."""
+        words = self.words_on(isa)
+        return [n.format(**words) for n in self.debian], [n.format(**words) for n in self.files]
 
 
 @dataclass(frozen=True)
@@ -110,6 +122,7 @@ class _Manifest(_Amounts, frozen=True, kw_only=True):
     files: tuple[str, ...] = ()
     dynamic: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
     fast_forward: bool = False
+    releases: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
 
 
 def _amounts(table: _Amounts) -> dict[str, Any]:
@@ -129,6 +142,7 @@ def _application(path: Path, manifest: _Manifest) -> Application:
     return Application(
         *(path, manifest.sources, manifest.packages, (low, high), manifest.counters, paper),
         *(manifest.debian, manifest.files, tuple(manifest.dynamic.items()), manifest.fast_forward),
+        {int(release): words for release, words in manifest.releases.items()},
     )
 
 
