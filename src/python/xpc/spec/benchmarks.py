@@ -166,8 +166,12 @@ def _read(path: Path, catalog: Catalog) -> Benchmark:
         raise InputError(f"{path}: {error}") from None
 
 
-@lru_cache(maxsize=64)
 def all_benchmarks(catalog: Catalog = SHIPPED) -> dict[str, Benchmark]:
+    return _read_all(catalog)
+
+
+@lru_cache(maxsize=64)
+def _read_all(catalog: Catalog) -> dict[str, Benchmark]:
     folders = (sorted(ROOT.glob(f"guest/{folder}/*.toml")) for folder in ("bench", "apps"))
     found = {path.stem: _read(path, catalog) for paths in folders for path in paths}
     for unit in catalog.units.values():

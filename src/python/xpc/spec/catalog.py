@@ -109,7 +109,8 @@ class Catalog:
         return [unit for unit in self.units.values() if unit.manifest.section in sections]
 
     def find(self, name: str) -> Param:
-        return of_gem5(name) or self.params[choose("parameter", name, self.params)]
+        known = self.params.get(name) or of_gem5(name)
+        return known or self.params[choose("parameter", name, self.params)]
 
     def show(self, name: str, value: Value) -> str:
         """A stored row may have the parameter of a unit that is not here."""
