@@ -63,6 +63,7 @@ def test_mariadb_behind_proxies_gives_the_stand_ins_pages(target):
     run(EMBEDDED[0], "oltp", "--mechanism=call", "--out=oltp", settings=settings)
     # It warms up with one visit fewer.
     options = ["--mode=fs", "--mechanism=dipc-high", "--iterations=2", "--out=lamp"]
+    options.append("--max-instructions=1e9")
     (row,) = run(target, "lamp", *options, settings=settings)
     ours, theirs = (Path(name, "guest.out").read_text().split()[-1] for name in ("lamp", "oltp"))
     assert ours == theirs
