@@ -3,7 +3,18 @@
 import gzip
 from pathlib import Path
 
-from support import EVERY, UNDER_LINUX, USUAL, Target, on, per_iteration, refusal, run, xpc
+from support import (
+    EVERY,
+    UNDER_LINUX,
+    USUAL,
+    Target,
+    compile_with,
+    on,
+    per_iteration,
+    refusal,
+    run,
+    xpc,
+)
 from xpc.base.paths import ROOT
 
 USUAL_X86 = [target for target in USUAL if target.isa == "x86"]
@@ -71,18 +82,21 @@ def with_stray(source):
     return "program"
 
 
+def movable_program():
+    """gem5 loads it at 0, the embedded engine a little higher, and Linux among its mappings."""
+    flags = ("-O2", "-static-pie", f"-I{ROOT}/src", "{source}", "-o", "{out}")
+    return compile_with("programs/stray.c", "x86_64-linux-gnu-gcc", *flags)
+
+
+@on(USUAL_X86)
+def test_a_stray_is_rewritten_wherever_its_program_lies(target):
+    run(target, movable_program(), "--out=out")
+    assert "rewrote the bytes of VMFUNC" in Path("out/simulator.log").read_text()
+
+
 @on([Target("gem5", "x86", "atomic")])
 def test_a_stray_is_rewritten_in_a_program_that_the_guest_makes(target):
-    Path("server.c").write_text("""
-        #include <xpc/skybridge.h>
-        int main(void) {
-            unsigned sum = 1;
-            if (register_server(1, (sky_function *)main) < 0) return 1;
-            __asm__ volatile("add $0xd4010f, %0" : "+r"(sum));
-            return sum != 0xd40110;
-        }""")
-    xpc("cc", "--isa=x86", "server.c", "-o", "server")
-    Path("packed").write_bytes(gzip.compress(Path("server").read_bytes()))
+    Path("packed").write_bytes(gzip.compress(movable_program().read_bytes()))
     script = "gunzip <packed >server && chmod +x server && ./server"
     xpc("run", "--mode=fs", *target.options, "--add=packed", "sh", "--", "-c", script)
 

@@ -24,14 +24,20 @@ struct sky_patch
     struct sky_edit edits[SKY_EDITS_MAX];
 };
 
-/* The places to try for the room, which a 32-bit offset must reach. They lie
- * below the program, where no heap grows. After the last comes 0. */
+/* The places to try for the room, which a 32-bit offset must reach: first
+ * below the program, where no heap grows, and then far above. After the last
+ * comes 0. */
 static inline xpc_word
 sky_next_room(xpc_word entry, xpc_word last)
 {
-    const xpc_word next = (last - SKY_ROOM_BYTES) & -(xpc_word)SKY_ROOM_BYTES;
+    const xpc_word reach = 1 << 30, aligned = -(xpc_word)SKY_ROOM_BYTES;
+    const xpc_word next = (last - SKY_ROOM_BYTES) & aligned;
 
-    return entry - next < (1 << 30) && next < entry ? next : 0;
+    if (last > entry)
+        return next > entry ? next : 0;
+    return next && next < entry && entry - next < reach
+               ? next
+               : (entry + reach) & aligned;
 }
 
 /* The tag of a work item, whose argument is where a sky_order lies. */
