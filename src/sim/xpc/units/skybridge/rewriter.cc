@@ -23,6 +23,7 @@ patchOf(Kernel &kernel, FILE *program, Word entry, Word room)
         std::to_string(entry) + " " + std::to_string(room) + " </dev/fd/" +
         std::to_string(fileno(program));
     auto patch = std::make_unique<sky_patch>();
+    // NOLINTNEXTLINE(bugprone-command-processor): a guest gives only numbers
     HostFile output(popen(command.c_str(), "r"), pclose);
     const auto size =
         output ? std::fread(patch.get(), 1, sizeof(*patch), output.get()) : 0;
