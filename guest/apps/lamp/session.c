@@ -14,6 +14,9 @@
 #define PAUSE_MICROSECONDS 10000
 /* Otherwise a try that fails clears the limit on columns, among others. */
 #define REMEMBER_OPTIONS (1UL << 31)
+/* From MariaDB 11.4 on, this option would ask for TLS even on a Unix socket.
+ */
+#define VERIFY_CERTIFICATE 21
 
 /* libmariadb and libmariadbd have the same interface. */
 static struct
@@ -21,6 +24,7 @@ static struct
     int (*server_init)(int count, char **options, char **groups);
     char (*thread_init)(void);
     void *(*init)(void *);
+    int (*options)(void *, int option, const void *value);
     void *(*real_connect)(void *, const char *host, const char *user,
                           const char *password, const char *database,
                           unsigned port, const char *socket,
@@ -83,6 +87,7 @@ query(const char *statement, size_t length)
     if (!connection) {
         mysql.thread_init();
         connection = mysql.init(NULL);
+        mysql.options(connection, VERIFY_CERTIFICATE, &(char){0});
         while (!mysql.real_connect(connection, NULL, "root", NULL, NULL, 0,
                                    MARIADB_SOCKET, REMEMBER_OPTIONS))
             usleep(PAUSE_MICROSECONDS);
@@ -143,6 +148,7 @@ session_start(int embedded)
     FIND(server_init);
     FIND(thread_init);
     FIND(init);
+    FIND(options);
     FIND(real_connect);
     FIND(real_query);
     FIND(error);

@@ -17,11 +17,11 @@
 #define MARIADB_SOCKET LAMP_FOLDER "/mariadb.socket"
 #define MARIADB_NAME "lamp/mariadb"
 /* The same for the server and for the library. */
-#define MARIADB_OPTIONS                                              \
-    "--no-defaults", "--loose-skip-innodb",                          \
-        "--default-storage-engine=MyISAM", "--skip-grant-tables",    \
-        "--skip-networking", ("--tmpdir=" LAMP_FOLDER),              \
-        "--key-buffer-size=1M", "--aria-pagecache-buffer-size=256K", \
+#define MARIADB_OPTIONS                                                     \
+    "--no-defaults", "--loose-skip-innodb",                                 \
+        "--default-storage-engine=MyISAM", "--skip-grant-tables",           \
+        "--skip-networking", "--loose-skip-ssl", ("--tmpdir=" LAMP_FOLDER), \
+        "--key-buffer-size=1M", "--aria-pagecache-buffer-size=256K",        \
         "--max-connections=32", "--table-open-cache=256", "--log-error=log"
 
 /* Under dIPC a row comes with a capability for itself, one for each of its
