@@ -21,6 +21,7 @@ import xpc_cores
 import xpc_description
 import xpc_exits
 import xpc_overrides
+import xpc_pages
 import xpc_stats
 import xpc_switching
 import xpc_system
@@ -122,6 +123,8 @@ def simulate(root: Any, cores: list[Any], add_on: Any, told: Launch) -> int:
         await_request(watch, "checkpoint", booting=not told.restore)
     if told.save:
         m5.checkpoint(told.save)
+        if add_on:
+            xpc_pages.save(add_on, Path(told.save))
         return 0
     await_request(watch, "switchcpu")
     m5.switchCpus(system, list(zip(system.boot_cpu, stand_ins or cores)), verbose=False)
@@ -163,6 +166,8 @@ def main(scratch: Path) -> int:
     m5.instantiate(told.restore or None)
     if add_on:
         add_on.getCCObject().rephases_dram = True
+        if told.restore:
+            xpc_pages.restore(add_on, Path(told.restore))
     folder = Path(m5.options.outdir)
     try:
         outcome = Outcome(simulate(root, cores, add_on, told))

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import importlib.util
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -129,6 +130,14 @@ def _plain_params(ours: Any) -> Any:
     return ours._ccParams
 
 
+def _hasten_start(module: Any, system: Any) -> None:
+    """See src/arch/generic/xpc/internals/casts.hh. The commonest class ends up first."""
+    counts = Counter((obj.type, type(obj).pybind_class) for obj in system.descendants())
+    for (kind, name), _ in reversed(counts.most_common()):
+        if bound := getattr(getattr(_m5, f"param_{kind}", None), name, None):
+            module.search_first(bound)
+
+
 class XpcSharedPort(SimObject):
     """Lets a core and its page walkers use one cache, in a system that has the add-on."""
 
@@ -173,6 +182,7 @@ class XpcAddOn(SimObject):
         self._cpus = [obj for obj in system.descendants() if isinstance(obj, BaseCPU)]
         self._cores = [cpu for cpu in self._cpus if not cpu.switched_out]
         self._check()
+        _hasten_start(self._module, system)
         self._settings = {p.name: p.parse(getattr(self, p.attribute)) for p in self._built.params}
         self._settings.update(cores=len(self._cores), clock=clock_hz(self._cores[0]))
         self._isa = isa_of(self._cpus[0])

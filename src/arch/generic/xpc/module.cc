@@ -4,6 +4,7 @@
 
 #include <pybind11/stl.h>
 
+#include "arch/generic/xpc/internals/casts.hh"
 #include "arch/generic/xpc/internals/target_buffer.hh"
 #include "arch/generic/xpc/shared_port.hh"
 #include "cpu/base.hh"
@@ -30,6 +31,17 @@ isas()
 {
     static std::vector<Registration> all;
     return all;
+}
+
+/** The bytes of simulated memory, to read and to write. */
+py::list
+backingStores(AddOn &self)
+{
+    py::list views;
+    for (const auto &store : self.system().getPhysMem().getBackingStore())
+        views.append(py::memoryview::from_memory(
+            store.pmem, static_cast<py::ssize_t>(store.range.size())));
+    return views;
 }
 
 void
@@ -73,6 +85,7 @@ bindAddOn(py::module_ &module)
                  self.host ? self.host->abandon(why)
                            : self.sim.kernel.jobs.abandon(why);
              })
+        .def("backing_stores", &backingStores)
         .def("user_instructions",
              [](AddOn &self) { return self.host->userInstructions(); })
         .def("type",
@@ -117,6 +130,7 @@ IsaModule::IsaModule(const char *name, const IsaPort &port, Bind bind)
 
 PYBIND11_MODULE(_xpc_gem5, module)
 {
+    module.def("search_first", &xpc::searchFirst);
     xpc::bindAddOn(module);
     xpc::bindSharedPort(module);
     for (const auto &isa : xpc::isas())
