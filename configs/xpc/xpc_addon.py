@@ -9,6 +9,7 @@ xpc_addon.attach(board, servers=["server.elf"])
 from __future__ import annotations
 
 import importlib.util
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -334,7 +335,8 @@ def attach(
     add_on._built = described
     add_on._module = _import(built.with_name(described.library))
     add_on._paths = {"events": str(events), "timeline": str(timeline), "traces": traces}
-    add_on._paths.update(study, placement=str(int(place_pages)), python=module_runner(own_python()))
+    python = shlex.join(module_runner(own_python()))
+    add_on._paths.update(study, placement=str(int(place_pages)), python=python)
     add_on._counters = list(counters)
     add_on._given_members = list(members)
     add_on._servers = [

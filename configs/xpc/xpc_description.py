@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 import xpc_addon
 from xpc.base.errors import InputError
-from xpc.base.paths import ROOT, own_python
+from xpc.base.paths import module_runner, own_python
 
 _GIVEN = "--description="
 
@@ -23,11 +22,8 @@ def find(mode: str, scratch: Path) -> Path:
     python = own_python()
     if not python:
         raise InputError(f"{mode}.py needs xpc's own Python; run `xpc setup --gem5 {gem5}`")
-    # The variables that steer gem5's interpreter would mislead ours.
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONHOME"}
-    environment["PYTHONPATH"] = str(ROOT / "src/python")
-    command = [python, "-P", "-m", "xpc.cli.scripts", mode, gem5, path, *words]
-    status = subprocess.run(list(map(str, command)), env=environment).returncode
+    command = [*module_runner(python), "xpc.cli.scripts", mode, str(gem5), str(path), *words]
+    status = subprocess.run(command).returncode
     if status or not path.exists():  # it has said why, or has given its help
         sys.exit(status)
     return path

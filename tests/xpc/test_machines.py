@@ -348,18 +348,26 @@ int main(void) {
 
 @on([support.Target(engine, "x86", "o3") for engine in ("gem5", "embedded")])
 def test_a_branch_learns_its_new_target(target):
-    assert_learns(target, "--machine=skylake")
+    assert_learns(*target.options, "--machine=skylake")
 
 
 @on([support.Target("gem5", "x86", "o3")])
 def test_so_it_does_with_ways_that_a_user_has_given(target):
-    assert_learns(target, "--machine=isca19", "--set=gem5.cpu.branchPred.btb.associativity=4")
+    assert_learns(*target.options, "--set=gem5.cpu.branchPred.btb.associativity=4")
 
 
-def assert_learns(target, *machine):
+@pytest.mark.gem5
+def test_so_it_does_on_a_users_board():
+    text = (ROOT / "examples/own_board.py").read_text().replace("ISA.ARM", "ISA.X86")
+    ways = "board.processor.cores[0].core.branchPred.btb.associativity = 4\n"
+    Path("board.py").write_text(text + ways)
+    assert_learns("--board=board.py", "--gem5", support.GEM5)
+
+
+def assert_learns(*options):
     Path("retargeted.c").write_text(RETARGETED)
     xpc("cc", "--isa=x86", "retargeted.c", "-o", "retargeted")
-    first, second = run(target, "retargeted", *machine)
+    first, second = json.loads(xpc("run", "retargeted", "--json", *options).stdout)["rows"]
     assert second["counters"]["branch_mispredictions"] < 50
     assert second["cycles"] < 1.5 * first["cycles"]
 

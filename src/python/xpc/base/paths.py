@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 import uuid
 from pathlib import Path
@@ -43,10 +42,10 @@ def note_own_python() -> None:
         write_atomically(_python_note(), os.fsencode(sys.executable))
 
 
-def module_runner(python: Path | None) -> str:
-    """A shell's command that takes one of our modules, even where gem5's Python starts it."""
+def module_runner(python: Path | None) -> list[str]:
+    """A command that takes one of our modules, even where gem5's Python starts it."""
     words = ["env", "-u", "PYTHONHOME", f"PYTHONPATH={ROOT / 'src/python'}"]
-    return shlex.join([*words, str(python or "python3"), "-P", "-m"])
+    return [*words, str(python or "python3"), "-P", "-m"]
 
 
 def link_atomically(link: Path, target: Path) -> None:

@@ -1,6 +1,7 @@
 """Starts src/embedded."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +24,7 @@ def _run_file(workload: Workload, folder: Path) -> Iterator[tuple[str, object]]:
     yield "events", folder / folders.EVENTS
     yield "timeline", folder / folders.TIMELINE_EVENTS if workload.timeline else ""
     yield "traces", workload.traces
-    yield "python", module_runner(Path(sys.executable))
+    yield "python", shlex.join(module_runner(Path(sys.executable)))
     yield "output", folder / folders.GUEST_OUTPUT
     yield "max_instructions", workload.max_instructions
     yield "limit_message", limit_message(workload.max_instructions)

@@ -19,8 +19,6 @@
 
 #define FILE_BYTES_MAX SZ_1G
 
-long __x64_sys_mprotect(const struct pt_regs *regs);
-
 static u64
 entry_point(void)
 {
@@ -79,14 +77,6 @@ order_patch(u64 entry, u64 room)
     return made ? buffer : NULL;
 }
 
-static bool
-protect(u64 start, u64 size, u64 rights)
-{
-    const struct pt_regs regs = {.di = start, .si = size, .dx = rights};
-
-    return !__x64_sys_mprotect(&regs);
-}
-
 struct edit_list
 {
     const struct sky_patch *patch;
@@ -137,9 +127,9 @@ sky_rewrite(void)
     const bool done =
         patch &&
         !copy_to_user((void __user *)room, patch->room, SKY_ROOM_BYTES) &&
-        protect(room, PAGE_SIZE, PROT_READ) &&
-        protect(room + PAGE_SIZE, SKY_ROOM_BYTES - PAGE_SIZE,
-                PROT_READ | PROT_EXEC) &&
+        !sky_protect(room, room + PAGE_SIZE, PROT_READ) &&
+        !sky_protect(room + PAGE_SIZE, room + SKY_ROOM_BYTES,
+                     PROT_READ | PROT_EXEC) &&
         edit_code(patch);
 
     if (room && !done)

@@ -165,8 +165,8 @@ sky_seal_code(void)
     seal(0, TASK_SIZE_MAX, false);
 }
 
-static long
-protect(u64 start, u64 end, u64 rights)
+long
+sky_protect(u64 start, u64 end, u64 rights)
 {
     const struct pt_regs regs = {.di = start, .si = end - start, .dx = rights};
 
@@ -182,11 +182,12 @@ make_code(u64 start, u64 end, u64 rights)
     if (rights & ~(u64)(PROT_READ | PROT_EXEC) ||
         any(start, end, is_aliased) || holds_vmfunc(start, end))
         return -EACCES;
-    error = protect(start, end, PROT_READ);
+    error = sky_protect(start, end, PROT_READ);
     if (error)
         return error;
     seal(start, end, true);
-    return holds_vmfunc(start, end) ? -EACCES : protect(start, end, rights);
+    return holds_vmfunc(start, end) ? -EACCES
+                                    : sky_protect(start, end, rights);
 }
 
 static long
@@ -207,7 +208,7 @@ change_range(struct pt_regs *regs, unsigned int nr, u64 start, u64 end)
     if (regs->dx & PROT_EXEC)
         return make_code(start, end, regs->dx);
     if (regs->dx & PROT_WRITE) {
-        error = code ? protect(start, end, PROT_READ) : 0;
+        error = code ? sky_protect(start, end, PROT_READ) : 0;
         unseal(start, end);
     }
     return error ?: __x64_sys_mprotect(regs);

@@ -106,6 +106,8 @@ extern bool sky_scans;
  * them. */
 long sky_scan(void);
 void sky_seal_code(void);
+/* Linux's mprotect(), with none of our checks. */
+long sky_protect(u64 start, u64 end, u64 rights);
 
 /* rewrite.c */
 
