@@ -1,5 +1,6 @@
 """The applications give the same results under every mechanism, and notice wrong ones."""
 
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ SERVERS = ROOT / "guest/apps/servers"
 def digests_of(target, name, *arguments, settings=None):
     """The rows, and what each job printed."""
     support.need_packages(name)
-    out = Path(f"{target}-{name}")
+    out = Path(tempfile.mkdtemp(dir="."))
     rows = run(target, name, "--out", out, "--max-instructions=2e8", *arguments, settings=settings)
     lines = (out / "guest.out").read_text().splitlines()
     return rows, [line for line in lines if line.startswith(f"{name}: digest ")]
@@ -97,7 +98,6 @@ def test_sizes_need_not_be_round(name, size):
 def test_a_page_is_the_same_over_tcp():
     options = ["--size=5000", "--mechanism=xpc,sel4", "--iterations=2"]
     (handed, _), expected = digests_of(ARM, "http", *options, settings={"http.encrypt": True})
-    Path(f"{ARM}-http").rename("handed")
     (sent, _), found = digests_of(
         ARM, "http", *options, settings={"http.encrypt": True, "http.tcp": True}
     )
