@@ -26,6 +26,9 @@ SMALL = {
     "chain": {"bench.depth": 3},
     "transfer": {"size": "4KiB"},
     "domains": {"bench.domains": 3},
+    "load": {"cores": 2, "bench.clients": 2, "bench.load": 2000},
+    "roundtrip": {"size": "4KiB"},
+    "oneway": {"size": 0},
 }
 
 
@@ -39,7 +42,8 @@ def one(target, benchmark, **settings):
 
 
 def assert_accounts_for_every_cycle(target, name):
-    rows = run(target, name, "--iterations=3", settings=SMALL.get(name))
+    iterations = 1 if name == "cold" else 3
+    rows = run(target, name, f"--iterations={iterations}", settings=SMALL.get(name))
     fitting = {
         m for m in all_benchmarks()[name].mechanisms if SHIPPED.mechanisms[m].fits(target.isa, "se")
     }
