@@ -215,7 +215,8 @@ def test_a_message_takes_the_cards_time_and_its_drivers(target):
     each = one_way("--size=1")
     assert 1300 < each["call"] < each["dipc-high"] < each["ioctl"] < each["futex"]
     slow = one_way("--size=1000", "--mechanism=call", latency=5000, bandwidth=1000)
-    assert slow["call"] == pytest.approx(5000 + 8000, abs=200)
+    software = each["call"] - 1300
+    assert slow["call"] == pytest.approx(5000 + 8000 + software, abs=100)
 
 
 def test_the_papers_size_can_still_be_overridden():

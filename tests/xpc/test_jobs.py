@@ -126,7 +126,7 @@ def renamed(program):
     return shutil.copy(program, other)
 
 
-@on([*EMBEDDED, *ATOMIC], full=USUAL)
+@on([*EMBEDDED, *(Target("gem5", isa, "atomic") for isa in support.ISAS)], full=USUAL)
 def test_nothing_moves_the_stack(target):
     program = compile_guest(target.isa, "programs/stack_pointer.c")
     first = stack_and_cycles(target, program)
@@ -142,11 +142,12 @@ def test_nothing_moves_the_stack_or_the_drams_refreshes_under_linux(target):
 
     def measure(*words):
         stack, cycles = stack_and_cycles(target, *words, mode="fs")
-        return (
-            stack,
-            re.search(r"dram\.readRowHits +(\d+)", Path("o/stats.txt").read_text())[1],
-            cycles,
+        stats = Path("o/stats.txt").read_text()
+        reads, hits = (
+            int(re.search(rf"dram\.{name} +(\d+)", stats)[1])
+            for name in ("readBursts", "readRowHits")
         )
+        return stack, reads - hits, cycles
 
     *first, cycles = measure(program)
     for words in ([renamed(program)], [program, "x" * 3001], [program, *"abc"]):

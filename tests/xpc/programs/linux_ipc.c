@@ -208,10 +208,11 @@ main(int count, char **words)
     if (strcmp(words[count - 1], "die") == 0)
         return (int)ipc_call(worker, DIE, NULL, 0);
     CHECK(ipc_call(worker, PROCESS, NULL, 0) != getpid());
-    check_messages(count > 1 ? LARGE : 5000);
+    /* While the worker has only one thread for Binder to choose. */
     if (xpc_param("cores", 1) > 1)
         CHECK(ipc_call(worker, CORE, NULL, 0) ==
               (long)xpc_param("linux.cross_core", 0));
+    check_messages(count > 1 ? LARGE : 5000);
     check_threads();
     if (is_binder()) {
         pthread_t thread;

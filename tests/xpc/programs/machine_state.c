@@ -66,7 +66,8 @@ identify(void)
 {
     unsigned a, b, c, d;
     __cpuid(1, a, b, c, d);
-    assert(c == (bit_SSE3 | bit_SSSE3));
+    const unsigned for_kernels = 1 << 17; /* PCID */
+    assert((c & ~for_kernels) == (bit_SSE3 | bit_SSSE3));
     __cpuid_count(7, 0, a, b, c, d);
     assert(!(b & (bit_AVX2 | bit_BMI | bit_AVX512F | bit_FSGSBASE)));
     __cpuid_count(13, 5, a, b, c, d);

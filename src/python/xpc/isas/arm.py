@@ -22,6 +22,7 @@ TABLE = Isa(
     program_flags=(),
     indexed_loads=True,
     shows_caches=False,
+    gem5_stacks_name=True,
     qemu_package="qemu-system-arm",
     linux=Linux(
         arch="arm64",

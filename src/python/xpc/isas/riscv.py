@@ -20,6 +20,7 @@ TABLE = Isa(
     program_flags=("-ftls-model=local-exec", "-momit-leaf-frame-pointer"),
     indexed_loads=False,
     shows_caches=False,
+    gem5_stacks_name=False,
     qemu_package="qemu-system-misc",
     linux=Linux(
         arch="riscv",

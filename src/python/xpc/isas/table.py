@@ -83,6 +83,8 @@ class Isa:
     """A load can add two registers for its address."""
     shows_caches: bool
     """Whether a program can ask for their sizes."""
+    gem5_stacks_name: bool
+    """Whether gem5's loader puts a copy of the program's name on its stack, as Linux does."""
     qemu_package: str
     """Debian's."""
     linux: Linux

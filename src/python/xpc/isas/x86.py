@@ -39,6 +39,7 @@ TABLE = Isa(
     program_flags=(),
     indexed_loads=True,
     shows_caches=True,  # by cpuid, and glibc chooses its copy loops by them
+    gem5_stacks_name=True,
     qemu_package="qemu-system-x86",
     linux=Linux(
         arch="x86",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from xpc.base import digests, folders
 from xpc.building import products
+from xpc.isas import ISAS
 from xpc.linux import checkpoints, payload
 from xpc.spec import gem5
 from xpc.spec.extensions import Extension
@@ -13,11 +14,17 @@ from xpc.spec.workload import FIRST_PID, Workload, padded
 
 
 def emulation_of(workload: Workload, add_on: str, debug_flags: str) -> Emulation:
+    named = ISAS[workload.isa].gem5_stacks_name
     processes = [
         Image(
             p.path,
             p.arguments,
-            padded(p.arguments, p.environment, p.name, workload.stack_shift(pid - FIRST_PID)),
+            padded(
+                p.arguments,
+                p.environment,
+                p.name if named else "",
+                workload.stack_shift(pid - FIRST_PID),
+            ),
             pid,
             workload.input_of(p),
             p.job,
