@@ -126,7 +126,8 @@ def test_untagged_tlb_walks_after_every_switch(target):
     assert flushed["counters"]["itlb_misses"] >= 2 * 40
     l2_latency = flushed["params"]["l2.latency"]
     assert flushed["counters"]["walk_cycles"] >= flushed["counters"]["walk_reads"] * l2_latency
-    assert flushed["cycles"] > tagged["cycles"]
+    added = flushed["cycles"] - tagged["cycles"]
+    assert flushed["breakdown"]["tlb"] > 0.75 * added > 0
 
 
 @on([*BRIEF, O3], full=USUAL)

@@ -33,9 +33,11 @@ def test_the_replay_is_within_a_tenth_of_the_live_kernel(target):
 @on([], full=[HPI, O3])
 def test_so_is_a_cold_one(target):
     options = ["cold", "--mechanism=sel4", "--size=0,64"]
-    both = (run(target, *options, *mode) for mode in (live(), []))
-    for real, replayed in zip(*both, strict=True):
-        assert replayed["cycles"] == pytest.approx(real["cycles"], rel=0.1)
+    real, replayed = (
+        [row["cycles"] for row in run(target, *options, *mode) if row["region"] == "cold"]
+        for mode in (live(), [])
+    )
+    assert len(real) == 2 and replayed == pytest.approx(real, rel=0.1)
 
 
 @on([ATOMIC])

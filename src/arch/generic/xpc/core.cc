@@ -261,6 +261,7 @@ Core::report(Word pc, Pipeline pipeline, Cycle since, Cycle now)
         held = std::exchange(committed, {});
         held->cycle = now;
     }
+    walkedWhenHeld = hart.counters[Counter::WalkCycles];
     if (paging && now > since + 1)
         countSleep(since);
     Feed *feed = addOn.sim.kernel.feed;
@@ -304,7 +305,9 @@ Core::flushRetirement()
 {
     if (!held)
         return;
-    const Retirement retirement = *held;
+    Retirement retirement = *held;
+    retirement.walkedSince =
+        hart.counters[Counter::WalkCycles] - walkedWhenHeld;
     held.reset();
     Recorder &recorder = addOn.sim.recorder;
     if (!retirement.program &&

@@ -109,6 +109,7 @@ class Core
     Frame staged;
     /** O3 tells of a retirement before it applies the commit; others after. */
     std::optional<Retirement> held;
+    Cycle walkedWhenHeld = 0;
     std::optional<Retirement> committed;
     gem5::Tick faultedAt = gem5::MaxTick;
 };

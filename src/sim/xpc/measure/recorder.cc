@@ -48,7 +48,7 @@ Recorder::declareMarks(ProcessId process, VirtAddr begin, VirtAddr end)
 }
 
 Cycle
-Recorder::charge(CoreId core, Cycle until, PartId part)
+Recorder::charge(CoreId core, Cycle until, PartId part, Cycle walked_since)
 {
     CoreState &state = cores[core];
     if (until <= state.lastRetirement)
@@ -57,7 +57,7 @@ Recorder::charge(CoreId core, Cycle until, PartId part)
     const Counters &counters = harts[core].counters;
     if (counters[Counter::AssumedCycles] != assumed[core])
         span -= bills[core].passed(assumed[core], span, until);
-    const Cycle walked = counters[Counter::WalkCycles];
+    const Cycle walked = counters[Counter::WalkCycles] - walked_since;
     const Cycle tlb =
         std::min(span, walked - std::exchange(state.walkCycles, walked));
     state.parts[Part::Tlb] += tlb;
@@ -89,7 +89,8 @@ Recorder::retire(CoreId core, const Retirement &retirement)
     } else if (part == Part::Other) {
         part = reserved ? reserved->part : known.partAt(retirement.pc);
     }
-    const Cycle charged = charge(core, retirement.cycle, part);
+    const Cycle charged =
+        charge(core, retirement.cycle, part, retirement.walkedSince);
     lastPcs[core] = retirement.pc;
     if (part == Part::Instruction && !retirement.program)
         state.refills += charged;

@@ -32,6 +32,9 @@ struct Retirement
     const Program *program = nullptr;
     /** Only under Linux, where `process` does not tell it. */
     std::optional<Member> member{};
+    /** If it is reported late: the cycles of the walks that have ended since,
+     * which the next instruction has waited for. */
+    Cycle walkedSince = 0;
 };
 
 /**
@@ -205,7 +208,8 @@ class Recorder
 
     void forgetStretches();
     /** Returns the cycles that `part` gets. */
-    Cycle charge(CoreId core, Cycle until, PartId part);
+    Cycle charge(CoreId core, Cycle until, PartId part,
+                 Cycle walked_since = 0);
     void showOnTimeline(CoreId core, const Retirement &retirement,
                         ProcessId owner, bool stands_in);
     Tally totals(CoreId core, Cycle now);
