@@ -74,6 +74,7 @@ FILES = {
     "guest/include/spin.h": "void spin(long turns);\n",
     "guest/arm/loop.c": LOOP % '"add x9, x9, #1" ::: "x9"',
     "guest/x86/loop.c": LOOP % '"inc %%r11" ::: "r11"',
+    "guest/riscv/loop.c": LOOP % '"addi t0, t0, 1" ::: "t0"',
 }
 QUICK = {"engine": "embedded", "size": 0, "iterations": 10}
 
@@ -286,7 +287,7 @@ def test_two_workers_sweep_the_price_of_pkeys(pkeys):
     assert steps == pytest.approx([2 * 100] * 2, abs=4)
 
 
-@support.on([], full=[t for t in ON_GEM5 if t.cpu == "timing"])
+@support.on([], full=[t for t in ON_GEM5 if t.cpu == "timing" and t.isa != "riscv"])
 def test_attach_takes_pkeys(target, pkeys, monkeypatch):
     xpc("cc", "--isa", target.isa, "--extension", pkeys, ROOT / "examples/adder.c", "-o", "adder")
     xpc("setup", "--gem5", GEM5, "--extension", pkeys)
