@@ -51,6 +51,9 @@ def assert_inert_changes_nothing(monkeypatch, *targets, **options):
         again = api.run(*targets, **options | own).rows
         assert {name: again[0]["params"][name] for name in changed} == changed
         counts = [{**other, "params": row["params"], "inert": row["inert"]} for other in again]
+        if "mode" in options:  # Linux reads the values too, and so leaves other lines in the L2
+            for each in (row, *counts):
+                del each["counters"]["l2_misses"]
         assert row in counts, (row["mechanism"], changed)
 
 

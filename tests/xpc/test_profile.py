@@ -100,12 +100,12 @@ def test_percentiles_are_by_rank_and_a_cdf_is_short():
 
 @support.on([ARM], full=support.PRINCIPAL)
 def test_load_is_met_until_the_server_is_full_and_then_the_tail_grows(target):
-    rows = run(target, "load", "--mechanism=xpc,sel4")
-    found = {(row["mechanism"], row["params"]["bench.load"]): row for row in rows}
-    assert {row["latency"]["calls"] for row in rows} == {1024}
-    assert 1e6 / support.per_iteration(found["xpc", 500]) == pytest.approx(500, rel=0.03)
-    assert 1e6 / support.per_iteration(found["sel4", 8000]) < 2000
-    assert found["sel4", 8000]["latency"]["p99"] > 20 * found["xpc", 500]["latency"]["p99"]
+    (light,) = run(target, "load", "--mechanism=xpc", settings={"bench.load": 500})
+    (full,) = run(target, "load", "--mechanism=sel4", settings={"bench.load": 8000})
+    assert light["latency"]["calls"] == full["latency"]["calls"] == 1024
+    assert 1e6 / support.per_iteration(light) == pytest.approx(500, rel=0.03)
+    assert 1e6 / support.per_iteration(full) < 2000
+    assert full["latency"]["p99"] > 20 * light["latency"]["p99"]
 
 
 def test_a_profile_opens_in_speedscope_and_the_report_and_compare_names_the_mover():
