@@ -19,6 +19,8 @@
 
 #define FILE_BYTES_MAX SZ_1G
 
+long __x64_sys_mprotect(const struct pt_regs *regs);
+
 static u64
 entry_point(void)
 {
@@ -75,6 +77,14 @@ order_patch(u64 entry, u64 room)
     if (!made)
         vfree(buffer);
     return made ? buffer : NULL;
+}
+
+long
+sky_protect(u64 start, u64 end, u64 rights)
+{
+    const struct pt_regs regs = {.di = start, .si = end - start, .dx = rights};
+
+    return __x64_sys_mprotect(&regs);
 }
 
 struct edit_list

@@ -165,14 +165,6 @@ sky_seal_code(void)
     seal(0, TASK_SIZE_MAX, false);
 }
 
-long
-sky_protect(u64 start, u64 end, u64 rights)
-{
-    const struct pt_regs regs = {.di = start, .si = end - start, .dx = rights};
-
-    return __x64_sys_mprotect(&regs);
-}
-
 /* The first scan spares the pages a change if they are refused. */
 static long
 make_code(u64 start, u64 end, u64 rights)

@@ -106,13 +106,13 @@ extern bool sky_scans;
  * them. */
 long sky_scan(void);
 void sky_seal_code(void);
-/* Linux's mprotect(), with none of our checks. */
-long sky_protect(u64 start, u64 end, u64 rights);
 
 /* rewrite.c */
 
 /* Takes VMFUNC's bytes out of the current process's code, where it can. */
 void sky_rewrite(void);
+/* Linux's mprotect(), with none of our checks. */
+long sky_protect(u64 start, u64 end, u64 rights);
 
 /* lists.c */
 
