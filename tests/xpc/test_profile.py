@@ -58,6 +58,14 @@ def test_they_find_the_known_work_and_change_no_row(target):
     assert [{k: v for k, v in row.items() if k not in EXTRA} for row in rows] == plain
 
 
+@support.on(support.PRINCIPAL, full=[t for t in support.EVERY if t.cpu != "atomic"])
+def test_a_function_has_the_misses_that_its_first_instruction_waits_for(target):
+    (row,) = run(target, compile_guest(target.isa, "programs/cold_entries.c"), "--profile")
+    callees = [e for e in row["profile"] if e["function"].startswith("cold")]
+    assert len(callees) == 8
+    assert sum(bool(e.get("l1i_misses")) for e in callees) >= 7  # a wrong path may fetch one
+
+
 @support.on([], full=support.UNDER_LINUX)
 def test_under_linux_the_kernel_has_its_functions_and_a_timeline_its_services(target):
     options = ["--mode=fs", "--mechanism=xpc,pipe"]

@@ -268,6 +268,8 @@ Core::report(Word pc, Pipeline pipeline, Cycle since, Cycle now)
     const bool fed = feed && feed->covers(pc);
     if (pipeline != Pipeline::O3 || fed)
         flushRetirement();
+    else
+        addOn.sim.recorder.callTree.anticipate(id);
 
     if (const StandIn *inst = fed ? feed->next(id) : nullptr) {
         stall.bill.note(inst->event, since);

@@ -40,13 +40,12 @@ CallTree::claimMisses(CoreId core)
 {
     for (std::size_t i = 0; i < shared.size(); ++i) {
         if (auto &[count, claimed] = shared[i]; count)
-            cores[core].waiting.misses[i] +=
-                *count - std::exchange(claimed, *count);
+            cores[core].waiting[i] += *count - std::exchange(claimed, *count);
     }
 }
 
-Costs &
-CallTree::charge(CoreId core, Cycle now)
+Misses
+CallTree::takeMisses(CoreId core)
 {
     CoreState &state = cores[core];
     const Counters &counters = harts[core].counters;
@@ -54,12 +53,21 @@ CallTree::charge(CoreId core, Cycle now)
     const std::array<Word, 2> walks{counters[Counter::ItlbMisses],
                                     counters[Counter::DtlbMisses]};
     for (std::size_t i = 0; i < walks.size(); ++i)
-        state.waiting.misses[shared.size() + i] = walks[i] - state.walks[i];
+        state.waiting[shared.size() + i] = walks[i] - state.walks[i];
     state.walks = walks;
+    return std::exchange(state.waiting, {});
+}
+
+Costs &
+CallTree::charge(CoreId core, Cycle now, const Misses &misses)
+{
+    CoreState &state = cores[core];
+    Costs more;
+    more.misses = misses;
     if (now > state.time) {
         const Cycle span = now - std::exchange(state.time, now);
-        state.waiting.assumed = bills[core].passed(state.assumed, span, now);
-        state.waiting.cycles = span - state.waiting.assumed;
+        more.assumed = bills[core].passed(state.assumed, span, now);
+        more.cycles = span - more.assumed;
     }
     if (!state.costs) {
         const Word node =
@@ -68,7 +76,7 @@ CallTree::charge(CoreId core, Cycle now)
                 : state.stack.back().node;
         state.costs = &sheet.profile[{node, core}];
     }
-    state.costs->add(std::exchange(state.waiting, {}));
+    state.costs->add(more);
     return *state.costs;
 }
 
@@ -80,8 +88,10 @@ CallTree::retire(CoreId core, std::optional<Member> member, Word pc, Cycle now)
     if (pc - state.function.begin >= state.function.size ||
         whose != state.thread.first)
         enter(core, whose, pc, now);
-    if (functions.profile)
-        ++charge(core, now).instructions;
+    if (functions.profile) {
+        const auto known = std::exchange(state.anticipated, std::nullopt);
+        ++charge(core, now, known ? *known : takeMisses(core)).instructions;
+    }
     state.pc = pc;
     state.time = std::max(state.time, now);
 }
@@ -92,7 +102,9 @@ CallTree::settle(CoreId core, Cycle now)
     if (!functions.profile)
         return;
     for (CoreId id = 0; id < cores.size(); ++id) {
-        charge(id, id == core ? now : 0);
+        if (auto &known = cores[id].anticipated)
+            charge(id, 0, std::exchange(*known, {}));
+        charge(id, id == core ? now : 0, takeMisses(id));
         cores[id].costs = nullptr;
     }
 }

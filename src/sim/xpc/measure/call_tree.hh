@@ -34,6 +34,13 @@ class CallTree
 
     /** A member that is left out is the same as before. */
     void retire(CoreId core, std::optional<Member> member, Word pc, Cycle now);
+    /** One has retired that is to be reported late. The misses from now on are
+     * the next one's. */
+    void anticipate(CoreId core)
+    {
+        if (functions.profile)
+            cores[core].anticipated = takeMisses(core);
+    }
     /** The time up to now is the current function's. Call it before the sheet
      * is emptied. */
     void settle(CoreId core, Cycle now);
@@ -85,8 +92,9 @@ class CallTree
         Cycle time = 0, assumed = 0;
         /** Misses that the next instruction is to have, and the Hart's counts
          * so far. */
-        Costs waiting;
+        Misses waiting{};
         std::array<Word, 2> walks{};
+        std::optional<Misses> anticipated;
         /** The current function's, on the sheet. */
         Costs *costs = nullptr;
     };
@@ -96,7 +104,8 @@ class CallTree
                   Cycle now);
     void move(CoreState &state, const Function &next, Word pc);
     Word childOf(Word parent, Member member, Word function);
-    Costs &charge(CoreId core, Cycle now);
+    Misses takeMisses(CoreId core);
+    Costs &charge(CoreId core, Cycle now, const Misses &misses);
 
     const Functions &functions;
     Simulator &simulator;

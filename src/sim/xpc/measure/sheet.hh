@@ -20,6 +20,8 @@ inline constexpr std::array MissNames{"l1i_misses",
                                       "itlb_misses",
                                       "dtlb_misses"};
 
+using Misses = std::array<Word, MissNames.size()>;
+
 struct Costs
 {
     void add(const Costs &more);
@@ -27,7 +29,7 @@ struct Costs
     /** The first leaves out the second. */
     Cycle cycles = 0, assumed = 0;
     Word instructions = 0;
-    std::array<Word, MissNames.size()> misses{};
+    Misses misses{};
 };
 
 /** Exact up to 2,048, and above that to one part in 1,024. */
