@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#include <mem/xpc_engine/units/xpc/policy.h>
+#include <mem/xpc_engine/units/xpc/abi.h>
 
 #include "core/objects.h"
 
@@ -15,6 +15,9 @@
 #undef XPC_RELAY_WINDOW_BYTES
 #define XPC_RELAY_WINDOW_BYTES 0x1000000000
 #endif
+
+/* Only now, since its rules go by the window. */
+#include <mem/xpc_engine/units/xpc/policy.h>
 
 /* The three words of relay-seg. */
 struct xpc_relay
