@@ -10,8 +10,6 @@ import pytest
 
 from xpc.base.paths import ROOT, cache_dir
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("mutations")]
-
 ENGINE = "src/mem/xpc_engine"
 RULES, PROXY = f"{ENGINE}/units/codoms/rules.cc", "src/sim/xpc/units/codoms/proxy.cc"
 MUTATIONS = {
@@ -29,7 +27,7 @@ MUTATIONS = {
     "segment-end": (f"{ENGINE}/core/hardware.hh", "size <= length - offset", "true"),
     "rules-protection": (RULES, "!page.has(store ? CODOMS_PAGE_WRITE : CODOMS_PAGE_READ)", "false"),
     "rules-execute": (RULES, "!page.has(CODOMS_PAGE_EXECUTE)", "false"),
-    "rules-storage": (RULES, "storage != use.movesCapability", "false"),
+    "rules-storage": (RULES, "storage != moves_capability", "false"),
     "rules-alignment": (RULES, "target % CODOMS_ENTRY_ALIGNMENT == 0", "true"),
     "rules-tag": (RULES, "held.tag() == tag", "true"),
     "rules-bounds": (RULES, "held.spans(address, size)", "true"),
@@ -68,11 +66,19 @@ def conformance(root, isa="arm"):
     )
 
 
+def test_each_check_stands_once_in_its_file():
+    counts = {
+        name: (ROOT / file).read_text().count(check) for name, (file, check, _) in MUTATIONS.items()
+    }
+    assert counts == dict.fromkeys(MUTATIONS, 1)
+
+
+@pytest.mark.full
+@pytest.mark.xdist_group("mutations")
 @pytest.mark.parametrize("name", MUTATIONS)
 def test_the_suite_notices(copy, name):
     file, check, without = MUTATIONS[name]
     original = (copy / file).read_text()
-    assert original.count(check) == 1
     (copy / file).write_text(original.replace(check, without))
     try:
         report = conformance(copy, "x86" if "vmfunc" in name else "arm").stdout
