@@ -12,6 +12,8 @@ from errors import MECHANISMS, ORDINARY, ordinary
 from xpc.spec import machines
 from xpc.spec.catalog import SHIPPED
 
+_CPUS = [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]
+
 
 def _rates(cpu: str, target: str, **options: Any) -> tuple[float, float]:
     """Instructions in a second, of gem5 and of the embedded engine."""
@@ -73,7 +75,7 @@ def unused() -> None:
     attached = [f"--set={p.name}={p.default}" for p in SHIPPED.params.values() if p.by_isa]
     attached.append("--set=tlb.model=false")
     heading("CPU", "Stock: million host instructions", "With the add-on")
-    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic"), ("x86", "o3")]:
+    for isa, cpu in _CPUS:
         program = ordinary(isa)
         stock, added = (
             host_instructions(1, how, "--cpu", cpu, *attached, program, "--", "qsort")
@@ -86,7 +88,7 @@ def unused_under_linux() -> None:
     """There it also keeps the run's accounts, which a stock gem5 does not."""
     heading("CPU", "Stock: million host instructions", "With the add-on")
     choices: list[list[str]] = [["--stock"], []]
-    for isa, cpu in [("arm", "atomic"), ("arm", "hpi"), ("x86", "atomic")]:
+    for isa, cpu in _CPUS:
         source = Path(__file__).with_name("checked.c")
         command("cc", "--isa", isa, "-DCHECKED=0", source, "-o", "loop")
         for how in choices:
