@@ -62,9 +62,13 @@ def _sized(bits):
     yield _each("mul imul", places), "PAZS"
     high = {8: "dl", 16: "dx", 32: "edx", 64: "rdx"}[bits]
     extend = {8: "cbw", 16: "cwd", 32: "cdq", 64: "cqo"}[bits]
+    double = "add ax, ax" if bits == 8 else f"add {a}, {a}; adc {high}, {high}"
     for place in places:
         yield [f"{'mov dl, ah; ' * (bits == 8)}cmp {high}, {place}; jae 1f; div {place}; 1:"], _ALL
         yield [f"cmp {place}, 0; je 1f; cmp {place}, -1; je 1f; {extend}; idiv {place}; 1:"], _ALL
+        # The halves of this dividend may differ in sign.
+        fits = f"cmp {place}, 2; jg 2f; cmp {place}, -3; jg 1f; 2:"
+        yield [f"{fits} {extend}; {double}; idiv {place}; 1:"], _ALL
     yield _each("shl shr sar", places, "1"), "A"
     yield _each("rol ror rcl rcr", places, "1"), ""
     counts = [0, 3, 20, bits - 1, bits, 33, "cl"]

@@ -16,12 +16,42 @@ sizeOf(const gem5::StaticInst &op)
     return dynamic_cast<const stock::RegOpBase &>(op).dataSize;
 }
 
-/** A source's low bytes, or else ah, ch, dh or bh. */
+/** Whether it is ah, ch, dh or bh. */
+bool
+isHighByte(const gem5::RegId &reg)
+{
+    return reg.index() & stock::IntFoldBit;
+}
+
+/** A source's low bytes, or else its high byte. */
 Word
 picked(const Run &run, int source, unsigned bytes)
 {
-    const bool high = run.op.srcRegIdx(source).index() & stock::IntFoldBit;
+    const bool high = isHighByte(run.op.srcRegIdx(source));
     return run.get(source) >> (high ? 8 : 0) & laneMask(bytes);
+}
+
+/** In place of the slli by which idiv finds an operand's sign. */
+MicroOp::Body
+takingSign(unsigned bytes)
+{
+    return [bytes](const Run &run) {
+        constexpr int Carry = 4; // of slli's results
+        const bool negative = picked(run, 0, bytes) >> (8 * bytes - 1);
+        run.set(Carry, negative ? stock::ECFBit : 0);
+    };
+}
+
+/** gem5's idiv takes the sign of a high byte from the low one. The dividend's
+ * is in ah. */
+void
+signHighBytes(Microcode &code)
+{
+    for (std::size_t at = 0; at < code.ops.size(); ++at) {
+        const gem5::StaticInstPtr op = code.ops[at];
+        if (op->getName() == "slli" && isHighByte(op->srcRegIdx(0)))
+            code.replace(at, takingSign(1));
+    }
 }
 
 /** gem5 loads idiv's divisor over half of its dividend. It gets a register of
@@ -29,7 +59,6 @@ picked(const Run &run, int source, unsigned bytes)
 void
 separateDivisor(Microcode &code)
 {
-    constexpr int Carry = 4; // of slli's results
     const gem5::RegId divisor = stock::intRegMicro(8);
     const unsigned bytes = sizeOf(*code.ops[code.find("div1")]);
     const auto load = static_cast<int>(code.find("ld"));
@@ -39,9 +68,7 @@ separateDivisor(Microcode &code)
     const std::size_t first = code.ops.size();
     code.ops.insert(code.ops.end(), rest.begin(), rest.end());
 
-    const auto sign = [=](const Run &run) {
-        run.set(Carry, run.get(0) >> (8 * bytes - 1) ? stock::ECFBit : 0);
-    };
+    const MicroOp::Body sign = takingSign(bytes);
     const auto negate = [](const Run &run) { run.set(0, -run.get(1)); };
     const auto magnitude = [=](const Run &run) {
         run.set(0, run.get(run.get(1) >> (8 * bytes - 1) ? 0 : 1));
@@ -336,6 +363,8 @@ correctIntegers(Microcode &code)
     if ((opcode | 1) == 0xf7 && instruction.digit() == 7 &&
         instruction.hasMemory())
         separateDivisor(code);
+    if (opcode == 0xf6 && instruction.digit() == 7)
+        signHighBytes(code);
     if (code.find("divq") < code.ops.size())
         checkQuotient(code);
     if (opcode == 0x0fbc && in_program && instruction.prefix == 0xf3 &&
