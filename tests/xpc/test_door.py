@@ -44,7 +44,7 @@ def test_only_an_isas_own_files_name_it():
     assert naming and not {n for n in naming if not re.search("arm|x86|/skybridge/", n)}
 
 
-@support.on([*support.EMBEDDED, support.Target("gem5", "arm", "hpi")], full=support.EVERY)
+@support.on([*support.EMBEDDED, support.Target("gem5", "arm", "o3")], full=support.EVERY)
 def test_a_unit_can_delay_and_interrupt(target):
     program = support.compile_guest(target.isa, support.HERE / "programs/probe.c")
     unit = support.HERE / "programs/probe_unit.cc"
@@ -55,6 +55,9 @@ def test_a_unit_can_delay_and_interrupt(target):
     }
     assert more["loads"] == pytest.approx(30, abs=3)
     assert more["calls"] >= 2 * 30 - 3  # on x86 the return address is delayed too
+    # The return is the first to retire after the call's wait, and begins a wait of its own.
+    assert rows["calls-50"]["assumed_cycles"] == 100 * 2 * 50
+    assert rows["loads-50"]["assumed_cycles"] == 0
     assert rows["event"]["counters"]["probe_events"] == 1
     assert rows["event"]["counters"]["faults"] == 0
     assert rows["event"]["breakdown"]["probing"] > 0

@@ -80,6 +80,7 @@ Bill::settle(Cycle now, const Flush &flush)
     unsettled = withThreadPointer = false;
     if (wait == 0)
         return 0;
+    latest = (now == began ? latest : 0) + wait - second_flush;
     began = now;
     until = fetch + wait;
     due = until + flush.refill;

@@ -80,7 +80,8 @@ class Bill
     Cycle passed(Cycle &so_far, Cycle span, Cycle now) const
     {
         const Cycle owed = counters[Counter::AssumedCycles] - so_far;
-        const Cycle more = now > began ? std::min(span, owed) : 0;
+        const Cycle to_come = now > began ? 0 : std::min(owed, latest);
+        const Cycle more = std::min(span, owed - to_come);
         so_far += more;
         return more;
     }
@@ -95,7 +96,8 @@ class Bill
     Cycle &extra;
     /** When the instruction after the last event may retire. */
     Cycle due = 0;
-    Cycle began = 0, until = 0;
+    /** The latest wait: when it began, its assumed cycles, and its end. */
+    Cycle began = 0, latest = 0, until = 0;
     bool unsettled = false, withThreadPointer = false;
     /** What counts the wait for the root, if the engine has written it. */
     std::optional<CounterId> rootCycles;
