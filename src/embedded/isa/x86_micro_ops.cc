@@ -67,6 +67,8 @@ class Splitter
             string();
         else if (from.usesVectors())
             splitX86Vector(from, memory, address, op);
+        else if (id == X86_INS_RDTSC || id == X86_INS_RDTSCP)
+            timeStamp();
         else if (id == X86_INS_LEA)
             op.add(Work::Alu, address, from.writes);
         else
@@ -187,6 +189,20 @@ class Splitter
         if (op.repeats)
             op.add(Work::Alu, {slot::Flags});
         op.loopEnd = op.microOps.size();
+    }
+
+    /** gem5 reads the counter only once all before it has retired. */
+    void timeStamp()
+    {
+        const bool with_core = from.insn.id == X86_INS_RDTSCP;
+        if (with_core)
+            op.add(Work::Barrier);
+        op.add(Work::Alu, {}, {Loaded});
+        op.microOps.front().fences |= MicroOp::DrainsBefore;
+        op.add(Work::Alu, {Loaded}, {Rax});
+        op.add(Work::Alu, {Loaded}, {Rdx});
+        if (with_core)
+            op.add(Work::Alu, {}, {Rcx});
     }
 
     void divide()
