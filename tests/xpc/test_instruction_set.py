@@ -18,6 +18,7 @@ from support import (
     ON_GEM5,
     UNDER_LINUX,
     USUAL,
+    Target,
     compile_guest,
     on,
     xpc,
@@ -104,7 +105,7 @@ def facts(text):
     return dict(re.findall(r"^(\w+) (\w+)$", text, re.M))
 
 
-@on(USUAL + O3, full=EVERY)
+@on([*USUAL, *O3, Target("embedded", "x86", "o3"), Target("gem5", "arm", "atomic")], full=EVERY)
 def test_counters_identity_and_floating_point_state(target):
     program = compile_guest(target.isa, "programs/machine_state.c")
     machine = ["--set=clock=500MHz", "--set=line_size=128", "--set=l1d.size=16KiB"]

@@ -65,6 +65,11 @@ def test_boot_runs_a_command_on_the_users_files(target):
     assert again.stderr == ""
 
 
+@on(ARM)
+def test_linux_boots_with_the_longest_lines(target):
+    assert boot(target, "--set=line_size=128", "--", "echo", "up").stdout == "up\n"
+
+
 @on(UNDER_LINUX)
 def test_every_byte_goes_in_and_comes_out(target):
     like_the_kernel = b"reboot: Power down\r\n---[ end Kernel panic - not syncing: no ]---\r\n"

@@ -16,7 +16,7 @@ class Decoder : public gem5::ArmISA::Decoder
     Decoder(const gem5::ArmDecoderParams &params, AddOn &add_on)
         : gem5::ArmISA::Decoder(params),
           isa(dynamic_cast<OurIsa &>(*params.isa)), substitutes(add_on),
-          corrections(add_on),
+          corrections(add_on), addOn(add_on),
           pricesRoots(add_on.host &&
                       add_on.sim.prices.delays(Priced::RootWrite))
     {}
@@ -34,6 +34,7 @@ class Decoder : public gem5::ArmISA::Decoder
     /** msr of TPIDR_EL0, and of TTBR0_EL1 or TTBR1_EL1. */
     static constexpr std::uint32_t WriteThreadPointer = 0xd51bd040,
                                    WriteRoots = 0xd5182000;
+    static constexpr std::uint32_t SystemInstruction = 0xd5080000;
 
     /** Out of line, so that a stock instruction does not pay for its frame. */
     [[gnu::noinline]] void substitute(gem5::StaticInstPtr &inst, Word pc)
@@ -51,12 +52,22 @@ class Decoder : public gem5::ArmISA::Decoder
                                   pc, Length, 0, {});
         else if (pricesRoots && word >> 6 == WriteRoots >> 6)
             inst = inLinuxKernel(pc) ? substitutes.refetching(inst) : inst;
+        else if (cleansWideLine(*inst, word))
+            inst = substitutes.of(substitutes.withZeros(inst), tc, pc, Length,
+                                  0, {});
         else if (const auto ours =
                      substitutes.claims(word) ? nullptr : corrections.of(inst))
             inst = substitutes.of(ours, tc, pc, Length, 0, {});
         else
             inst =
                 substitutes.of(inst, tc, pc, Length, word, risk(*inst, word));
+    }
+
+    /** gem5's atomic CPU aborts at `dc` of a line of over 64 bytes. */
+    bool cleansWideLine(const gem5::StaticInst &inst, std::uint32_t word) const
+    {
+        return word >> 19 == SystemInstruction >> 19 && inst.isStore() &&
+               !addOn.isTiming() && addOn.system().cacheLineSize() > 64;
     }
 
     /** Undefined encodings, and the exception and system groups. */
@@ -76,6 +87,7 @@ class Decoder : public gem5::ArmISA::Decoder
     OurIsa &isa;
     Substitutes substitutes;
     Corrections corrections;
+    const AddOn &addOn;
     const bool pricesRoots;
 };
 

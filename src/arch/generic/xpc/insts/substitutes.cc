@@ -1,6 +1,7 @@
 #include "arch/generic/xpc/insts/substitutes.hh"
 
 #include "arch/generic/xpc/faults.hh"
+#include "arch/generic/xpc/insts/forwarding_context.hh"
 #include "arch/generic/xpc/insts/macro_op.hh"
 #include "arch/generic/xpc/insts/stand_in_inst.hh"
 #include "arch/generic/xpc/insts/static_inst.hh"
@@ -109,6 +110,29 @@ class Wrapper : public StaticInst
     mutable std::map<gem5::MicroPC, gem5::StaticInstPtr> microOps;
 };
 
+/** Gives a store that has no data a line of zeros. */
+class Zeroing : public ForwardingContext
+{
+  public:
+    using ForwardingContext::ForwardingContext;
+    using ForwardingContext::getRegOperand, ForwardingContext::setRegOperand;
+
+    RegVal getRegOperand(const StaticInst *op, int index) override
+    {
+        return inner.getRegOperand(op, index);
+    }
+    void setRegOperand(const StaticInst *op, int index, RegVal value) override
+    {
+        inner.setRegOperand(op, index, value);
+    }
+    Fault writeMem(std::uint8_t *, unsigned size, Addr at, Flags flags,
+                   std::uint64_t *result, const Bytes &used) override
+    {
+        std::vector<std::uint8_t> zeros(size);
+        return inner.writeMem(zeros.data(), size, at, flags, result, used);
+    }
+};
+
 gem5::Fault
 unchanged(Core &, const gem5::StaticInst &inner, ExecContext *xc,
           InstRecord *trace)
@@ -213,6 +237,24 @@ Substitutes::refetching(const gem5::StaticInstPtr &stock)
     if (!ours) {
         ours = new Wrapper(addOn, stock, unchanged);
         ours->setFlag(gem5::StaticInstFlags::IsSquashAfter);
+    }
+    return ours;
+}
+
+gem5::StaticInstPtr
+Substitutes::withZeros(const gem5::StaticInstPtr &stock)
+{
+    gem5::StaticInstPtr &ours = known[stock.get()];
+    if (!ours) {
+        const auto run = [stock](Core &core, const auto &, auto *xc,
+                                 auto *trace) {
+            Zeroing context(*xc);
+            const gem5::Fault fault = stock->execute(&context, trace);
+            // Arm's faults take their instruction for one of gem5's own.
+            const auto take = [=, &core] { fault->invoke(core.tc(), stock); };
+            return fault ? hostFault(core, fault->name(), take) : fault;
+        };
+        ours = new Wrapper(addOn, stock, run);
     }
     return ours;
 }

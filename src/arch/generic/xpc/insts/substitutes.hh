@@ -58,6 +58,9 @@ class Substitutes
     /** The reverse: what follows it goes on. */
     gem5::StaticInstPtr unserialised(const gem5::StaticInstPtr &stock);
 
+    /** On the atomic CPU, a store that has no data of its own. */
+    gem5::StaticInstPtr withZeros(const gem5::StaticInstPtr &stock);
+
     /** A halt that ends at once if an interrupt is already pending. */
     gem5::StaticInstPtr wakeful(const gem5::StaticInstPtr &halt);
 
