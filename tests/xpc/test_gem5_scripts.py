@@ -62,10 +62,7 @@ def test_unused_add_on_changes_no_cycle_of_glibc_and_its_heap(target):
     program = support.compile_with_glibc(target.isa, "programs/heap.c")
     # On x86's O3 a mispredicted path leads into the stack, which only stock gem5 lets it fetch.
     accesses = "" if (target.isa, target.cpu) == ("x86", "o3") else "|cache|l2|memory|membus"
-    # Stock gem5 starts RISC-V's stack a byte short of a page, so a string meets its next line
-    # a byte sooner, which shows in the caches' mean occupancy.
-    but = r"(?!.*\.tags\.)" * (target.isa == "riscv")
-    assert_same_as_stock(target, program, alike=f"^{but}(sim|.*(numCycles{accesses}))")
+    assert_same_as_stock(target, program, alike=f"^(sim|.*(numCycles{accesses}))")
 
 
 @on(DEFAULTS, full=ON_GEM5)

@@ -6,7 +6,8 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
-#define COUNT 300
+#define FEW 150
+#define MANY 300
 
 static sem_t done;
 
@@ -16,27 +17,38 @@ descending(const void *a, const void *b)
     return *(const int *)b - *(const int *)a;
 }
 
-static void *
-sort(void *announce)
+static void
+sort(int *numbers, int count)
 {
-    int *const numbers = calloc(COUNT, sizeof(int));
+    for (int i = 0; i < count; ++i)
+        numbers[i] = i * 7 % count;
+    qsort(numbers, count, sizeof(int), descending);
+    if (numbers[0] != count - 1)
+        abort();
+}
+
+static void *
+second(void *unused)
+{
+    int *const numbers = calloc(MANY, sizeof(int));
     if (!numbers)
         abort();
-    for (int i = 0; i < COUNT; ++i)
-        numbers[i] = i * 7 % COUNT;
-    qsort(numbers, COUNT, sizeof(int), descending);
-    if (numbers[0] != COUNT - 1 || (announce && sem_post(announce)))
+    sort(numbers, MANY);
+    if (sem_post(&done))
         abort();
     free(numbers);
-    return NULL;
+    return unused;
 }
 
 int
 main(void)
 {
+    // With two heaps, a mispredicted load would run from one into the other,
+    // and on RISC-V stock gem5 maps them in the opposite order.
+    int numbers[FEW];
     pthread_t thread;
-    if (sem_init(&done, 0, 0) || pthread_create(&thread, NULL, sort, &done))
+    if (sem_init(&done, 0, 0) || pthread_create(&thread, NULL, second, NULL))
         return 1;
-    sort(NULL);
+    sort(numbers, FEW);
     return sem_wait(&done);
 }

@@ -34,7 +34,7 @@ layoutOf(gem5::Process &process)
             state.getBrkPoint(),
             state.getMmapEnd(),
             state.getStackMin(),
-            state.getStackBase(),
+            alignUp(state.getStackBase(), PageBytes),
             state.getMaxStackSize()};
 }
 

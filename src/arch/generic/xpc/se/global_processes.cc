@@ -19,11 +19,13 @@ arrangeProcess(gem5::Process &process, const LinuxAbi &abi)
             &process, process.memState->getBrkPoint(), stack_top, stack_bytes,
             stack_top - stack_bytes, map_top);
     };
-    const Word entry = process.objFile->entryPoint();
+    const Word entry = process.objFile->entryPoint(),
+               stock_top = process.memState->getStackBase();
     if (inGlobalWindow(entry))
         lay(Block(entry).stackTop(), 8 << 20, Block(entry).mapEnd());
-    else if (process.memState->getStackBase() > abi.linuxStackTop)
-        lay(abi.stackTop, process.memState->getMaxStackSize(), abi.mapTop);
+    else if (stock_top > abi.linuxStackTop) // at the same place in its page
+        lay(abi.stackTop - -stock_top % PageBytes,
+            process.memState->getMaxStackSize(), abi.mapTop);
     return inGlobalWindow(entry);
 }
 
