@@ -23,17 +23,18 @@ O3 = [Target("gem5", isa, "o3") for isa in ("arm", "x86")]
 TIMED = [target for target in EVERY if target.cpu != "atomic"]
 
 
-def call_domains(target, count, entries=32):
+def call_domains(target, count, entries=32, iterations=120):
     settings = {"bench.domains": count, "apl.entries": entries}
-    return run(target, "domains", "--iterations=120", settings=settings)
+    return run(target, "domains", f"--iterations={iterations}", settings=settings)
 
 
 @on([*BRIEF, *O3], full=EVERY)
 def test_an_allowed_crossing_costs_nothing(target):
-    plain, crossing = call_domains(target, 1)
-    assert (plain["counters"]["crossings"], crossing["counters"]["crossings"]) == (0, 240)
-    assert crossing["counters"]["apl_hits"] >= 240
-    assert per_iteration(crossing) < per_iteration(plain) + 1  # a flush would be ten or more
+    # So many, since O3 runs some ahead while the first region's mark waits for cold misses.
+    plain, crossing = call_domains(target, 1, iterations=1000)
+    assert (plain["counters"]["crossings"], crossing["counters"]["crossings"]) == (0, 2000)
+    assert crossing["counters"]["apl_hits"] >= 2000
+    assert per_iteration(crossing) < per_iteration(plain) + 0.5  # a flush would be ten or more
 
 
 @on(EMBEDDED)

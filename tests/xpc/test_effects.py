@@ -11,6 +11,7 @@ from support import EMBEDDED, UNDER_LINUX, Target, compile_guest, on, xpc
 from sweeping import stored, sweep, write
 from xpc.analysis import tables
 from xpc.analysis.reports import charts
+from xpc.running import runner
 from xpc.spec import core_params, effects
 from xpc.spec.catalog import SHIPPED
 
@@ -51,9 +52,6 @@ def assert_inert_changes_nothing(monkeypatch, *targets, **options):
         again = api.run(*targets, **options | own).rows
         assert {name: again[0]["params"][name] for name in changed} == changed
         counts = [{**other, "params": row["params"], "inert": row["inert"]} for other in again]
-        if "mode" in options:  # Linux reads the values too, and so leaves other lines in the L2
-            for each in (row, *counts):
-                del each["counters"]["l2_misses"]
         assert row in counts, (row["mechanism"], changed)
 
 
@@ -85,9 +83,15 @@ def test_caches_are_inert_on_atomic_but_still_show_in_gem5s_statistics(target, m
 
 
 @pytest.mark.parametrize("mechanism", ["call", "xpc", "futex", "fastcall"])
-@on([], full=UNDER_LINUX)
+@on([], full=[*UNDER_LINUX, *(Target("gem5", target.isa, "atomic") for target in UNDER_LINUX)])
 def test_what_is_declared_inert_is_under_linux(target, mechanism, monkeypatch):
+    """Linux reads the text of every value as it starts the guest, which caches and predictors
+    remember. So only on the atomic CPU is the guest told the other values too."""
+    if target.cpu != "atomic":
+        told, usual = {}, runner._guest_values
+        monkeypatch.setattr(runner, "_guest_values", lambda *job: told.setdefault(0, usual(*job)))
     options = {"isa": target.isa, "mode": "fs", "gem5": support.GEM5, "iterations": 2, "size": 0}
+    options["cpu"] = target.cpu
     assert_inert_changes_nothing(monkeypatch, "roundtrip", mechanism=mechanism, **options)
 
 
