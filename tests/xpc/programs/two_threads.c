@@ -34,9 +34,9 @@ second(void *unused)
     if (!numbers)
         abort();
     sort(numbers, MANY);
+    free(numbers);
     if (sem_post(&done))
         abort();
-    free(numbers);
     return unused;
 }
 
@@ -50,5 +50,9 @@ main(void)
     if (sem_init(&done, 0, 0) || pthread_create(&thread, NULL, second, NULL))
         return 1;
     sort(numbers, FEW);
-    return sem_wait(&done);
+    if (sem_wait(&done))
+        return 1;
+    // Stock gem5's timing CPU aborts if the program ends before its thread.
+    sort(numbers, FEW);
+    return 0;
 }
