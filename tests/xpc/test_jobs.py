@@ -52,8 +52,9 @@ def test_every_row_equals_the_same_job_alone(target):
 @pytest.mark.parametrize("name", support.MICROBENCHMARKS)
 @on([], full=USUAL)
 def test_every_row_of_a_default_run_equals_the_same_job_alone(target, name):
-    """On gem5 the rows are shorter. A test below compares what it is told of the whole ones."""
-    short = {"iterations": 8} if target.engine == "gem5" else {}
+    """On gem5 long rows are cut. A test below compares what it is told of the whole ones."""
+    usual = benchmarks.all_benchmarks(SHIPPED)[name].iterations
+    short = {"iterations": min(usual, 8)} if target.engine == "gem5" else {}
     assert assert_rows_equal_their_jobs_alone(target, name, **short)
 
 
