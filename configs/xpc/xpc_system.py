@@ -15,6 +15,12 @@ from xpc.spec.params import MiB, Values
 
 _STRIPE_BIT = 7
 """Channels take turns by 128 bytes."""
+_WAITING_FOR_A_LINE = 256
+"""gem5 blocks a whole cache while so many accesses wait for one line, which no real core does.
+
+At HPI's 8, a scan of memory would have one miss open at a time. This is more than any shipped
+core's load and store queues hold, and less than the 1,024 queued answers at which gem5 stops.
+"""
 
 
 def _cache(values: Values, name: str, **more: object) -> Any:
@@ -27,7 +33,7 @@ def _cache(values: Values, name: str, **more: object) -> Any:
         tag_latency=latency,
         data_latency=latency,
         response_latency=values.get(f"{name}.response_latency", latency),
-        tgts_per_mshr=8,
+        tgts_per_mshr=_WAITING_FOR_A_LINE,
         **more,
     )
 

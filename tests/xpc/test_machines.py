@@ -177,6 +177,35 @@ def test_a_prefetcher_speeds_a_copy(target):
     assert ahead["dram_copy_bandwidth"] > 1.2 * without["dram_copy_bandwidth"]
 
 
+SCAN = """
+#include <xpc/measure.h>
+enum { LINES = 256 };
+static volatile unsigned long few[LINES][8], all[LINES][8];
+int main(void)
+{
+    for (int i = 0; i < LINES; i += 64)
+        few[i][0], all[i][0];
+    xpc_region_begin("one word", LINES);
+    for (int i = 0; i < LINES; ++i)
+        few[i][0];
+    xpc_region_end();
+    xpc_region_begin("every word", LINES);
+    for (int i = 0; i < LINES; ++i)
+        all[i][0], all[i][1], all[i][2], all[i][3], all[i][4], all[i][5], all[i][6], all[i][7];
+    xpc_region_end();
+}
+"""
+
+
+@on([EMBEDDED_O3[0], O3[0]], full=[*EMBEDDED_O3, *O3])
+def test_misses_overlap_however_many_loads_wait_for_each(target):
+    Path("scan.c").write_text(SCAN)
+    xpc("cc", "--isa", target.isa, "scan.c", "-o", "scan")
+    settings = {"core.load_queue": 64, "l1d.prefetcher": "none", "l2.prefetcher": "none"}
+    one, every = run(target, "./scan", settings=settings | {"l1d.mshrs": 4})
+    assert every["cycles"] == approx(one["cycles"], rel=0.2)
+
+
 @on([EMBEDDED[0], HPI], full=[*EMBEDDED, *O3])
 def test_walks_start_where_they_are_told(target):
     def walks(place):

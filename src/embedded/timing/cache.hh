@@ -21,9 +21,7 @@ class Cache
         bool dirty = false;
         /** And not yet used. */
         bool prefetched = false;
-        /** The accesses that wait for its data, beside the first. */
-        std::uint8_t waiting = 0;
-        /** When that comes. */
+        /** When its data comes. */
         Cycle arrival = 0;
     };
 

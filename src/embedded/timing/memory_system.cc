@@ -13,10 +13,7 @@ constexpr Cycle CacheBusCycles = 3;
 constexpr Cycle MemoryBusCycles = 10;
 /** The MSHRs that a prefetch leaves to demands. */
 constexpr unsigned KeptFromPrefetches = 2;
-/** An L1D blocks while one MSHR has so many accesses, or while all are in use.
- */
-constexpr unsigned TargetsPerMshr = 8;
-/** From the end of that until the core has sent its access again. */
+/** From an L1D's unblocking until the core has sent its access again. */
 constexpr Cycle RetryCycles = 2;
 
 } // anonymous namespace
@@ -58,7 +55,7 @@ MemorySystem::MemorySystem(const Settings &settings, Recorder &recorder)
       walksThroughL1(settings.text("tlb.walk_from") == "l1d"),
       l1i(settings, recorder, "l1i", false),
       l1d(settings, recorder, "l1d", false), blocked(settings.number("cores")),
-      storeMisses(blocked.size()), dram(settings)
+      dram(settings)
 {
     for (const std::string name : {"l2", "l3"}) {
         if (settings.number(name + ".size") == 0)
@@ -209,44 +206,24 @@ MemorySystem::block(CoreId core, Cycle from, Cycle answer)
                 answer + RetryCycles};
 }
 
-[[gnu::noinline]] void
-MemorySystem::join(CoreId core, Cache::Line &line, Cycle start, bool ends_line)
-{
-    ++l1d.misses; // as gem5 counts
-    if (++line.waiting != TargetsPerMshr - 1)
-        return;
-    // If stores fill it before its request has left, memory is not read, and
-    // the cache is blocked too briefly to matter.
-    const StoreMiss &miss = storeMisses[core];
-    if (!ends_line || miss.line != line.number || start > miss.sent + 1)
-        block(core, start, line.arrival - l1d.response);
-}
-
 Cache::Line *
 MemorySystem::fillL1d(const Request &request, Cache::Line *line,
                       unsigned spare, Cycle start)
 {
     const Copies copies = snoop(request);
-    const Word from_memory = outer.back().misses;
     const Cycle answer = l1d.withMshr(
         request.core, spare, start + l1d.latency, [&](Cycle sent) {
             return copies.any ? fromOtherCore(request, copies,
                                               std::max(sent, copies.arrival))
                               : from(0, request, sent);
         });
-    if (request.store && outer.back().misses != from_memory)
-        storeMisses[request.core] = {request.line, start + l1d.latency};
     if (!line) {
         Cache &cache = l1d.caches[request.core];
         if (const Cache::Line old = cache.victim(request.line); old.dirty)
             writeBack(0, request.core, old.number, answer);
         line = cache.fill(request.line);
     }
-    *line = {request.line,
-             request.store || !copies.any,
-             request.store,
-             false,
-             0,
+    *line = {request.line, request.store || !copies.any, request.store, false,
              answer + l1d.response};
     if (const Cycle free = l1d.mshrs[request.core].front(); free > start)
         block(request.core, start + 1, free);
@@ -261,9 +238,8 @@ MemorySystem::accessSlowly(const Request &request, Cache::Line *line,
     l1d.misses += !usable;
     if (usable)
         line->prefetched = false;
-    const Cycle answer = usable
-                             ? hit(request.core, *line, request.store, start)
-                             : fillL1d(request, line, 0, start)->arrival;
+    const Cycle answer = usable ? hit(*line, request.store, start)
+                                : fillL1d(request, line, 0, start)->arrival;
     prefetch(l1d, request, [&](const Request &next) {
         return fillL1d(next, nullptr, KeptFromPrefetches, start);
     });

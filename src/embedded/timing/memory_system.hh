@@ -36,9 +36,7 @@ class MemorySystem
         if (!line || (store && !line->exclusive) || line->prefetched)
             return accessSlowly({core, lineOf(address), pc, store}, line,
                                 start);
-        return hit(core, *line, store, start,
-                   store && raw(address) % lineBytes() ==
-                                lineBytes() - sizeof(Word));
+        return hit(*line, store, start);
     }
     /** A page walker's read. */
     Cycle walk(CoreId core, PhysAddr address, Cycle start)
@@ -78,12 +76,6 @@ class MemorySystem
         std::vector<StridePrefetcher> prefetchers;
     };
 
-    struct StoreMiss
-    {
-        Word line = 0;
-        Cycle sent = 0;
-    };
-
     struct Span
     {
         Cycle from = 0, until = 0;
@@ -98,17 +90,15 @@ class MemorySystem
     };
 
     Word lineOf(PhysAddr address) const { return raw(address) >> lineShift; }
-    /** `ends_line` is for a store to its last word. */
-    Cycle hit(CoreId core, Cache::Line &line, bool store, Cycle start,
-              bool ends_line = false)
+    Cycle hit(Cache::Line &line, bool store, Cycle start)
     {
         line.dirty |= store;
+        // gem5 counts a wait for a line that is on its way as a miss.
         if (__builtin_expect(line.arrival > start, 0))
-            join(core, line, start, ends_line);
+            ++l1d.misses;
         return std::max(start + l1d.latency, line.arrival);
     }
-    /** An access waits for a line that is on its way. */
-    void join(CoreId core, Cache::Line &line, Cycle start, bool ends_line);
+    /** An L1D takes no access while all its MSHRs are in use. */
     void block(CoreId core, Cycle from, Cycle answer);
     Cycle fetchMiss(const Request &request, Cycle start);
     Cycle accessSlowly(const Request &request, Cache::Line *line, Cycle start);
@@ -133,8 +123,6 @@ class MemorySystem
     Level l1i, l1d;
     /** By core: when its L1D last took no access at all, not even a hit. */
     std::vector<Span> blocked;
-    /** The latest of each core that went to memory. */
-    std::vector<StoreMiss> storeMisses;
     /** The L2, and any L3. */
     std::vector<Level> outer;
     Dram dram;
