@@ -32,9 +32,9 @@ def alone(target, settings, *arguments):
     return {row["region"]: row for row in rows}
 
 
-def round_trips(target, mechanisms, settings, *arguments):
-    chosen = ["--mechanism", ",".join(mechanisms), "--size=0", "--iterations=20", *arguments]
-    return {row["mechanism"]: row for row in run(target, *chosen, settings=settings)}
+def round_trips(target, mechanisms, settings, *arguments, iterations=20):
+    chosen = ["--mechanism", ",".join(mechanisms), "--size=0", f"--iterations={iterations}"]
+    return {row["mechanism"]: row for row in run(target, *chosen, *arguments, settings=settings)}
 
 
 def count(row, counter):
@@ -81,7 +81,10 @@ def test_a_price_below_the_simulated_time_adds_nothing(target):
 @on(EMBEDDED[1:2], full=EVERY)
 def test_each_mechanism_pays_once_for_each_event(target, price, paid):
     mechanisms = ["xpc", "sel4", "dipc-high", *["skybridge"] * (target.isa == "x86")]
-    low, high = (round_trips(target, mechanisms, {price: cycles}) for cycles in (400, 900))
+    # A region has a cold miss, which may wait hundreds of cycles for a refresh of the DRAM.
+    low, high = (
+        round_trips(target, mechanisms, {price: cycles}, iterations=100) for cycles in (400, 900)
+    )
     if (target.isa, price) == ("riscv", "cost.thread_pointer"):
         paid = {}
     for name in mechanisms:
@@ -104,10 +107,15 @@ def test_vmfunc_does_not_pay_for_its_refill_twice(target):
 @on([Target("embedded", "x86", "minor"), X86_O3], full=ON_X86)
 def test_the_thread_pointer_does_not_ride_free_on_xcall(target):
     """At just the price that a write takes by itself, xcall is no slower than as simulated."""
-    by_itself = round(per_iteration(alone(target, FREE)["pointer"]))
+    if target.cpu == "timing":
+        # With no pipeline, a write by itself also waits for its own bytes. Its flush is one fetch.
+        flush = 7
+        slow = {"l1i.latency": flush}
+    else:
+        flush, slow = round(per_iteration(alone(target, FREE)["pointer"])), {}
     simulated, priced = (
-        per_iteration(round_trips(target, ["xpc"], {"cost.thread_pointer": cycles})["xpc"])
-        for cycles in (0, by_itself)
+        per_iteration(round_trips(target, ["xpc"], slow | {"cost.thread_pointer": cycles})["xpc"])
+        for cycles in (0, flush)
     )
     assert priced == approx(simulated, abs=4 * SLACK)
 
