@@ -21,8 +21,8 @@ USUAL_X86 = [target for target in USUAL if target.isa == "x86"]
 TIMED_X86 = [target for target in EVERY if target.isa == "x86" and target.cpu != "atomic"]
 
 
-def one(target, benchmark, settings):
-    options = ["--mechanism=skybridge", "--size=64", "--iterations=40"]
+def one(target, benchmark, settings, iterations=40):
+    options = ["--mechanism=skybridge", "--size=64", f"--iterations={iterations}"]
     return run(target, benchmark, *options, settings=settings)[0]
 
 
@@ -56,11 +56,16 @@ def test_under_linux_a_walk_under_an_ept_takes_longer(target):
 
 @on(USUAL_X86[:1], full=TIMED_X86)
 def test_a_walk_may_have_a_price_too(target):
-    row = one(
-        target, "roundtrip", {"tlb.tagged": False, "skybridge.vmfunc": 0, "skybridge.ept_walk": 7}
-    )
-    walks = row["counters"]["itlb_misses"] + row["counters"]["dtlb_misses"]
-    assert row["assumed_cycles"] == 7 * walks > 0
+    settings = {"tlb.tagged": False, "skybridge.vmfunc": 0, "skybridge.ept_walk": 7}
+
+    def unpaid(iterations):
+        row = one(target, "roundtrip", settings, iterations)
+        assert row["assumed_cycles"] > 0
+        walks = row["counters"]["itlb_misses"] + row["counters"]["dtlb_misses"]
+        return 7 * walks - row["assumed_cycles"]
+
+    # A walk counts as it begins, and pays as it ends. O3's fetch may be in one when a region ends.
+    assert unpaid(40) == unpaid(80) in ((0, 7) if target.cpu == "o3" else (0,))
 
 
 @on(USUAL_X86[:1], full=TIMED_X86)
