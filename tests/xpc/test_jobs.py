@@ -117,9 +117,9 @@ def test_jobs_fill_the_cores_and_no_more(command, monkeypatch):
     assert len(threads) == 3
 
 
-def stack_and_cycles(target, program, *arguments, mode="se", settings=None):
+def stack_and_cycles(target, program, *arguments, options=(), settings=None):
     shutil.rmtree("o", ignore_errors=True)
-    (row,) = run(target, f"--mode={mode}", "--out=o", program, "--", *arguments, settings=settings)
+    (row,) = run(target, *options, "--out=o", program, "--", *arguments, settings=settings)
     return int(Path("o/guest.out").read_text(), 16), row["cycles"]
 
 
@@ -141,21 +141,19 @@ def test_nothing_moves_the_stack(target):
 
 @on([], full=UNDER_LINUX)
 def test_nothing_moves_the_stack_or_the_drams_refreshes_under_linux(target):
-    program = compile_guest(target.isa, "programs/stack_pointer.c")
+    program = compile_guest(target.isa, "programs/stack_pointer.c", "-DMAP_FIRST")
 
     def measure(*words):
-        stack, cycles = stack_and_cycles(target, *words, mode="fs")
+        found = stack_and_cycles(target, *words, options=["--mode=fs", "--debug-flags=DRAMState"])
         stats = Path("o/stats.txt").read_text()
-        reads, hits = (
-            int(re.search(rf"dram\.{name} +(\d+)", stats)[1])
-            for name in ("readBursts", "readRowHits")
-        )
-        return stack, reads - hits, cycles
+        end, length = (int(re.search(rf"{n} +(\d+)", stats)[1]) for n in ("finalTick", "simTicks"))
+        refreshes = re.findall(r"(\d+): \S+: Refreshing", Path("o/debug.log").read_text())
+        since_start = (int(tick) - (end - length) for tick in refreshes)
+        return *found, min(ticks for ticks in since_start if ticks > 0)
 
-    *first, cycles = measure(program)
+    first = measure(program)
     for words in ([renamed(program)], [program, "x" * 3001], [program, *"abc"]):
-        # The caches and the predictor have seen exec and the C library read them.
-        assert measure(*words) == (*first, pytest.approx(cycles, rel=0.005))
+        assert measure(*words) == first
 
 
 def test_the_programs_folder_does_not_move_glibcs_heap():
