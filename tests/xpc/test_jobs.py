@@ -146,10 +146,19 @@ def test_nothing_moves_the_stack_or_the_drams_refreshes_under_linux(target):
     def measure(*words):
         found = stack_and_cycles(target, *words, options=["--mode=fs", "--debug-flags=DRAMState"])
         stats = Path("o/stats.txt").read_text()
-        end, length = (int(re.search(rf"{n} +(\d+)", stats)[1]) for n in ("finalTick", "simTicks"))
-        refreshes = re.findall(r"(\d+): \S+: Refreshing", Path("o/debug.log").read_text())
-        since_start = (int(tick) - (end - length) for tick in refreshes)
-        return *found, min(ticks for ticks in since_start if ticks > 0)
+        end, length, reads, hits = (
+            int(re.search(rf"{name} +(\d+)", stats)[1])
+            for name in ("finalTick", "simTicks", "dram.readBursts", "dram.readRowHits")
+        )
+        log = Path("o/debug.log").read_text()
+        openings, closings, refreshes = (
+            [int(tick) - (end - length) for tick in re.findall(rf"(\d+): \S+: {event}", log)]
+            for event in ("Scheduling .* to state 4", "All banks precharged", "Refreshing")
+        )
+        opened = max(since for since in openings if since <= 0)
+        refresh = min(since for since in refreshes if since > 0)
+        assert min(since for since in closings if since > opened) < refresh / 10
+        return *found, reads - hits, refresh
 
     first = measure(program)
     for words in ([renamed(program)], [program, "x" * 3001], [program, *"abc"]):
